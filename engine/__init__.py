@@ -1,0 +1,5 @@
+"""Everything that computes. Internal: the public interface is the module `cpmi_explorer`.
+
+One index convention holds throughout: words count from 0, a matrix is `matrix[target, hidden]`,
+and an edge is `(low, high)`. Only files and messages to users count from 1.
+"""

@@ -1,0 +1,85 @@
+"""Results go to standard output; progress and warnings go to standard error."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from engine.errors import log
+from engine.progress import Progress
+
+LOG_FILE_INTERVAL_S = 30
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        kind = "warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up on each call, because a live progress bar replaces the stream.
+        print(f"cpmi: {kind}{record.getMessage()}", file=sys.stderr)
+
+
+def report_warnings() -> None:
+    log.handlers = [_ToStandardError()]
+    log.setLevel(logging.INFO)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain aligned columns that are never cut or wrapped, so they can be piped."""
+    from rich.cells import cell_len
+
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(cell_len(line[column]) for line in lines) for column in range(len(header))]
+    for line in lines:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        print("  ".join(cells).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar with the time left on a terminal; in a log file, a line now and then."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeRemainingColumn(),
+    )
+    with rich.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, speed_estimate_period=600
+    ) as bars:
+        bar = bars.add_task("", visible=False)
+
+        def report(task: str, done: float, total: float) -> None:
+            if bars.tasks[0].description != task:
+                bars.reset(bar, description=task, completed=int(done), visible=True)
+            bars.update(bar, completed=done, total=total or None)
+
+        yield report
+
+
+def _progress_lines() -> Progress:
+    starts: dict[str, tuple[float, float]] = {}
+    printed = time.monotonic()
+
+    def report(task: str, done: float, total: float) -> None:
+        nonlocal printed
+        now = time.monotonic()
+        since, done_then = starts.setdefault(task, (now, done))
+        if now - printed >= LOG_FILE_INTERVAL_S and done_then < done < total:
+            left = (now - since) * (total - done) / (done - done_then)
+            print(f"{task}: {done / total:.0%}, about {left / 60:.1f} min left", file=sys.stderr)
+            printed = now
+
+    return report

@@ -1,0 +1,25 @@
+"""Writing files whole or not at all."""
+
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from engine.errors import CpmiError
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the old file as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    draft = path.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        if path.is_char_device() or path.is_fifo():  # /dev/null and pipes must not be replaced
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        raise CpmiError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

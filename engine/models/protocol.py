@@ -1,0 +1,63 @@
+"""What every model is given, and what it gives back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of words as the model should read them (`-LRB-` is already a bracket)."""
+
+    words: tuple[str, ...] = ()
+    space_before: tuple[bool, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The sentence to score, with everything else that its scores depend on."""
+
+    sentence: Span
+    left: Span = Span()
+    right: Span = Span()
+    tags: tuple[str, ...] = ()  # only for POS-CPMI
+
+
+@dataclass(frozen=True)
+class Parse:
+    """A supervised parser's answer, in the columns of `Sentence`."""
+
+    heads: tuple[int, ...]
+    labels: tuple[str, ...]
+    upos: tuple[str, ...]
+    xpos: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """The one expensive thing, `values[target, hidden]`, with NaN where nothing is computed yet.
+
+    For a language model or a probe an entry is log p(target | hidden is hidden too), and the diagonal
+    is log p(target) with nothing else hidden. Other models store their score itself, and 0 on the diagonal.
+    """
+
+    values: NDArray[np.float32]
+    # One row a piece: (word, start, end), as offsets into the joined words, so that no text is stored.
+    pieces: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 3), np.int32))
+    unknown: tuple[int, ...] = ()  # words that are, or hold a piece that is, outside the vocabulary
+    parse: Parse | None = None
+
+
+class Scorer(Protocol):
+    def fill(self, passage: Passage, wanted: NDArray[np.bool_]) -> Iterator[ScoreTable]:
+        """Yield ever fuller tables; the last holds every `wanted` entry, and may hold more.
+
+        The caller pauses or cancels the work by not asking for the next table.
+        """
+        ...

@@ -1,0 +1,1 @@
+"""UD transforms, the arc-eager parser and learnability measures."""

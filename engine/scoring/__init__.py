@@ -1,0 +1,1 @@
+"""Score tables through the cache, packs, and the background worker."""

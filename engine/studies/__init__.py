@@ -1,0 +1,1 @@
+"""One file an analysis, each returning a tidy DataFrame."""

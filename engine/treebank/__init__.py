@@ -1,0 +1,1 @@
+"""Sentences, treebank files, the catalogue and downloads."""

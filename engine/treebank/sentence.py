@@ -1,0 +1,98 @@
+"""A sentence with its tree, and a treebank of them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+ROOT = -1
+BLANK = "_"
+PENN_PUNCTUATION = frozenset({"``", "''", ",", ".", ":", "-LRB-", "-RRB-"})
+
+Edge = tuple[int, int]
+
+
+class Origin(StrEnum):
+    """Who made a tree. Every display of a tree says which."""
+
+    GOLD = "gold"
+    MODEL_LABELLED = "model-labelled"
+    PREDICTED = "predicted"
+    EDITED = "edited by you"
+
+    @property
+    def noun(self) -> str:
+        """Only a treebank's trees may be called gold."""
+        return "gold" if self is Origin.GOLD else "reference"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Parallel columns, one entry a word. Change one with `dataclasses.replace`."""
+
+    words: tuple[str, ...]
+    space_after: tuple[bool, ...]
+    punctuation: tuple[bool, ...]
+    upos: tuple[str, ...]
+    xpos: tuple[str, ...]
+    heads: tuple[int | None, ...]  # a word's index, ROOT, or None where the file has `_`
+    labels: tuple[str, ...]
+    sent_id: str = ""
+    origin: Origin = Origin.GOLD
+    comments: tuple[str, ...] = ()  # whole lines, with their `#`
+    # The file's rows in the ten CoNLL-U columns, multiword tokens and empty nodes too, for writing back.
+    rows: tuple[tuple[str, ...], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def comment(self, key: str) -> str | None:
+        """The value of the comment `# key = value`."""
+        for line in self.comments:
+            name, equals, value = line.lstrip("# ").partition("=")
+            if equals and name.strip() == key:
+                return value.strip()
+        return None
+
+    @cached_property
+    def text(self) -> str:
+        spaced = (word + " " * space for word, space in zip(self.words, self.space_after, strict=True))
+        return self.comment("text") or "".join(spaced).rstrip(" ")
+
+    @cached_property
+    def scored(self) -> tuple[int, ...]:
+        """The words that trees link: all but punctuation."""
+        return tuple(word for word, skipped in enumerate(self.punctuation) if not skipped)
+
+    @cached_property
+    def has_tree(self) -> bool:
+        return all(self.heads[word] is not None for word in self.scored) and any(
+            head is not None for head in self.heads
+        )
+
+    @cached_property
+    def arcs(self) -> dict[int, int]:
+        """Dependent → head among the scored words. A head that is punctuation gives way to its ancestor."""
+        arcs = {}
+        for word in self.scored:
+            head = self.heads[word]
+            while head is not None and head != ROOT and self.punctuation[head]:
+                head = self.heads[head]
+            if head is not None and head != ROOT:
+                arcs[word] = head
+        return arcs
+
+    @cached_property
+    def edges(self) -> frozenset[Edge]:
+        """The undirected edges that UUAS counts."""
+        return frozenset((min(pair), max(pair)) for pair in self.arcs.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Treebank:
+    name: str
+    sentences: tuple[Sentence, ...]
+    origin: Origin = Origin.GOLD
+    language: str = ""  # a code such as "en", where the catalogue or the file name tells it
+
+    def __len__(self) -> int:
+        return len(self.sentences)

@@ -1,0 +1,1 @@
+"""Decoders, baselines and tree metrics."""
