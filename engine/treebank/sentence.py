@@ -41,6 +41,8 @@ class Sentence:
     comments: tuple[str, ...] = ()  # whole lines, with their `#`
     # The file's rows in the ten CoNLL-U columns, multiword tokens and empty nodes too, for writing back.
     rows: tuple[tuple[str, ...], ...] = ()
+    # A CoNLL-U Plus file's column names, in its order. Its own columns follow the ten in `rows`.
+    columns: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.words)

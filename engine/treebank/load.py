@@ -1,0 +1,153 @@
+"""From what a user names (a file, a UD folder, `demo` or a catalogue name) to a treebank."""
+
+import difflib
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.errors import CpmiError, log
+from engine.paths import ASSETS
+from engine.progress import Progress, silent
+from engine.treebank import local
+from engine.treebank.catalogue import Entry, entries, find_entry
+from engine.treebank.download import advice, download_file, downloaded_path
+from engine.treebank.reader import language_in_name, read_treebank
+from engine.treebank.sentence import Origin, Sentence, Treebank
+from engine.treebank.typed import languages
+
+DEMO = "demo"
+DEMO_FILE = ASSETS / "demo" / "demo.conllu"
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    language: str  # its name, such as "English"; empty where unknown
+    licence: str
+    on_disk: bool
+    code: str = ""
+    release: str = ""
+    splits: tuple[str, ...] = ()
+
+
+def load_treebank(
+    source: str | Path,
+    split: str = "test",
+    encoding: str | None = None,
+    progress: Progress = silent,
+    download: bool = True,
+) -> Treebank:
+    """`split` matters only to a source that has splits."""
+    if source == DEMO:
+        return Treebank(DEMO, read_treebank(DEMO_FILE).sentences, Origin.MODEL_LABELLED, "en")
+    name, found = _resolve(source)
+    if isinstance(found, Entry):
+        _require_split(name, split, found.splits)
+        path = _published_copy(found, split) or _other_copy(found, split, any_release="@" not in str(source))
+        if not path and not download:
+            raise CpmiError(f"{name} is not on this machine. {advice(found, split)}")
+        treebank = read_treebank(path or download_file(found, split, progress))
+        return replace(treebank, name=name, language=found.code)
+    if local.WHOLE not in found:
+        _require_split(name, split, found)
+    return replace(read_treebank(found.get(local.WHOLE) or found[split], encoding), name=name)
+
+
+def available_splits(source: str | Path) -> tuple[str, ...]:
+    return () if source == DEMO else _splits(_resolve(source)[1])
+
+
+def get_treebank(name: str, progress: Progress = silent) -> list[Path]:
+    """The files of a named treebank, downloading those that are not here exactly as published."""
+    if name == DEMO:
+        return [DEMO_FILE]
+    found = find_entry(name) or _resolve(name)[1]
+    if not isinstance(found, Entry):
+        return list(found.values())
+    return [_published_copy(found, split) or download_file(found, split, progress) for split in found.splits]
+
+
+def list_treebanks() -> list[Listing]:
+    """The demo, the catalogue, then the rest of CPMI_TREEBANKS. No file is opened."""
+    paths = local.local_files()
+    listings = [Listing(DEMO, "English", "MIT", True, "en")]
+    for entry in entries():
+        here = downloaded_path(entry, "test").is_file() or bool(local.copies(entry, "test", paths))
+        listings.append(
+            Listing(entry.name, entry.language, entry.licence, here, entry.code, entry.release, entry.splits)
+        )
+    for name, files in local.other_treebanks(paths).items():
+        path = next(iter(files.values()))
+        code, release = language_in_name(path.name), local.release_of(path) or ""
+        listings.append(Listing(name, languages().get(code, code), "", True, code, release, _splits(files)))
+    return listings
+
+
+def parallel_id(sentence: Sentence) -> str:
+    """The id that a PUD sentence shares with its translations. Polish keeps it in a comment of its own."""
+    return (sentence.comment("orig_file_sentence") or "").partition("#")[0] or sentence.sent_id
+
+
+def _resolve(source: str | Path) -> tuple[str, Entry | local.Files]:
+    """A path that exists wins over a name."""
+    if not str(source).strip():
+        raise CpmiError("No treebank was named. Give a file, a UD folder, demo or a catalogue name.")
+    try:
+        path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
+        if path.is_dir():
+            return path.resolve().name, local.folder_files(path)
+        if path.exists():
+            return path.name, {local.WHOLE: path}
+    except OSError as error:
+        raise CpmiError(f"Cannot read {str(source)[:200]!r}: {error.strerror}.") from error
+    name = str(source)
+    if entry := find_entry(name):
+        return entry.name, entry
+    others = local.other_treebanks(local.local_files())
+    if name in others:
+        return name, others[name]
+    raise CpmiError(f"There is no file or treebank named {name!r}. {_suggestion(name)}")
+
+
+def _suggestion(name: str) -> str:
+    known = {listing.name.lower(): listing.name for listing in list_treebanks()}
+    close = [each for each in known if name.lower() in each][:3]
+    if close := close or difflib.get_close_matches(name.lower(), known, n=3, cutoff=0.7):
+        return f"Did you mean {' or '.join(known[each] for each in close)}?"
+    if (folder := local.search_folder()) and not folder.is_dir():
+        return f"CPMI_TREEBANKS names {folder}, which is not a folder."
+    return "`cpmi treebanks` lists the names."
+
+
+def _splits(found: Entry | local.Files) -> tuple[str, ...]:
+    return found.splits if isinstance(found, Entry) else tuple(split for split in found if split)
+
+
+def _require_split(name: str, split: str, splits: Collection[str]) -> None:
+    if split not in splits:
+        raise CpmiError(f"{name} has no {split} file, only {' and '.join(splits)}.")
+
+
+def _published_copy(entry: Entry, split: str) -> Path | None:
+    paths = [*local.copies(entry, split, local.local_files()), downloaded_path(entry, split)]
+    return next((path for path in paths if local.is_published(path, entry.files[split])), None)
+
+
+def _other_copy(entry: Entry, split: str, any_release: bool) -> Path | None:
+    """A local file to use before a download, though it is not the published one."""
+    paths = local.local_files()
+    found = local.copies(entry, split, paths)
+    if any_release:  # UD renamed its files in version 2.2, so only the folder tells
+        others = local.other_treebanks(paths).values()
+        found += [
+            files[split] for files in others if split in files and files[split].parent.name == entry.folder
+        ]
+    for path in found:
+        if any_release or local.release_of(path) in (None, entry.release):
+            log.warning(
+                "Using %s, which is not %s as released in %s, so figures may differ from published ones. "
+                "`cpmi treebanks get %s` downloads that release.",
+                *(path, entry.folder, entry.release, entry.name),
+            )
+            return path
+    return None

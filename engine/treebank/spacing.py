@@ -1,0 +1,45 @@
+"""Where the spaces go between words, when no SpaceAfter says so."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from engine.treebank.tags import PENN_CLOSERS, PENN_OPENERS
+
+_CLINGS_LEFT = re.compile(r"[.,;:!?…%،؛؟।。，、；：！？]+|n['’]t|['’](s|m|d|re|ve|ll)", re.IGNORECASE)
+_CLINGS_RIGHT = frozenset({"¿", "¡", "$", "£", "#"})
+# Each opening quotation mark and the marks that may close it; languages differ.
+_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "„": "“”", "‚": "‘’", "«": "»", "»": "«»", "`": "'"}
+
+
+def usual_spacing(words: Sequence[str]) -> tuple[bool, ...]:
+    """Whether a space follows each word, by the usual rules for punctuation and English clitics."""
+    spaces = [True] * len(words)
+    awaited: list[str] = []
+    for place, word in enumerate(words):
+        kind = unicodedata.category(word) if len(word) == 1 else ""
+        if kind and awaited and word in awaited[-1]:
+            awaited.pop()
+            closes = True
+        elif word in _QUOTES and (word != "'" or "'" in words[place + 1 :]):
+            awaited.append(_QUOTES[word])
+            spaces[place] = closes = False
+        else:
+            closes = kind in ("Pe", "Pf") or word == "'" or word in PENN_CLOSERS
+            spaces[place] = not (kind == "Ps" or word in PENN_OPENERS or word in _CLINGS_RIGHT)
+        if place and (closes or _CLINGS_LEFT.fullmatch(word)):
+            spaces[place - 1] = False
+    return (*spaces[:-1], True) if words else ()
+
+
+def spacing_in_text(words: Sequence[str], text: str) -> tuple[bool, ...] | None:
+    """Whether a space follows each word in `text`; None if the words do not spell it."""
+    spaces = []
+    rest = text.strip()
+    for word in words:
+        if not rest.startswith(word):
+            return None
+        after = rest[len(word) :]
+        rest = after.lstrip()
+        spaces.append(len(rest) < len(after) or not rest)
+    return None if rest else tuple(spaces)
