@@ -1,0 +1,1 @@
+"""One rule a file. Each changes a `Tree` in place."""

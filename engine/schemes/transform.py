@@ -1,0 +1,125 @@
+"""Rewriting UD trees so that function words are heads. Only heads and labels change."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from engine.errors import CpmiError, log
+from engine.schemes.labels import count_labels, not_ud_warning, ud_version
+from engine.schemes.options import DEFAULTS, Options
+from engine.schemes.rules.chains import chain
+from engine.schemes.rules.coordination import promote_conjunctions
+from engine.schemes.rules.copula import promote_copulas
+from engine.schemes.rules.function_words import promote
+from engine.schemes.rules.verb_groups import demote_auxiliaries, promote_auxiliaries
+from engine.schemes.tree import Tree
+from engine.treebank.sentence import Sentence, Treebank
+
+
+@dataclass(frozen=True)
+class Rule:
+    apply: Callable[[Tree, Options], None]
+    explanation: str
+
+
+RULES = {
+    "case": Rule(partial(promote, "case"), "A preposition or postposition heads its noun: “on” over “mat”."),
+    "mark": Rule(partial(promote, "mark"), "A subordinating word heads its clause: “that” over “left”."),
+    "det": Rule(partial(promote, "det"), "A determiner heads its noun: “the” over “mat”."),
+    "mwe": Rule(
+        partial(chain, ("mwe", "fixed", "goeswith")),
+        "A fixed expression such as “as well as” becomes a chain, each word heading the next.",
+    ),
+    "name": Rule(
+        partial(chain, ("name", "flat")),
+        "A name such as “John Q Doe” becomes a chain, each word heading the next.",
+    ),
+    "cop": Rule(promote_copulas, "A copula or passive auxiliary heads its clause: “is” over “good”."),
+    "cc": Rule(promote_conjunctions, "The first conjunction heads what it joins: “and” over “A” and “B”."),
+    "aux": Rule(promote_auxiliaries, "Auxiliaries head the verb group: “will” over “have” over “left”."),
+}
+PAPER_RULES = tuple(name for name in RULES if name != "aux")
+
+
+@dataclass(frozen=True)
+class Transformed:
+    treebank: Treebank
+    changed_heads: int  # words whose head differs from the input's, punctuation included
+    changed_sentences: int
+    without_heads: int  # sentences that passed through unchanged, for lack of a tree
+    ud_version: int
+    warnings: tuple[str, ...]
+
+
+def check_rules(rules: Sequence[str]) -> None:
+    for name in rules:
+        if name not in RULES:
+            raise CpmiError(f"Unknown rule {name!r}. The rules are: {', '.join(RULES)}.")
+
+
+def transform_sentence(sentence: Sentence, rules: Sequence[str], options: Options = DEFAULTS) -> Sentence:
+    """Apply the rules in the order given. A sentence that does not change is returned itself.
+
+    One sentence may not show its UD version: pass its treebank's in `options`, where there is one.
+    """
+    check_rules(rules)
+    if not sentence.has_tree:
+        return sentence
+    options = with_ud_version(options, [sentence])
+    tree = Tree.of(sentence)
+    for name in rules:
+        RULES[name].apply(tree, options)
+    return tree.written_on(sentence)
+
+
+def transform_treebank(
+    treebank: Treebank, rules: Sequence[str], options: Options = DEFAULTS, *, warn: bool = True
+) -> Transformed:
+    """Apply the rules in the order given. The warnings are logged too, unless `warn` is off."""
+    check_rules(rules)
+    labels = count_labels(treebank.sentences)
+    version = options.ud_version or ud_version(labels)
+    options = replace(options, ud_version=version)
+    warnings = [warning] if rules and (warning := not_ud_warning(labels, treebank.name)) else []
+    without_heads = sum(not sentence.has_tree for sentence in treebank.sentences)
+    if without_heads:
+        warnings.append(
+            f"Sentences without heads pass through unchanged: {without_heads:,} of {len(treebank):,} "
+            f"in {treebank.name}."
+        )
+    sentences = treebank.sentences
+    for name in rules:
+        before, sentences = sentences, tuple(transform_sentence(each, [name], options) for each in sentences)
+        if all(old is new for old, new in zip(before, sentences, strict=True)):
+            warnings.append(f"The rule {name} changes nothing in {treebank.name}.")
+    if warn:
+        for message in warnings:
+            log.warning(message)
+    moved = [len(moved_words(old, new)) for old, new in zip(treebank.sentences, sentences, strict=True)]
+    return Transformed(
+        treebank=replace(treebank, sentences=sentences),
+        changed_heads=sum(moved),
+        changed_sentences=sum(map(bool, moved)),
+        without_heads=without_heads,
+        ud_version=version,
+        warnings=tuple(warnings),
+    )
+
+
+def with_ud_version(options: Options, sentences: Sequence[Sentence]) -> Options:
+    """The options, with the UD version that these sentences show if none was chosen."""
+    if options.ud_version:
+        return options
+    return replace(options, ud_version=ud_version(count_labels(sentences)))
+
+
+def restore_verb_groups(sentence: Sentence) -> Sentence:
+    """The way back from the aux rule: the main verb heads its auxiliaries again."""
+    tree = Tree.of(sentence)
+    demote_auxiliaries(tree)
+    return tree.written_on(sentence)
+
+
+def moved_words(before: Sentence, after: Sentence) -> list[int]:
+    """The words whose head differs."""
+    return [word for word, (old, new) in enumerate(zip(before.heads, after.heads, strict=True)) if old != new]
