@@ -4,15 +4,22 @@ import sys
 
 import typer
 
+from engine.cli import check, treebanks
 from engine.cli.terminal import report_warnings
+from engine.cli.train import train
 from engine.errors import CpmiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(train, name="train")
 
 
 @app.callback()
 def cpmi() -> None:
     """Compare the words a language model ties together with the words that linguists link."""
+
+
+app.command()(check.check)
+app.add_typer(treebanks.app, name="treebanks")
 
 
 def main() -> None:

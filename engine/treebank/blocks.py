@@ -48,7 +48,7 @@ def read_blocks(text: str) -> Iterator[Block]:
     columns: tuple[str, ...] = ()
     for number, line in enumerate(_lines(text), 1):
         cells = line.split("\t")
-        if not (plain and cells[0].isdigit() and len(cells) > 7 and " " not in line):
+        if not (plain and cells[0].isdigit() and len(cells) == 10 and " " not in line):
             if separator != "\t" or quoted:
                 line = "\t".join(_unquote(line, separator, number))
             bare = line.strip(_MARGIN)
@@ -128,8 +128,13 @@ def _cells(line: str) -> list[str]:
     line = line.lstrip(_MARGIN)
     if "\t" not in line.rstrip(_MARGIN):
         return re.split(" +", line.rstrip(_MARGIN))
-    cells = line.split("\t")
-    return [cell.strip(" " if column == FORM else _MARGIN) for column, cell in enumerate(cells)]
+    cells = [cell.strip(" " if column == FORM else _MARGIN) for column, cell in enumerate(line.split("\t"))]
+    if len(cells) != 10 and " " not in cells[FORM].removesuffix(" _"):
+        # Tabs doubled or mixed with spaces, and no doubt about where the word ends.
+        parts = re.split("[ \t]+", line.rstrip(_MARGIN))
+        if len(parts) == 10 and parts[HEAD].isdigit():
+            return parts
+    return cells
 
 
 def _column_names(line: str, number: int) -> tuple[str, ...]:

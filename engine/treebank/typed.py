@@ -31,6 +31,7 @@ _SPLITTER_MODULES = {
 }
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
+_UP_TO_WIDE_STOP = re.compile(".+?(?:[。！？]+[」』”’）]*|$)")  # no space follows, so spaCy would miss it
 _LONGEST_RUN = 500  # spaCy's time is quadratic in a run without spaces
 _lock = threading.Lock()
 
@@ -73,7 +74,7 @@ def split_sentences(text: str, language: str = "en") -> list[str]:
     with _lock:
         pipeline, _ = _pipeline(language)
         for paragraph in filter(None, paragraphs):
-            for part in re.split(r"(?<=[。！？])(?![。！？」』”’）])", paragraph):
+            for part in _UP_TO_WIDE_STOP.findall(paragraph):
                 document = pipeline.get_pipe("sentencizer")(_tokens(pipeline, part))
                 sentences += filter(None, (span.text.strip() for span in document.sents))
     return sentences

@@ -5,9 +5,10 @@ import gzip
 import io
 import lzma
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 
 MAX_UNPACKED_BYTES = 10**9
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
@@ -49,14 +50,16 @@ def unpack(data: bytes, name: str, max_bytes: int = MAX_UNPACKED_BYTES) -> bytes
             raise _too_large(name, max_bytes)
         return data
     opener = gzip.open if data.startswith(_GZIP) else lzma.open
+    packed = io.BytesIO(data)
     try:
-        with opener(io.BytesIO(data), "rb") as stream:
+        with opener(packed, "rb") as stream:
             start: bytes = stream.read(min(max_bytes, _HELD_UNMEASURED))
             if not stream.read(1):
                 return start
             size = len(start) + 1
-            # The declared size can be too low, so it may refuse a file but never admit one.
-            if _declared_size(data) <= max_bytes:
+            # The declared size may refuse a file but never admit one, as it can be too low.
+            # In a file that was cut short it is noise, so the rate so far must bear it out.
+            if min(_declared_size(data), 2 * size * len(data) // packed.tell()) <= max_bytes:
                 while size <= max_bytes and (chunk := stream.read(min(2**20, max_bytes + 1 - size))):
                     size += len(chunk)
                 if size <= max_bytes:
@@ -96,18 +99,31 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             raise CpmiError(f"{name} is {kind}. Give the treebank as plain text, .gz or .xz.")
     if data[257:263] in (b"ustar\0", b"ustar "):
         raise CpmiError(f"{name} is a tar archive. Unpack it and give a treebank's folder or file.")
-    chosen = _evident_encoding(data) or encoding or "utf-8"
+    evident = _evident_encoding(data)
+    if encoding and not evident:
+        _check_legacy_encoding(data, name, encoding)
+    chosen = evident or encoding or "utf-8"
     try:
         return data.decode(chosen)
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode("latin-1" if chosen == "utf-8" else chosen, "replace")
+        before = data[: error.start].decode(chosen, "replace")
         line = before.count("\n") + before.count("\r") - before.count("\r\n") + 1
         raise CpmiError(
             f"{name}, line {line}: the text is not {chosen.upper()}. "
             "Save it as UTF-8, or name its encoding (such as --encoding latin-1)."
         ) from error
-    except (LookupError, ValueError) as error:
-        raise CpmiError(f"Unknown encoding {chosen!r}. Try latin-1, cp1252 or koi8-r.") from error
+
+
+def _check_legacy_encoding(data: bytes, name: str, encoding: str) -> None:
+    try:
+        usable = b"1\t_\n".decode(encoding, "replace") == "1\t_\n"
+    except (LookupError, ValueError):
+        usable = False
+    if not usable:
+        raise CpmiError(f"Cannot read {name} in the encoding {encoding!r}. Try latin-1, cp1252 or koi8-r.")
+    with suppress(UnicodeDecodeError):
+        if data.decode() != data.decode(encoding, "replace"):
+            log.warning("%s is valid UTF-8. Read as %s, its letters may come out wrong.", name, encoding)
 
 
 def _evident_encoding(data: bytes) -> str | None:

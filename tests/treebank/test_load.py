@@ -1,0 +1,175 @@
+import gzip
+import hashlib
+import logging
+import lzma
+import socket
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from engine.errors import CpmiError
+from engine.treebank import catalogue, download, load, local
+from engine.treebank.catalogue import Entry, PublishedFile, find_entry
+from engine.treebank.load import available_splits, get_treebank, list_treebanks, load_treebank
+from engine.treebank.sentence import Origin
+from tests.support import INPUTS
+
+TWO = (INPUTS / "crlf.conllu").read_bytes()
+THREE = (INPUTS / "multiword_tokens.conllu").read_bytes()
+FILE = "en_toy-ud-test.conllu"
+PUBLISHED = PublishedFile(FILE, len(TWO), "sha256:" + hashlib.sha256(TWO).hexdigest())
+TOY = Entry("UD_English-Toy", "r2.7", "English", "en", "CC BY-SA 4.0", {"test": PUBLISHED})
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """CPMI_TREEBANKS, with a catalogue of one treebank and a source that refuses connections."""
+    for module in (catalogue, load, local):
+        monkeypatch.setattr(module, "entries", lambda: (TOY,))
+    monkeypatch.setenv("CPMI_TREEBANKS", str(tmp_path / "mine"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{unheard.getsockname()[1]}")
+        yield tmp_path / "mine"
+
+
+@pytest.fixture
+def served(folder, tmp_path, monkeypatch):
+    """Where a server on loopback looks for the toy treebank."""
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}")
+        yield tmp_path / "site" / TOY.folder / TOY.release / FILE
+        server.shutdown()
+
+
+def test_the_demo_is_model_labelled():
+    demo = load_treebank("demo")
+    assert (demo.name, demo.language, available_splits("demo")) == ("demo", "en", ())
+    assert {demo.origin} | {each.origin for each in demo.sentences} == {Origin.MODEL_LABELLED}
+    assert all(each.has_tree for each in demo.sentences)
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "release"),
+    [
+        ("UD_English-PUD", "UD_English-PUD", "r2.7"),
+        ("ud_english-ewt", "UD_English-EWT", "r2.16"),
+        ("UD_English-EWT@r1.3", "UD_English-EWT", "r1.3"),
+        ("UD_Latin-Perseus", "UD_Latin-Perseus", "r1.3"),
+    ],
+)
+def test_catalogue_names(name, folder, release):
+    assert (find_entry(name).folder, find_entry(name).release) == (folder, release)
+
+
+def test_a_git_blob_id_verifies_a_file():
+    file = PublishedFile("hello", None, "git-blob:ce013625030ba8dba906f756967f9e9ca394464a")
+    assert file.matches(b"hello\n") and not file.matches(b"hello")
+
+
+@pytest.mark.parametrize("name", ["UD_English-PDU", "english-pud", "UD_English-PUD@r9"])
+def test_unknown_names_suggest_close_ones(name):
+    with pytest.raises(CpmiError, match="Did you mean UD_English-PUD"):
+        load_treebank(name, download=False)
+
+
+def test_a_ud_folder_has_splits(tmp_path):
+    put(tmp_path / "UD_Mine" / "fr_mine-ud-test.conllu", TWO)
+    put(tmp_path / "UD_Mine" / "fr_mine-ud-train.conllu.gz", gzip.compress(THREE))
+    assert available_splits(tmp_path / "UD_Mine") == ("train", "test")
+    train = load_treebank(tmp_path / "UD_Mine", "train")
+    assert (train.name, train.language, len(train)) == ("UD_Mine", "fr", 3)
+    assert len(load_treebank(tmp_path / "UD_Mine")) == 2
+    with pytest.raises(CpmiError, match="no dev file, only train and test"):
+        load_treebank(tmp_path / "UD_Mine", "dev")
+
+
+def test_another_folder_must_hold_one_treebank(tmp_path):
+    with pytest.raises(CpmiError, match="holds no"):
+        load_treebank(tmp_path)
+    assert available_splits(put(tmp_path / "a-test.conllu", TWO)) == ()
+    put(tmp_path / "b-test.conllu", THREE)
+    with pytest.raises(CpmiError, match="several treebank files"):
+        load_treebank(tmp_path)
+
+
+def test_the_published_copy_is_found_by_its_checksum(folder, caplog):
+    put(folder / "a" / FILE, THREE)
+    put(folder / "b" / "deep" / f"{FILE}.xz", lzma.compress(TWO))
+    assert len(load_treebank(TOY.name)) == 2
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("file", [FILE, "en-ud-test.conllu"])
+def test_another_release_is_used_with_a_warning_unless_a_release_is_named(folder, caplog, file):
+    path = put(folder / "r2.1" / TOY.folder / file, THREE)
+    assert len(load_treebank(f"{TOY.name}@r2.1")) == 3
+    assert not caplog.records
+    assert len(load_treebank(TOY.name)) == 3
+    assert str(path) in caplog.text
+    with pytest.raises(CpmiError, match="not on this machine"):
+        load_treebank(f"{TOY.name}@r2.7", download=False)
+
+
+def test_the_users_own_treebanks_are_offered_by_name(folder):
+    assert [(each.name, each.on_disk) for each in list_treebanks()] == [("demo", True), (TOY.name, False)]
+    put(folder / FILE, TWO)
+    put(folder / "class.conll", TWO)
+    put(folder / "demo.conllu", TWO)
+    put(folder / "x" / "SUD_French" / "fr_x-sud-test.conllu", THREE)
+    (folder / "x" / "loop").symlink_to(folder)
+    sizes = {each.name: len(load_treebank(each.name)) for each in list_treebanks()[1:] if each.on_disk}
+    assert sizes == {TOY.name: 2, "class": 2, "demo@local": 2, "SUD_French": 3}
+    assert list_treebanks()[-1].language == "French"
+
+
+def test_a_download_shows_progress_and_the_licence_and_happens_once(served, caplog):
+    put(served, TWO)
+    reports = []
+    with caplog.at_level(logging.INFO, "cpmi"):
+        assert len(load_treebank(TOY.name, progress=lambda *report: reports.append(report))) == 2
+    assert reports[-1] == (f"Downloading {FILE}", len(TWO), len(TWO))
+    assert TOY.licence in caplog.text
+    served.unlink()
+    assert len(load_treebank(TOY.name)) == 2
+    assert list_treebanks()[1].on_disk
+
+
+def test_get_replaces_a_damaged_download_and_passes_over_other_releases(served, folder):
+    put(served, TWO)
+    put(folder / "r2.5" / FILE, THREE)
+    kept = put(download.downloaded_path(TOY, "test"), TWO[:50])
+    assert get_treebank(TOY.name) == [kept]
+    assert kept.read_bytes() == TWO
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(TWO[:-9], "checksum"), (TWO * 2, "more than"), (None, "404")]
+)
+def test_a_bad_download_is_not_kept(served, own_cache, content, cause):
+    if content:
+        put(served, content)
+    with pytest.raises(CpmiError, match=cause):
+        load_treebank(TOY.name)
+    assert not own_cache.exists()
+
+
+def test_offline_the_message_says_which_file_to_put_where(folder):
+    place = download.downloaded_path(TOY, "test")
+    with pytest.raises(CpmiError) as refusal:
+        load_treebank(TOY.name)
+    assert f"/UD_English-Toy/r2.7/{FILE} in {place.parent}," in str(refusal.value)
+    put(place, TWO)
+    assert len(load_treebank(TOY.name)) == 2

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import CpmiError
+from engine.treebank import typed
+from engine.treebank.catalogue import entries
+from engine.treebank.sentence import Origin
+from engine.treebank.typed import from_text, from_words, has_splitter, languages, split_sentences
+
+
+@pytest.fixture
+def no_extra_splitters(monkeypatch):
+    monkeypatch.setattr(typed, "find_spec", lambda name: None)
+    monkeypatch.setattr(typed, "_pipeline", typed._pipeline.__wrapped__)
+
+
+def test_text_is_split_with_its_spacing():
+    sentence = from_text("  She didn't\tpay 5%\n & left. ")
+    assert sentence.words == ("She", "did", "n't", "pay", "5", "%", "&", "left", ".")
+    assert sentence.text == "She didn't pay 5% & left."
+    assert sentence.scored == tuple(range(8))
+    assert (sentence.origin, set(sentence.heads), set(sentence.upos)) == (Origin.PREDICTED, {None}, {"_"})
+
+
+def test_the_language_chooses_the_rules():
+    assert from_text("L'eau bout.", "fr").words == ("L'", "eau", "bout", ".")
+    with pytest.raises(CpmiError, match="Unknown language 'xq'"):
+        from_text("a b", "xq")
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ('He said , " it \'s ( not ) mine . "', 'He said, "it\'s (not) mine."'),
+        ("the dogs ' bowls cost $ 4 , or 5 % ...", "the dogs' bowls cost $4, or 5%..."),
+        ("¿ Qué ? „ Ja “ , « sí » “ yes ” - ' no '", "¿Qué? „Ja“, «sí» “yes” - 'no'"),
+    ],
+)
+def test_words_are_spaced_by_the_usual_rules(words, text):
+    assert from_words(words.split()).text == text
+
+
+def test_what_counts_as_punctuation():
+    marks, words = "-LRB- `` '' … — ¿ 。 ?!", "% # & @ * / § $ + 🫖 [MASK] a."
+    assert all(from_words(marks.split()).punctuation)
+    assert not any(from_words(words.split()).punctuation)
+    assert from_text("`` a -LRB- b -RRB- ''").scored == (1, 3)
+
+
+def test_a_mask_is_ordinary_text():
+    assert from_text("a [MASK] b").words == ("a", "[", "MASK", "]", "b")
+
+
+@pytest.mark.parametrize("text", ["", " \n\t", "\x00\x1b", "\ufeff"])
+def test_empty_text_is_refused(text):
+    for split in (from_text, lambda text: from_words([text])):
+        with pytest.raises(CpmiError, match="empty"):
+            split(text)
+    assert split_sentences(text) == []
+
+
+def test_huge_text_is_refused():
+    with pytest.raises(CpmiError, match="5,000 words"):
+        from_text("word " * 5001)
+    with pytest.raises(CpmiError, match="without a space"):
+        from_text("(" * 100_000)
+
+
+@given(st.text(st.characters(exclude_categories=()) | st.sampled_from(" \ud800\x00'.")))
+def test_any_text_gives_words_that_can_be_stored(text):
+    sentence = from_text("a " + text)
+    assert all(word.encode() and word.split() == [word] for word in sentence.words)
+    assert "".join(split_sentences("a " + text)).replace(" ", "") == "".join(sentence.words)
+
+
+def test_without_a_splitter_the_user_gives_the_spaces(no_extra_splitters):
+    assert [code for code in languages() if not has_splitter(code)] == ["zh", "ja", "ko", "th"]
+    assert from_text("猫 が、魚 を 食べた。", "ja").words == ("猫", "が", "、", "魚", "を", "食べた", "。")
+    assert from_text("고양이가 잔다.", "ko").words == ("고양이가", "잔다", ".")
+    with pytest.raises(CpmiError, match="Put spaces between the words"):
+        from_text("猫在睡觉。", "zh")
+    assert split_sentences("猫在睡觉。「狗呢？」不知道。", "zh") == ["猫在睡觉。", "「狗呢？」", "不知道。"]
+
+
+def test_sentences_end_at_punctuation_and_blank_lines():
+    text = "A title\r\n\r\nDr. Ng left\nearly. Why? Nobody knows"
+    assert split_sentences(text) == ["A title", "Dr. Ng left early.", "Why?", "Nobody knows"]
+
+
+def test_threads_share_the_tokenizer():
+    texts = [f"Thread {number} doesn't wait." for number in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        assert [each.text for each in pool.map(from_text, texts)] == texts
+
+
+def test_every_catalogue_language_is_offered_without_importing_spacy():
+    assert {(entry.code, entry.language) for entry in entries() if "PUD" in entry.name} <= languages().items()
+    script = (
+        "import sys; from engine.treebank import load, typed; load.list_treebanks();"
+        "typed.has_splitter('ja');"
+        "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'pooch'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
