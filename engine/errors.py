@@ -9,6 +9,10 @@ class CpmiError(Exception):
     """Bad input or a missing resource. The message is one line that names the cause."""
 
 
+class TooLongError(CpmiError):
+    """A sentence past a stated limit. A corpus run skips it, counts it and reports it."""
+
+
 def first_line(error: BaseException) -> str:
     """A library's error, cut to fit inside a one-line message."""
     lines = str(error).strip().splitlines()

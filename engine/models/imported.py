@@ -1,0 +1,53 @@
+"""Matrices from elsewhere, in an npz file, as a model. docs/formats.md describes the file."""
+
+import zipfile
+import zlib
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import CpmiError, first_line
+from engine.models.protocol import ScoreTable
+from engine.models.spec import ModelSpec
+from engine.treebank.sentence import Sentence
+
+WORDS_SUFFIX = ".words"
+MAX_UNPACKED_BYTES = 10**9
+
+
+def imported_table(spec: ModelSpec, sentence: Sentence) -> ScoreTable | None:
+    """The array named by the sentence's id or by its words joined with spaces; None if there is neither."""
+    arrays = _arrays(spec.weights, spec.weights_hash)
+    name = next((key for key in (sentence.sent_id, " ".join(sentence.words)) if key in arrays), None)
+    if name is None:
+        return None
+    matrix, size = arrays[name], len(sentence)
+    where = f"{spec.title}, sentence {sentence.sent_id or name}"
+    if matrix.shape != (size, size):
+        shape = "×".join(map(str, matrix.shape)) or "one number"
+        raise CpmiError(f"{where}: the matrix is {shape}, but the sentence has {size} words.")
+    if matrix.dtype.kind not in "fiub":
+        raise CpmiError(f"{where}: the matrix holds {matrix.dtype}, not real numbers.")
+    words = arrays[name + WORDS_SUFFIX].ravel().tolist() if name + WORDS_SUFFIX in arrays else sentence.words
+    if len(words) != size:
+        raise CpmiError(f"{where}: the file lists {len(words)} words, but the sentence has {size}.")
+    for place, (theirs, ours) in enumerate(zip(words, sentence.words, strict=True), 1):
+        if theirs != ours:
+            raise CpmiError(f"{where}: word {place} is {theirs!r} in the file but {ours!r} in the treebank.")
+    values = matrix.astype(np.float32)
+    # In a table NaN means "not computed yet". Here it means "no score", which decoders rank last as −inf.
+    return ScoreTable(np.where(np.isfinite(values), values, np.float32(-np.inf)))
+
+
+@lru_cache(maxsize=8)
+def _arrays(path: Path, content_hash: str) -> dict[str, NDArray]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError("it unpacks to more than 1 GB")
+        with np.load(path, allow_pickle=False) as archive:
+            return {name: np.asarray(archive[name]) for name in archive.files}
+    except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+        raise CpmiError(f"{path.name} is not an npz file of plain arrays: {first_line(error)}") from error

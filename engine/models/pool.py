@@ -1,0 +1,110 @@
+"""Loaded models, kept within a memory budget. Nothing here imports torch until a model is asked for."""
+
+import os
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from engine.errors import CpmiError
+from engine.models.protocol import Scorer
+from engine.models.spec import TRANSFORMERS, Family, ModelSpec, Score
+from engine.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from engine.models.pretrained import Pretrained
+
+DEFAULT_BUDGET_GB = 4.0
+# Weights in memory against weights on disk: a packed second copy on x86, or float16 widened.
+MEMORY_PER_FILE_BYTE = 2
+Loaded = TypeVar("Loaded")
+
+
+class ModelPool:
+    """One thread at a time may use a pool. The model in use stays even if it alone is over the budget."""
+
+    def __init__(self, device: str = "auto", budget_gb: float | None = None) -> None:
+        self.device = device
+        self._budget = 1e9 * (_budget_from_environment() if budget_gb is None else budget_gb)
+        # Least recently used first. A transformer is kept, and dropped, with all scorers built on it.
+        self._groups: OrderedDict[Hashable, dict[Hashable, Any]] = OrderedDict()
+        self._sizes: dict[Hashable, float] = {}
+
+    def scorer(self, spec: ModelSpec, precision: str = "float32", progress: Progress = silent) -> Scorer:
+        key = (spec.score, spec.layer, spec.weights_hash)
+        return self._keep(spec, precision, key, lambda: self._build(spec, precision, progress))
+
+    def is_loaded(self, spec: ModelSpec, precision: str = "float32") -> bool:
+        return bool(self._groups.get(_group(spec, precision)))
+
+    def _keep(self, spec: ModelSpec, precision: str, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+        name = _group(spec, precision)
+        group = self._groups.setdefault(name, {})
+        self._groups.move_to_end(name)
+        if key not in group:
+            self._sizes.setdefault(name, spec.megabytes * 1e6 * MEMORY_PER_FILE_BYTE)
+            self._make_room()
+            group[key] = load()
+            self._sizes[name] = getattr(group[key], "memory_bytes", self._sizes[name])
+            self._make_room()
+        return group[key]
+
+    def _make_room(self) -> None:
+        while len(self._groups) > 1 and sum(self._sizes.values()) > self._budget:
+            del self._sizes[self._groups.popitem(last=False)[0]]
+
+    def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
+        from engine.models.pretrained import load_pretrained
+
+        return self._keep(
+            spec, precision, "network", lambda: load_pretrained(spec, self.device, precision, progress)
+        )
+
+    def _build(self, spec: ModelSpec, precision: str, progress: Progress) -> Scorer:
+        progress(f"Loading {spec.title}", 0, 0)
+        if spec.family in TRANSFORMERS:
+            return _transformer_scorer(spec, self._transformer(spec, precision, progress))
+        if spec.family is Family.SPACY:
+            from engine.models.trained.spacy_parser import SpacyScorer
+
+            return SpacyScorer(spec.name.removeprefix("spacy:"))
+        if spec.weights is None:
+            raise ValueError(f"{spec.name} needs no loading")
+        if spec.family is Family.WORD2VEC:
+            from engine.models.trained.word2vec import Word2VecScorer
+
+            return Word2VecScorer(spec.weights)
+        if spec.family is Family.LSTM:
+            from engine.models.device import choose_device
+            from engine.models.trained.lstm import LstmScorer
+
+            return LstmScorer(spec.weights, choose_device(self.device))
+        from engine.models.resolve import encoder_of
+        from engine.models.trained.reference import ReferenceScorer
+        from engine.models.trained.weights_file import read_info
+
+        encoder = encoder_of(read_info(spec.weights))
+        return ReferenceScorer(spec.weights, self._transformer(encoder, precision, progress))
+
+
+def _transformer_scorer(spec: ModelSpec, pretrained: "Pretrained") -> Scorer:
+    from engine.models import transformer_scorers as scorers
+
+    if spec.weights:
+        from engine.models.trained.probe import load_probe
+
+        return scorers.TagScorer(pretrained, load_probe(spec.weights, pretrained.device))
+    if spec.score is Score.ATTENTION:
+        return scorers.AttentionScorer(pretrained, spec.layer)
+    return scorers.DistScorer(pretrained) if spec.score is Score.DIST else scorers.WordScorer(pretrained)
+
+
+def _group(spec: ModelSpec, precision: str) -> Hashable:
+    return (spec.source, spec.revision, precision) if spec.source else spec.weights_hash
+
+
+def _budget_from_environment() -> float:
+    written = os.environ.get("CPMI_MODEL_MEMORY_GB") or str(DEFAULT_BUDGET_GB)
+    try:
+        return float(written)
+    except ValueError as error:
+        raise CpmiError(f"CPMI_MODEL_MEMORY_GB must be a number of gigabytes, not {written!r}.") from error
