@@ -1,0 +1,124 @@
+"""One sentence under one model, and the cache key that stands for it."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import CpmiError, TooLongError
+from engine.models.passage import context_of, span_of
+from engine.models.protocol import Passage, Span
+from engine.models.resolve import resolve_model
+from engine.models.spec import PRECISIONS, TRANSFORMERS, Family, ModelSpec, Score
+from engine.treebank.sentence import BLANK, Sentence, Treebank
+
+MAX_WORDS = 200
+# Raise it when a change alters the numbers for the same input. Older tables then stay, unused.
+METHOD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the scores depend on, besides the model and the sentence."""
+
+    context: int = 0
+    punctuation: bool = False  # also score pairs with punctuation, which trees never use
+    precision: str = "float32"
+    seed: int = 0  # for the random baselines
+
+    def __post_init__(self) -> None:
+        if self.context < 0:
+            raise CpmiError(f"The context is a number of words, so it cannot be {self.context}.")
+        if self.precision not in PRECISIONS:
+            raise CpmiError(f"Unknown precision {self.precision!r}; use one of {', '.join(PRECISIONS)}.")
+
+
+DEFAULT_SETTINGS = Settings()
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    spec: ModelSpec
+    sentence: Sentence
+    settings: Settings = DEFAULT_SETTINGS
+    left: Span = Span()
+    right: Span = Span()
+
+    @cached_property
+    def passage(self) -> Passage:
+        """Only what this model reads, so that settings it ignores share one table."""
+        reads_context = self.spec.family in TRANSFORMERS
+        tags: tuple[str, ...] = getattr(self.sentence, self.spec.tagset) if self.spec.tagset else ()
+        return Passage(
+            span_of(self.sentence),
+            self.left if reads_context else Span(),
+            self.right if reads_context and not self.spec.left_to_right else Span(),
+            () if BLANK in tags else tags,
+        )
+
+    @property
+    def needs_tagger(self) -> bool:
+        return self.spec.predicts_tags and not self.passage.tags
+
+    @property
+    def identity(self) -> str:
+        return model_identity(self.spec, self.settings.precision)
+
+    @cached_property
+    def key(self) -> str:
+        passage = self.passage
+        spans = [(span.words, span.space_before) for span in (passage.sentence, passage.left, passage.right)]
+        tags = resolve_model("reference").weights_hash if self.needs_tagger else passage.tags
+        return hashlib.sha256((self.identity + json.dumps([spans, tags])).encode()).hexdigest()
+
+    @cached_property
+    def shown(self) -> NDArray[np.bool_]:
+        """The entries of the matrix that hold a score: pairs of scored words, and the whole diagonal."""
+        kept = ~np.array(self.sentence.punctuation, bool) | self.settings.punctuation
+        shown = kept[:, None] & kept
+        shown.flat[:: len(kept) + 1] = True
+        return shown
+
+    @cached_property
+    def wanted(self) -> NDArray[np.bool_]:
+        """The entries of the table that must be computed."""
+        return np.tril(self.shown) if self.spec.left_to_right else self.shown
+
+    def check_length(self) -> None:
+        if len(self.sentence) > MAX_WORDS:
+            raise TooLongError(
+                f"The sentence has {len(self.sentence)} words; the limit for scoring is {MAX_WORDS}."
+            )
+
+
+def treebank_requests(
+    spec: ModelSpec, treebank: Treebank, indices: Iterable[int], settings: Settings = DEFAULT_SETTINGS
+) -> list[Request]:
+    """Context comes from a sentence's neighbours in the whole treebank, whichever sentences are chosen."""
+    sentences = treebank.sentences
+    size = settings.context if spec.family in TRANSFORMERS else 0
+    return [
+        Request(spec, sentences[index], settings, *(context_of(sentences, index, size) if size else ()))
+        for index in indices
+    ]
+
+
+@lru_cache(maxsize=256)
+def model_identity(spec: ModelSpec, precision: str) -> str:
+    """All that a table depends on but its passage, as JSON. A folder is known by its content, not its path."""
+    if spec.family in (Family.BASELINE, Family.IMPORTED):
+        return json.dumps({"model": spec.name, "weights": spec.weights_hash})
+    identity = {
+        "method": METHOD_VERSION,
+        "model": spec.source if spec.source and not spec.is_local else spec.family.name.lower(),
+        "revision": spec.revision,
+        "weights": spec.weights_hash,
+        "score": Score.CPMI if spec.predicts_words else spec.score,  # Prob is read off the same table
+        "layer": spec.layer,
+        "precision": precision if spec.source else "float32",
+    }
+    return json.dumps(identity, sort_keys=True)

@@ -1,0 +1,123 @@
+"""All that is derived from a score table: the matrix, the tree, the pseudo-log-likelihood."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.errors import CpmiError
+from engine.models.protocol import ScoreTable
+from engine.models.spec import Family, ModelSpec, Score
+from engine.scoring.request import Request
+from engine.scoring.tables import covers
+from engine.treebank.sentence import Edge, Origin, Sentence
+from engine.trees import baselines
+from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, decode, symmetrized
+
+_MIRRORED = Decoding(symmetrize="lower")
+
+
+def decoding_for(spec: ModelSpec, decoding: Decoding) -> Decoding:
+    """The decoding that applies to this model: options that cannot change its tree are set aside."""
+    refusals = spec.refusals()
+    if decoding.absolute and spec.family is Family.WORD2VEC:
+        raise CpmiError(f"The absolute value is refused: {refusals['abs']}")
+    if "decoder" in refusals:
+        return Decoding("prim", "max")
+    return replace(decoding, symmetrize="lower") if spec.left_to_right else decoding
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    request: Request
+    table: ScoreTable | None = None  # None for a baseline, or where nothing is computed yet
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.request.sentence
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.request.spec
+
+    @cached_property
+    def complete(self) -> bool:
+        return self.spec.family is Family.BASELINE or covers(self.table, self.request.wanted)
+
+    @property
+    def fraction_done(self) -> float:
+        if self.complete or self.table is None:
+            return float(self.complete)
+        return float(np.mean(~np.isnan(self.table.values[self.request.wanted])))
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """`matrix[target, hidden]`, NaN where a pair is skipped or not computed yet."""
+        matrix = self._all_scores()
+        if self.spec.left_to_right:
+            matrix = symmetrized(matrix, _MIRRORED)
+        return np.where(self.request.shown & np.isfinite(matrix), matrix, np.nan)
+
+    def pair_scores(self, decoding: Decoding = DEFAULT_DECODING) -> Matrix:
+        """The symmetric matrix that the tree is decoded from."""
+        return symmetrized(self.matrix, decoding_for(self.spec, decoding))
+
+    def edges(self, decoding: Decoding = DEFAULT_DECODING) -> frozenset[Edge]:
+        if self._own_edges is not None:
+            return self._own_edges
+        return decode(self.matrix, self.sentence.scored, decoding_for(self.spec, decoding))
+
+    @property
+    def pseudo_log_likelihood(self) -> float | None:
+        """Over all words, punctuation included. For a left-to-right model it is the log-likelihood."""
+        if self.table is None or not self.spec.predicts_words:
+            return None
+        total = float(self.table.values.trace(dtype=np.float64))
+        return None if np.isnan(total) else total
+
+    @property
+    def unknown_words(self) -> list[str]:
+        return [self.sentence.words[word] for word in self.table.unknown] if self.table else []
+
+    def pieces(self, word: int) -> list[str]:
+        """The pieces that the model cut this word into."""
+        words = self.request.passage.sentence.words
+        if self.table is None or not len(self.table.pieces):
+            return [words[word]]
+        joined = "".join(words)
+        return [joined[start:end] for owner, start, end in self.table.pieces.tolist() if owner == word]
+
+    def parsed(self) -> Sentence:
+        """The sentence with a parser's tree and tags in place of its own."""
+        if self.table is None or self.table.parse is None:
+            raise ValueError(f"{self.spec.name} has given no parse")
+        return replace(self.sentence, origin=Origin.PREDICTED, **vars(self.table.parse))
+
+    @cached_property
+    def _own_edges(self) -> frozenset[Edge] | None:
+        if self.spec.family is not Family.BASELINE or self.spec.name == "random":
+            return None
+        if self.spec.name == "adjacent":
+            return baselines.adjacent(self.sentence)
+        if not self.sentence.has_tree:
+            raise CpmiError(
+                "The lengthmatched baseline copies a tree's arc lengths, and this sentence has no tree."
+            )
+        return baselines.length_matched(self.sentence, self.request.settings.seed)
+
+    def _all_scores(self) -> Matrix:
+        size = len(self.sentence)
+        if self._own_edges is not None:
+            matrix = np.zeros((size, size))
+            for low, high in self._own_edges:
+                matrix[low, high] = matrix[high, low] = 1
+            return matrix
+        if self.spec.family is Family.BASELINE:
+            return baselines.random_matrix(self.sentence, self.request.settings.seed)
+        if self.table is None:
+            return np.full((size, size), np.nan)
+        values = self.table.values.astype(np.float64)
+        if self.spec.score is Score.PROB:
+            values = np.exp(values)
+        is_ratio = self.spec.predicts_words or self.spec.predicts_tags
+        return values.diagonal()[:, None] - values if is_ratio else values

@@ -1,0 +1,116 @@
+"""The packs that ship in `assets/packs`. `make packs` computes those that are missing or out of date."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from engine.models.catalogue import CATALOGUE
+from engine.models.resolve import resolve_model, score_suffixes
+from engine.scoring.cache import SHIPPED_PACKS
+from engine.scoring.disk_store import Entry
+from engine.scoring.packs import SUFFIX, read_pack, write_pack
+from engine.scoring.request import Request, Settings, treebank_requests
+from engine.scoring.service import ScoreService
+from engine.treebank.load import list_treebanks, load_treebank, parallel_id
+from engine.treebank.sentence import Treebank
+
+ENGLISH_PUD = "UD_English-PUD"
+PUBLISHED_CONTEXT = 30
+PARALLEL_SENTENCES = 25
+PARALLEL_WORDS = range(6, 10)
+SENTENCES_A_PACK = 120
+_load = cache(load_treebank)
+
+
+@dataclass(frozen=True)
+class Shipment:
+    treebank: str
+    model: str
+    choose: Callable[[Treebank], Sequence[int]]
+    context: int = 0
+
+    def parts(self) -> Iterator[tuple[str, list[Request]]]:
+        """Each pack's file name and requests."""
+        treebank = _load(self.treebank)
+        chosen = self.choose(treebank)
+        requests = treebank_requests(resolve_model(self.model), treebank, chosen, Settings(self.context))
+        size = SENTENCES_A_PACK if len(chosen) <= SENTENCES_A_PACK else 100
+        stem = f"{self.treebank}/{self.model.replace(':', '.')}" + f".context{self.context}" * bool(
+            self.context
+        )
+        for part, start in enumerate(range(0, len(requests), size)):
+            yield f"{stem}.{part}{SUFFIX}", requests[start : start + size]
+
+
+def every(step: int) -> Callable[[Treebank], Sequence[int]]:
+    return lambda treebank: range(0, len(treebank), step)
+
+
+def short_parallel(treebank: Treebank) -> Sequence[int]:
+    """The translations of the first short sentences of English PUD."""
+    short = [parallel_id(s) for s in _load(ENGLISH_PUD).sentences if len(s.scored) in PARALLEL_WORDS]
+    wanted = set(short[:PARALLEL_SENTENCES])
+    return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
+
+
+def shipments() -> list[Shipment]:
+    """Those that pages need most come first."""
+    pinned = [row for row in CATALOGUE.values() if row.revision]
+    attention = [f"{row.name}:attention-{row.layer_count * 5 // 6}" for row in pinned]
+    vector_scores = [
+        f"{row.name}:{score}"
+        for row in pinned
+        for score in score_suffixes(row)
+        if score in ("dist", "pos", "pos-ib")
+    ]
+    first = ["distilbert", "bert-base", "mbert", "distilgpt2"]
+    others = [row.name for row in pinned if row.name not in first]
+    trained = [row.name for row in CATALOGUE.values() if row.weights and row.weights.exists()]
+    tenths = [
+        "bert-large",
+        "bert-base:pos",
+        "bert-base:pos-ib",
+        "bert-base:attention-10",
+        "bert-base-uncased:dist",
+    ]
+    languages = [
+        row.name for row in list_treebanks() if row.name.startswith("UD_") and row.name.endswith("-PUD")
+    ]
+    return [
+        *(Shipment("demo", model, every(1)) for model in first + trained),
+        Shipment(ENGLISH_PUD, "distilbert", every(1)),
+        *(Shipment("demo", model, every(1)) for model in others + attention + vector_scores),
+        Shipment(ENGLISH_PUD, "mbert", every(1), PUBLISHED_CONTEXT),
+        *(
+            Shipment(ENGLISH_PUD, model, every(5))
+            for model in ("bert-base", "mbert", "bart-base", "distilgpt2")
+        ),
+        *(Shipment(ENGLISH_PUD, model, every(10)) for model in tenths),
+        *(
+            Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT)
+            for name in languages
+            if name != ENGLISH_PUD
+        ),
+    ]
+
+
+def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
+    """Write each pack that is missing or stale, of the shipments whose `treebank/model` matches a pattern."""
+    service = ScoreService()
+    for shipment in shipments():
+        if patterns and not any(Path(shipment.treebank, shipment.model).match(one) for one in patterns):
+            continue
+        for name, requests in shipment.parts():
+            path = folder / name
+            if path.exists() and {entry.key for entry in read_pack(path)} == {r.key for r in requests}:
+                continue
+            scored = [service.score(request) for request in requests]
+            write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
+            yield path
+
+
+if __name__ == "__main__":
+    for written in build(SHIPPED_PACKS, sys.argv[1:]):
+        print(written, flush=True)

@@ -1,0 +1,48 @@
+"""Score tables as named arrays, the form in which the cache and packs store them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.models.protocol import Parse, ScoreTable
+
+
+def to_arrays(table: ScoreTable) -> dict[str, NDArray]:
+    arrays: dict[str, NDArray] = {"values": np.ascontiguousarray(table.values, np.float32)}
+    if len(table.pieces):
+        arrays["pieces"] = np.ascontiguousarray(table.pieces, np.int32)
+    if table.unknown:
+        arrays["unknown"] = np.array(table.unknown, np.int32)
+    if table.parse:
+        arrays["parse"] = np.frombuffer(json.dumps(asdict(table.parse)).encode(), np.uint8)
+    return arrays
+
+
+def from_arrays(arrays: Mapping[str, NDArray]) -> ScoreTable:
+    """Raises KeyError, TypeError or ValueError if they are not a table's."""
+    values = arrays["values"]
+    if values.ndim != 2 or values.shape[0] != values.shape[1] or values.dtype != np.float32:
+        raise ValueError("a table is a square of float32")
+    parse = None
+    if "parse" in arrays:
+        parse = Parse(
+            **{name: tuple(column) for name, column in json.loads(arrays["parse"].tobytes()).items()}
+        )
+    pieces = arrays.get("pieces", np.zeros(0, np.int32)).reshape(-1, 3)
+    return ScoreTable(values, pieces, tuple(arrays["unknown"].tolist()) if "unknown" in arrays else (), parse)
+
+
+def merged(old: ScoreTable | None, new: ScoreTable) -> ScoreTable:
+    """The old table with its gaps filled from the new. A number that was once shown does not change."""
+    if old is None or old.values.shape != new.values.shape:
+        return new
+    return replace(new, values=np.where(np.isnan(old.values), new.values, old.values))
+
+
+def covers(table: ScoreTable | None, wanted: NDArray[np.bool_]) -> bool:
+    return (
+        table is not None and table.values.shape == wanted.shape and not np.isnan(table.values[wanted]).any()
+    )
