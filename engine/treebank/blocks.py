@@ -15,6 +15,7 @@ _FIRST_ROW = re.compile(r'^[ \t]*"?\d[\d.-]*"? *([\t,;]?)(.*)', re.MULTILINE)
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _STARTS_SENTENCE = re.compile(r"1|1-\d+|0\.1")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _IDENTITY = re.compile(r"#\s*(sent_id|text)\s*=")
 
 
@@ -38,6 +39,8 @@ class Block:
 def read_blocks(text: str) -> Iterator[Block]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     separator = _separator(text)
     quoted = separator == "\t" and _has_spreadsheet_quotes(text)
     plain = separator == "\t" and not quoted

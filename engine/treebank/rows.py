@@ -48,13 +48,13 @@ def build_sentence(block: Block, position: int, marks_spacing: bool) -> Sentence
         origin=_ORIGINS.get(metadata.get("annotation", ""), Origin.GOLD),
         comments=tuple(block.comments),
         rows=tuple(rows),
-        columns=() if block.columns == COLUMNS else block.columns,
+        columns=block.columns,
     )
 
 
 def _full_rows(block: Block, position: int) -> list[Row]:
     """Every row in the layout of `Sentence.rows`, with `_` in the cells that the file leaves out."""
-    if not block.columns and all(len(cells) == 10 and all(cells) for cells in block.rows):
+    if block.columns in ((), COLUMNS) and all(len(cells) == 10 and all(cells) for cells in block.rows):
         return list(map(tuple, block.rows))
     if position == 1 and not _ANY_ID.fullmatch(block.rows[0][ID]) and len(block.rows[0]) != 10:
         found = _shown(" ".join(block.rows[0]))

@@ -32,6 +32,8 @@ _SPLITTER_MODULES = {
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _UP_TO_WIDE_STOP = re.compile(".+?(?:[。！？]+[」』”’）]*|$)")  # no space follows, so spaCy would miss it
+# spaCy leaves the last full stop on some words, in Arabic often. Abbreviations like U.S. keep theirs.
+_STUCK_FULL_STOP = re.compile(r'([^.]*[^."”»)])(["”»)]*\.)')
 _LONGEST_RUN = 500  # spaCy's time is quadratic in a run without spaces
 _lock = threading.Lock()
 
@@ -58,6 +60,8 @@ def from_text(text: str, language: str = "en") -> Sentence:
         words = [token.text for token in _tokens(pipeline, text) if not token.is_space]
     if not splits_words:
         words = [piece for word in words for piece in _split_off_punctuation(word)]
+    if stuck := _STUCK_FULL_STOP.fullmatch(words[-1]):
+        words[-1:] = [stuck[1], *stuck[2]]
     return _sentence(words, spacing_in_text(words, text) or usual_spacing(words))
 
 

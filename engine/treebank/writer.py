@@ -16,7 +16,8 @@ def to_conllu(sentences: Iterable[Sentence]) -> str:
     """An unchanged UD file comes back byte for byte, and CoNLL-U Plus keeps its own columns."""
     sentences = list(sentences)
     columns = _file_columns(sentences)
-    lines = [] if columns == COLUMNS else [f"# global.columns = {' '.join(columns)}"]
+    declared = any(sentence.columns for sentence in sentences)
+    lines = [f"# global.columns = {' '.join(columns)}"] if declared else []
     for sentence in sentences:
         lines += _comments(sentence)
         layout = row_layout(sentence.columns)

@@ -70,6 +70,7 @@ HABITS = {
     "a header row": lambda text: "id\tform\tlemma\tupos\txpos\tfeats\thead\tdeprel\tdeps\tmisc\n" + text,
     "empty cells for _": lambda text: text.replace("\t_", "\t"),
     "decimal heads": lambda text: text.replace("\t2\t", "\t2.0\t"),
+    "terminal colours": lambda text: text.replace("\n", "\x1b[0m\n\x1b[32m"),
     "commas": through_spreadsheet,
     "semicolons": lambda text: "sep=;\n" + through_spreadsheet(text, delimiter=";"),
     "all quoted": lambda text: through_spreadsheet(text, delimiter="\t", quoting=csv.QUOTE_ALL),

@@ -106,3 +106,9 @@ def test_every_catalogue_language_is_offered_without_importing_spacy():
         "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'pooch'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_the_last_full_stop_is_a_word_of_its_own():
+    assert from_text("ولد عام 2004.", "ar").words[-2:] == ("2004", ".")
+    assert from_text("Take plan B.").words[-2:] == ("B", ".")
+    assert from_text("She left the U.S.").words[-1] == "U.S."

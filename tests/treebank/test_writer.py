@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import conllu
 import pytest
 
 from engine.treebank.reader import read_text, read_treebank
@@ -67,3 +68,18 @@ def test_a_tree_adds_its_columns_to_a_file_without_them():
     bare = read_text("# global.columns = ID FORM\n1\tGo\n", "in").sentences[0]
     written = to_conllu([replace(bare, heads=(ROOT,), labels=("root",))])
     assert written == "# global.columns = ID FORM HEAD DEPREL\n1\tGo\t0\troot\n\n"
+
+
+def test_a_declaration_of_the_usual_columns_is_kept():
+    text = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC\n"
+    text += (INPUTS / "empty_nodes.conllu").read_text()
+    assert to_conllu(read_text(text, "in").sentences) == text
+
+
+@pytest.mark.parametrize("name", ["spreadsheet_saved.txt", "spaces_for_tabs.conllu", "conllu_plus.conllu"])
+def test_the_conllu_library_reads_what_is_written(name):
+    ours = sentences(name)
+    theirs = [
+        [(token["form"], token["head"] - 1) for token in each] for each in conllu.parse(to_conllu(ours))
+    ]
+    assert theirs == [list(zip(each.words, each.heads, strict=True)) for each in ours]

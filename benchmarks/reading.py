@@ -1,0 +1,25 @@
+"""Reading a treebank with every check, against the `conllu` library: python -m benchmarks.reading"""
+
+import time
+import timeit
+from functools import partial
+
+import conllu
+
+from engine.treebank.load import load_treebank
+from engine.treebank.reader import read_text
+from engine.treebank.writer import to_conllu
+
+
+def main() -> None:
+    for name, split in (("UD_English-PUD", "test"), ("UD_English-EWT", "train")):
+        text = to_conllu(load_treebank(name, split).sentences)
+        ours, theirs = (
+            min(timeit.repeat(read, "import gc; gc.enable()", time.process_time, repeat=2, number=1))
+            for read in (partial(read_text, text, name), partial(conllu.parse, text))
+        )
+        print(f"{name} {split}: {ours:.2f} s, conllu {theirs:.2f} s, {theirs / ours:.1f}× as fast")
+
+
+if __name__ == "__main__":
+    main()
