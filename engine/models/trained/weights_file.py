@@ -2,6 +2,7 @@
 
 import json
 import math
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -43,12 +44,25 @@ class WeightsInfo:
 def write_weights(path: Path, info: WeightsInfo, tensors: Mapping[str, NDArray[Any]]) -> WeightsInfo:
     with np.errstate(over="ignore"):
         halves = {name: np.array(values, np.float16, order="C") for name, values in tensors.items()}
-    if not all(np.isfinite(values).all() for values in (*halves.values(), [*info.quality.values()])):
+    if not all(
+        np.isfinite(values).all() for values in (*halves.values(), np.array([*info.quality.values()]))
+    ):
         raise CpmiError(f"{path} was not written: the model holds numbers that are infinite or undefined.")
     record = {"format_version": FORMAT_VERSION, **asdict(info)}
     del record["parameters"]
     write_whole(path, save(halves, {RECORD_KEY: json.dumps(record)}))
     return replace(info, parameters=sum(values.size for values in halves.values()))
+
+
+def require_writable(path: Path) -> None:
+    """Find out before a long run, not after it, that its result could not be kept."""
+    try:
+        if path.is_dir():
+            raise CpmiError(f"{path} is a folder; name a file, such as {path / 'model.safetensors'}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise CpmiError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def read_info(path: Path) -> WeightsInfo:

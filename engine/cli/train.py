@@ -1,0 +1,164 @@
+"""`cpmi train`: make the models that ship, or your own."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from engine.cli.terminal import print_table, progress_bar
+from engine.errors import CpmiError, log
+from engine.models.catalogue import DEFAULT_MODEL
+
+train = typer.Typer(
+    help="Train Word2Vec, an LSTM, a POS probe or the reference parser.", rich_markup_mode=None
+)
+
+Treebank = Annotated[str, typer.Argument(help="A catalogue name, a UD folder or a file.")]
+Out = Annotated[Path, typer.Option("--out", "-o", help="The .safetensors file to write.")]
+Epochs = Annotated[int, typer.Option(min=1, help="Passes over the training data.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, mps, cuda or cuda:N.")]
+Encoder = Annotated[str, typer.Option(help="The frozen encoder: a catalogue name, a hub id or a folder.")]
+
+
+@train.command()
+def word2vec(
+    out: Out,
+    texts: Annotated[list[Path] | None, typer.Argument(help="UTF-8 text files: plain, .gz or .xz.")] = None,
+    treebank: Annotated[list[str] | None, typer.Option(help="Add this treebank's training text.")] = None,
+    language: Annotated[str, typer.Option(help="The code of the language, for splitting words.")] = "en",
+    vocabulary: Annotated[int, typer.Option(min=2, help="Keep this many of the commonest words.")] = 25_000,
+    epochs: Epochs = 5,
+    seed: Seed = 0,
+    from_gensim: Annotated[
+        Path | None, typer.Option(help="Convert this gensim model instead. Loading it runs its code.")
+    ] = None,
+) -> None:
+    """Skip-gram target and context vectors, whose product is PMI without context."""
+    if bool(texts or treebank) == bool(from_gensim):
+        raise CpmiError(
+            "Give either text to train on (files, --treebank) or a model to convert (--from-gensim)."
+        )
+    _check(out, *(texts or []), from_gensim, *(treebank or []))
+    from engine.models.trained.word2vec_training import convert_gensim, train_word2vec
+
+    with progress_bar() as progress:
+        if from_gensim:
+            convert_gensim(from_gensim, out)
+        else:
+            train_word2vec(
+                texts or [],
+                treebank or [],
+                out,
+                epochs=epochs,
+                seed=seed,
+                most_words=vocabulary,
+                language=language,
+                progress=progress,
+            )
+    _report(out)
+
+
+@train.command()
+def lstm(
+    treebank: Treebank,
+    out: Out,
+    cell: Annotated[
+        Literal["lstm", "onlstm", "onlstm-syd"], typer.Option(help="The kind of model.")
+    ] = "lstm",
+    checkpoints: Annotated[
+        Path | None, typer.Option(help="A folder for a model file after each epoch.")
+    ] = None,
+    epochs: Epochs = 12,
+    seed: Seed = 0,
+    device: Device = "auto",
+) -> None:
+    """A left-to-right language model. Run the same command again to resume it."""
+    _check(out, treebank)
+    from engine.models.trained.lstm_training import train_lstm
+    from engine.models.trained.training import load_splits
+
+    with progress_bar() as progress:
+        splits = load_splits(treebank, progress=progress)
+        train_lstm(
+            splits,
+            out,
+            cell=cell,
+            epochs=epochs,
+            seed=seed,
+            checkpoints=checkpoints,
+            device=device,
+            progress=progress,
+        )
+    _report(out)
+
+
+@train.command()
+def probe(
+    treebank: Treebank,
+    out: Out,
+    model: Encoder = DEFAULT_MODEL,
+    tagset: Annotated[Literal["upos", "xpos"], typer.Option(help="The column to predict.")] = "upos",
+    bottleneck: Annotated[bool, typer.Option("--bottleneck", help="Add an information bottleneck.")] = False,
+    epochs: Annotated[int, typer.Option(min=1, help="At most; it stops when the dev loss does.")] = 30,
+    seed: Seed = 0,
+    device: Device = "auto",
+) -> None:
+    """A part-of-speech probe for POS-CPMI. Use it as --model MODEL:pos=FILE."""
+    _check(out, treebank)
+    from engine.models.trained.features import load_encoder
+    from engine.models.trained.probe_training import train_probe
+    from engine.models.trained.training import load_splits
+
+    with progress_bar() as progress:
+        train_probe(
+            load_splits(treebank, progress=progress),
+            *load_encoder(model, device, progress),
+            out,
+            tagset=tagset,
+            bottleneck=bottleneck,
+            epochs=epochs,
+            seed=seed,
+            progress=progress,
+        )
+    _report(out)
+
+
+@train.command()
+def reference(
+    treebank: Treebank,
+    out: Out,
+    model: Encoder = DEFAULT_MODEL,
+    epochs: Epochs = 24,
+    seed: Seed = 0,
+    device: Device = "auto",
+) -> None:
+    """A supervised dependency parser and tagger over a frozen encoder."""
+    _check(out, treebank)
+    from engine.models.trained.features import load_encoder
+    from engine.models.trained.reference_training import train_reference
+    from engine.models.trained.training import load_splits
+
+    with progress_bar() as progress:
+        splits = load_splits(treebank, with_test=True, progress=progress)
+        spec, encoder = load_encoder(model, device, progress)
+        train_reference(splits, spec, encoder, out, epochs=epochs, seed=seed, progress=progress)
+    _report(out)
+
+
+def _check(out: Path, *inputs: Path | str | None) -> None:
+    from engine.models.trained.weights_file import require_writable
+
+    require_writable(out)
+    if any(os.path.realpath(source) == os.path.realpath(out) for source in inputs if source):
+        raise CpmiError(f"--out {out} would overwrite the input.")
+
+
+def _report(out: Path) -> None:
+    from engine.models.trained.weights_file import read_info
+
+    info = read_info(out)
+    log.info(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB).")
+    figures = [(name, f"{figure:.4f}") for name, figure in info.quality.items()]
+    print_table(("measure", "value"), [("parameters", info.parameters), *figures])
