@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import check, treebanks
+from engine.cli import check, schemes, transform, treebanks
 from engine.cli.terminal import report_warnings
 from engine.cli.train import train
 from engine.errors import CpmiError
@@ -19,6 +19,8 @@ def cpmi() -> None:
 
 
 app.command()(check.check)
+app.command()(transform.transform)
+app.command()(schemes.schemes)
 app.add_typer(treebanks.app, name="treebanks")
 
 

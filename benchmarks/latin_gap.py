@@ -1,0 +1,44 @@
+"""Why the parser is below the published UAS on Latin: one change at a time, three seeds each.
+
+python -m benchmarks.latin_gap [TREEBANK]
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.schemes.parser.arc_eager import attachment_score, parse, train
+from engine.schemes.parser.corpus import Vocabulary
+from engine.schemes.splits import load_splits
+from engine.treebank.sentence import BLANK, Sentence
+
+CASE = slice(7, 8)  # in Perseus's positional tags
+
+
+def with_case(sentence: Sentence) -> Sentence:
+    tags = zip(sentence.upos, sentence.xpos, strict=True)
+    return replace(sentence, upos=tuple(tag + positional[CASE] for tag, positional in tags))
+
+
+CHANGES: dict[str, Callable[[Sentence], Sentence]] = {
+    "as in the study": lambda sentence: sentence,
+    "without labels": lambda sentence: replace(sentence, labels=(BLANK,) * len(sentence)),
+    "with case in the tags": with_case,
+}
+
+
+def main(source: str = "UD_Latin-Perseus@r1.3") -> None:
+    splits = load_splits(source)
+    for name, change in CHANGES.items():
+        parts = [list(map(change, part)) for part in (splits.train, splits.dev, splits.test)]
+        corpus, *held_out = map(Vocabulary.of(parts[0]).encode, parts)
+        models = (train(corpus, seed) for seed in range(3))
+        scores = [[attachment_score(parse(model, each), each) for each in held_out] for model in models]
+        dev, test = 100 * np.mean(scores, axis=0)
+        print(f"{name}: dev {dev:.2f}, test {test:.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

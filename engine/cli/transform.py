@@ -1,0 +1,54 @@
+"""`cpmi transform`: rewrite a treebank's trees under other annotation rules."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import CpmiError, log
+
+RULE_NAMES = "case, mark, det, mwe, name, cop, cc or aux"
+UdVersion = Annotated[
+    int | None, typer.Option(metavar="1|2", help="The UD version, if the labels do not show it.")
+]
+Passive = Annotated[bool, typer.Option("--passive", help="The aux rule takes passive auxiliaries too.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if it is not Unicode.")]
+
+
+def transform(
+    file: Annotated[str, typer.Argument(help="A CoNLL-U or CoNLL-X file, or any other treebank.")],
+    rule: Annotated[
+        list[str] | None, typer.Option(help=f"{RULE_NAMES}. Several apply in the order given.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
+    ] = None,
+    ud_version: UdVersion = None,
+    passive: Passive = False,
+    encoding: Encoding = None,
+) -> None:
+    """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
+    from engine.cli.terminal import progress_bar
+    from engine.files import write_whole
+    from engine.schemes.options import Options
+    from engine.schemes.transform import check_rules, transform_treebank
+    from engine.treebank.load import load_treebank
+    from engine.treebank.writer import to_conllu
+
+    if not rule:
+        raise CpmiError(f"Name a rule with --rule: {RULE_NAMES}.")
+    check_rules(rule)
+    options = Options(ud_version, passive)
+    with progress_bar() as progress:
+        treebank = load_treebank(file, encoding=encoding, progress=progress)
+    result = transform_treebank(treebank, rule, options)
+    text = to_conllu(result.treebank.sentences)
+    if output:
+        write_whole(output, text)
+    else:
+        sys.stdout.buffer.write(text.encode())  # CoNLL-U is UTF-8 with bare line feeds on every system
+    log.info(
+        f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "
+        f"sentences (UD v{result.ud_version})."
+    )
