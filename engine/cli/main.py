@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import check, schemes, transform, treebanks
+from engine.cli import check, evaluate, schemes, transform, treebanks
 from engine.cli.terminal import report_warnings
 from engine.cli.train import train
 from engine.errors import CpmiError
@@ -18,6 +18,7 @@ def cpmi() -> None:
     """Compare the words a language model ties together with the words that linguists link."""
 
 
+app.command("eval")(evaluate.evaluate)
 app.command()(check.check)
 app.command()(transform.transform)
 app.command()(schemes.schemes)

@@ -1,0 +1,110 @@
+"""`cpmi eval`: models' trees against a treebank's."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.terminal import print_json, print_table, progress_bar
+from engine.cli.transform import RULE_NAMES, Encoding
+from engine.errors import log
+
+if TYPE_CHECKING:
+    from engine.studies.comparison import Comparison
+    from engine.studies.study import Survey
+
+Count = int | None
+
+
+def evaluate(
+    treebank: Annotated[str, typer.Argument(help="A treebank file, a UD folder, demo or a catalogue name.")],
+    model: options.Models = None,
+    decoder: options.Decoder = "eisner",
+    symmetrize: options.Symmetrize = "sum",
+    absolute: options.Absolute = False,
+    context: options.Context = 0,
+    ids: Annotated[str | None, typer.Option(metavar="A,B", help="Only these sent_ids.")] = None,
+    min_words: Annotated[Count, typer.Option(metavar="N", help="Only sentences of N words or more.")] = None,
+    max_words: Annotated[
+        Count, typer.Option(metavar="N", help="Only sentences of N words or fewer, without punctuation.")
+    ] = None,
+    limit: Annotated[Count, typer.Option(metavar="N", help="Only the first N sentences.")] = None,
+    sample: Annotated[Count, typer.Option(metavar="N", help="Only N sentences, drawn by the seed.")] = None,
+    cached: Annotated[
+        bool, typer.Option("--cached", help="Run no model: use the sentences that are scored already.")
+    ] = False,
+    scheme: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RULE", help=f"{RULE_NAMES}, or a second gold file. Rules apply in order."),
+    ] = None,
+    seed: options.Seed = 0,
+    device: options.Device = "auto",
+    precision: options.Precision = "float32",
+    encoding: Encoding = None,
+    as_json: options.AsJson = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write every analysis, the matrices and a report here.")
+    ] = None,
+) -> None:
+    """Score a treebank: how many of its arcs do the models' trees have?"""
+    from engine.models.catalogue import BASELINES, DEFAULT_MODEL
+    from engine.models.pool import ModelPool
+    from engine.scoring.request import Settings
+    from engine.scoring.service import ScoreService
+    from engine.studies.corpus import named_scheme
+    from engine.studies.outputs import summary, write_outputs
+    from engine.studies.selection import Selection
+    from engine.studies.study import Analyst, Study, left_out_note
+    from engine.treebank.load import load_treebank
+    from engine.trees.decoding import Decoding
+
+    decoding = Decoding(decoder, symmetrize, absolute)
+    settings = Settings(context, precision=precision, seed=seed)
+    named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
+    selection = Selection(named, min_words, max_words, limit, sample)
+    specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    analyst = Analyst(ScoreService(pool=ModelPool(device)))
+    with progress_bar() as progress:
+        source = load_treebank(treebank, encoding=encoding, progress=progress)
+        gold = named_scheme(scheme or (), lambda name: load_treebank(name, progress=progress))
+        study = Study(source, specs, decoding, settings, selection, gold)
+        survey = analyst.survey(study) if cached else analyst.complete(study, progress)
+    comparison = analyst.compare(survey)
+    for spec in specs:
+        if spec.name not in BASELINES:
+            options.warn_of_ignored(spec, decoding, context > 0)
+    for warning in filter(None, (*survey.corpus.warnings, left_out_note(survey.left_out))):
+        log.warning("%s", warning)
+    if out:
+        write_outputs(out, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
+        log.info("Wrote the analyses to %s; report.html shows them.", out)
+    if as_json:
+        print_json(summary(survey, comparison))
+    else:
+        _print_accuracy(survey, comparison)
+
+
+def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
+    from engine.export.tables import cell, records
+    from engine.studies.accuracy import accuracy
+    from engine.studies.study import describe
+
+    def both(row: dict, reach: str) -> str:
+        return " | ".join(cell(row, f"{reach}_{kind}").value.rjust(5) for kind in ("precision", "recall"))
+
+    print(describe(survey, comparison), end="\n\n")
+    print_table(
+        ("model", "correct", "UUAS", "margin over adjacent", "length 1 P | R", "longer P | R"),
+        (
+            (
+                *(cell(row, c) for c in ("model", "correct", "uuas", "margin")),
+                both(row, "near"),
+                both(row, "far"),
+            )
+            for row in records(accuracy(comparison))
+        ),
+    )
+    print("\nIn brackets: 95% bootstrap intervals over sentences. P | R: precision and recall.")

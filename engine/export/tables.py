@@ -1,0 +1,146 @@
+"""Tidy tables as CSV for programs, and as LaTeX, HTML and plain cells for readers.
+
+A column `x` with `x_low` and `x_high` beside it is a score with its interval: readers get one cell.
+"""
+
+from collections.abc import Iterator
+from html import escape
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from engine.export.text import csv_cell, latex_text
+
+MISSING = "–"
+SIGNED = frozenset({"margin", "difference", "slope", "change"})
+_HEADINGS = {
+    "uuas": "UUAS",
+    "mean_uuas": "Mean UUAS by sentence",
+    "other_uuas": "UUAS of the other",
+    "margin": "Margin over adjacent",
+    "near_precision": "Length 1 precision",
+    "near_recall": "Length 1 recall",
+    "far_precision": "Longer precision",
+    "far_recall": "Longer recall",
+    "r_squared": "R²",
+    "sent_id": "Id",
+    "perplexity": "Pseudo-perplexity",
+    "symmetrize": "Symmetrised by",
+}
+
+
+class Cell(NamedTuple):
+    value: str
+    interval: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.interval}".rstrip()
+
+
+def heading(column: str, noun: str = "gold") -> str:
+    """`noun` is what the treebank's trees may be called."""
+    words = column.replace("gold", noun).replace("edges", "arcs").replace("_", " ")
+    return _HEADINGS.get(column, words.capitalize()).replace("uuas", "UUAS")
+
+
+def number(value: Any, signed: bool = False) -> str:
+    if pd.isna(value):
+        return MISSING
+    if isinstance(value, float):
+        return f"{value:,.1f}" if abs(value) >= 100 else f"{value:{'+' if signed else ''}z.3f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def cell(record: dict[Any, Any], column: str) -> Cell:
+    ends = (column, f"{column}_low", f"{column}_high")
+    value, low, high = (number(record.get(end), column in SIGNED) for end in ends)
+    return Cell(value, "" if low == MISSING else f"[{low}, {high}]")
+
+
+def shown_columns(table: pd.DataFrame) -> list[str]:
+    ends = {f"{column}_{end}" for column in table for end in ("low", "high")}
+    return [column for column in table.columns if column not in ends]
+
+
+def cells(table: pd.DataFrame) -> Iterator[list[Cell]]:
+    columns = shown_columns(table)
+    for record in table.to_dict("records"):
+        yield [cell(record, column) for column in columns]
+
+
+def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    """For JSON, which has null but no NaN."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Numbers in full; words so that a spreadsheet does not run them."""
+    words = {
+        column: table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
+        for column in table.columns
+        if not _is_numeric(table, column)
+    }
+    return table.assign(**words).to_csv(index=False, lineterminator="\n")
+
+
+def to_latex(table: pd.DataFrame, noun: str = "gold") -> str:
+    columns = shown_columns(table)
+    numeric = [_is_numeric(table, column) for column in columns]
+    rows = (
+        [
+            _latex_number(c) if is_number else latex_text(c.value)
+            for c, is_number in zip(row, numeric, strict=True)
+        ]
+        for row in cells(table)
+    )
+    header = [latex_text(heading(column, noun)).replace("²", "$^2$") for column in columns]
+    lines = [
+        r"% Needs \usepackage{booktabs}. In brackets: 95% bootstrap intervals over sentences.",
+        rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
+        r"\toprule",
+        " & ".join(header) + r" \\",
+        r"\midrule",
+        # The empty group keeps a first cell such as [x] or * from being read as an option of \\.
+        *("{}" + " & ".join(row) + r" \\" for row in rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+TABLE_STYLE = """
+.scores { overflow-x: auto; }
+.scores table { border-collapse: collapse; width: 100%; font-size: .9rem; font-variant-numeric: tabular-nums; }
+.scores th, .scores td { padding: .3rem .6rem; text-align: left; border-bottom: 1px solid #8884; }
+.scores th { vertical-align: bottom; font-weight: 600; }
+.scores .number { text-align: right; }
+.scores small { display: block; white-space: nowrap; opacity: .7; font-size: .72rem; line-height: 1; }
+"""
+
+
+def to_html(table: pd.DataFrame, noun: str = "gold") -> str:
+    """To be styled by `TABLE_STYLE`."""
+    columns = shown_columns(table)
+    kinds = ["number" if _is_numeric(table, column) else "words" for column in columns]
+    header = "".join(
+        f'<th scope="col" class="{kind}">{escape(heading(column, noun))}</th>'
+        for column, kind in zip(columns, kinds, strict=True)
+    )
+    body = "".join(f"<tr>{''.join(map(_html_cell, row, kinds))}</tr>" for row in cells(table))
+    return f'<div class="scores"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def _html_cell(content: Cell, kind: str) -> str:
+    interval = f" <small>{content.interval}</small>" if content.interval else ""
+    return f'<td class="{kind}">{escape(content.value)}{interval}</td>'
+
+
+def _latex_number(content: Cell) -> str:
+    if content.value == MISSING:
+        return "--"
+    value = content.value.replace(",", "{,}")
+    return f"${value}$" + (rf" {{\scriptsize ${content.interval}$}}" if content.interval else "")
+
+
+def _is_numeric(table: pd.DataFrame, column: str) -> bool:
+    return pd.api.types.is_numeric_dtype(table[column])

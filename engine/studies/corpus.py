@@ -1,0 +1,100 @@
+"""A treebank under an annotation scheme, as flat arrays that analyses index without a loop."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.errors import CpmiError
+from engine.schemes.second_gold import with_trees_from
+from engine.schemes.transform import RULES, transform_treebank
+from engine.treebank.sentence import BLANK, Treebank
+
+Indices = NDArray[np.int64]
+NO_HEAD = -1
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """The trees of a second file, if there is one, and then the rules in their order."""
+
+    rules: tuple[str, ...] = ()
+    second_gold: Treebank | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.second_gold.name, *self.rules) if self.second_gold else self.rules
+
+
+AS_ANNOTATED = Scheme()
+
+
+def named_scheme(names: Sequence[str], load: Callable[[str], Treebank]) -> Scheme:
+    """Each name is a rule, or else a treebank over the same words."""
+    others = [name for name in names if name not in RULES]
+    try:
+        loaded = [load(name) for name in others]
+    except CpmiError as error:
+        raise CpmiError(f"A scheme is a rule ({', '.join(RULES)}) or a second gold file. {error}") from error
+    if len(loaded) > 1:
+        raise CpmiError(f"Only one second gold file can stand in as a scheme, not {' and '.join(others)}.")
+    return Scheme(tuple(name for name in names if name in RULES), next(iter(loaded), None))
+
+
+class Corpus:
+    """Scored words are numbered through the whole treebank, so an arc's length is `high - low`."""
+
+    def __init__(self, source: Treebank, scheme: Scheme = AS_ANNOTATED) -> None:
+        self.source, self.scheme = source, scheme
+        self.treebank = with_trees_from(source, scheme.second_gold) if scheme.second_gold else source
+        self.warnings: tuple[str, ...] = ()
+        if scheme.rules:
+            transformed = transform_treebank(self.treebank, scheme.rules, warn=False)
+            self.treebank, self.warnings = transformed.treebank, transformed.warnings
+        sentences = self.treebank.sentences
+        self.sizes = np.fromiter(map(len, sentences), np.int64)  # with punctuation
+        self._starts = np.cumsum(self.sizes) - self.sizes
+        self._is_scored = ~np.fromiter(chain.from_iterable(each.punctuation for each in sentences), bool)
+        self._numbers = np.cumsum(self._is_scored) - 1
+        # For each scored word: its sentence, its place there, and the number of its head.
+        self.sentence: Indices = np.repeat(np.arange(len(sentences)), self.sizes)[self._is_scored]
+        self.word: Indices = np.flatnonzero(self._is_scored) - self._starts[self.sentence]
+        heads = np.array([s.arcs.get(word, NO_HEAD) for s in sentences for word in s.scored], np.int64)
+        self.head: Indices = np.where(heads == NO_HEAD, NO_HEAD, self.numbers(self.sentence, heads))
+
+    @property
+    def noun(self) -> str:
+        return self.treebank.origin.noun
+
+    def numbers(self, sentences: Indices, words: NDArray[np.integer]) -> Indices:
+        """The running numbers of scored words."""
+        return self._numbers[self._starts[sentences] + words]
+
+    def is_gold(self, low: Indices, high: Indices) -> NDArray[np.bool_]:
+        return (self.head[low] == high) | (self.head[high] == low)
+
+    @cached_property
+    def forms(self) -> pd.Categorical:
+        return self._column("words")
+
+    @cached_property
+    def labels(self) -> pd.Categorical:
+        return self._column("labels")
+
+    @cached_property
+    def tags(self) -> pd.Categorical:
+        """UPOS, or XPOS where that is all the file has."""
+        upos = self._column("upos")
+        return self._column("xpos") if is_blank(upos) else upos
+
+    def _column(self, name: str) -> pd.Categorical:
+        values = chain.from_iterable(getattr(each, name) for each in self.treebank.sentences)
+        return pd.Categorical(np.fromiter(values, object)[self._is_scored])
+
+
+def is_blank(column: pd.Categorical) -> bool:
+    return set(column.categories) <= {BLANK}

@@ -1,0 +1,61 @@
+"""Which sentences of a treebank a study looks at."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import CpmiError
+from engine.treebank.sentence import Treebank
+
+
+def sentence_id(treebank: Treebank, index: int) -> str:
+    """Its `sent_id`, or else its place in the file, from 1."""
+    return treebank.sentences[index].sent_id or str(index + 1)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The filters apply in the order of the fields. Lengths count words without punctuation."""
+
+    ids: tuple[str, ...] = ()
+    min_words: int | None = None
+    max_words: int | None = None
+    limit: int | None = None
+    sample: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("min_words", "max_words", "limit", "sample"):
+            if (value := getattr(self, name)) is not None and value < 1:
+                raise CpmiError(f"{name.replace('_', '-')} must be 1 or more, not {value}.")
+
+    def indices(self, treebank: Treebank, seed: int = 0) -> list[int]:
+        """In the file's order. A larger sample contains the smaller one, so that no scoring is wasted."""
+        named = self._named(treebank)
+        lengths = [len(treebank.sentences[index].scored) for index in named]
+        fitting = [index for index, length in zip(named, lengths, strict=True) if self._fits(length)]
+        if not fitting:
+            raise CpmiError(
+                f"No sentence of {treebank.name} passes the length filter: they have {min(lengths)} to "
+                f"{max(lengths)} words, not counting punctuation."
+            )
+        fitting = fitting[: self.limit]
+        if self.sample is None:
+            return fitting
+        lots = np.random.default_rng(seed % 2**64).random(len(treebank))
+        return sorted(sorted(fitting, key=lots.__getitem__)[: self.sample])
+
+    def _fits(self, length: int) -> bool:
+        return (self.min_words or 0) <= length <= (self.max_words or length)
+
+    def _named(self, treebank: Treebank) -> list[int]:
+        if not self.ids:
+            return list(range(len(treebank)))
+        known = [sentence_id(treebank, index) for index in range(len(treebank))]
+        wanted = set(self.ids)
+        if missing := wanted.difference(known):
+            first = min(missing, key=self.ids.index)
+            raise CpmiError(f"{treebank.name} has no sentence {first!r}; its first is {known[0]!r}.")
+        return [index for index, name in enumerate(known) if name in wanted]
+
+
+EVERYTHING = Selection()
