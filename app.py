@@ -1,1 +1,12 @@
-"""The dashboard."""
+"""The dashboard's entry point: `cpmi`, or `streamlit run app.py` in a checkout."""
+
+import streamlit as st
+
+from ui.shell import run_page, show_fault
+
+
+def main() -> None:
+    run_page()
+
+
+app = st.App(main, on_script_error=show_fault)

@@ -1,6 +1,7 @@
 import os
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -24,6 +25,19 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("CPMI_TREEBANKS", raising=False)
     return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """kind → the folder of a tiny random model, as a string."""
+
+    @cache
+    def folder(kind="bert"):
+        from tests.tiny_models import save_tiny_model
+
+        return str(save_tiny_model(kind, tmp_path_factory.mktemp(kind)))
+
+    return folder
 
 
 @dataclass

@@ -1,16 +1,16 @@
 """The `cpmi` command. Commands import the engine when they run, so that `--help` is instant."""
 
+import os
 import sys
 
 import typer
 
-from engine.cli import check, evaluate, schemes, transform, treebanks
+from engine.cli import cache, check, evaluate, models, parse, schemes, serve, transform, treebanks
 from engine.cli.terminal import report_warnings
 from engine.cli.train import train
 from engine.errors import CpmiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.add_typer(train, name="train")
 
 
 @app.callback()
@@ -19,16 +19,31 @@ def cpmi() -> None:
 
 
 app.command("eval")(evaluate.evaluate)
+app.command()(serve.app)
+app.command()(parse.parse)
 app.command()(check.check)
 app.command()(transform.transform)
 app.command()(schemes.schemes)
+app.command()(models.models)
 app.add_typer(treebanks.app, name="treebanks")
+app.add_typer(train, name="train")
+app.add_typer(cache.app, name="cache")
 
 
 def main() -> None:
     report_warnings()
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments.insert(0, "app")
     try:
-        app()
+        sys.exit(app(arguments, prog_name="cpmi", standalone_mode=False))
     except CpmiError as error:
-        print(f"cpmi: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.TyperException as error:  # a wrong flag or value
+        _refuse(error.format_message())
+
+
+def _refuse(message: str) -> None:
+    print(f"cpmi: {' '.join(message.splitlines())}", file=sys.stderr)
+    sys.exit(2)

@@ -72,6 +72,11 @@ class ModelSpec:
         return self.score in (Score.POS, Score.POS_IB)
 
     @property
+    def forbids_absolute(self) -> bool:
+        """Other options that do not apply change nothing; this one would give a meaningless tree."""
+        return self.family is Family.WORD2VEC
+
+    @property
     def score_name(self) -> str:
         """What to call the numbers in its matrix."""
         if self.score is Score.OWN:
@@ -87,7 +92,7 @@ class ModelSpec:
             reasons["context"] = f"{self.title} looks at one sentence only."
         if self.left_to_right:
             reasons["symmetrize"] = f"{self.title} reads left to right, so it has one triangle of scores."
-        if self.family is Family.WORD2VEC:
+        if self.forbids_absolute:
             reasons["abs"] = "Word2Vec gives PMI only up to a constant, so its sign means nothing."
         if self.score in (Score.DIST, Score.ATTENTION):
             reasons["abs"] = f"{self.score_name} is never negative."

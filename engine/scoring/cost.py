@@ -6,6 +6,7 @@ from engine.models.spec import TRANSFORMERS, Family, ModelSpec, Score
 from engine.scoring.request import Request
 
 ASSUMED_RATE = 1.5e11  # operations a second on a laptop, until some work has been timed
+ASSUMED_MB_A_SECOND = 15
 SMALL_MODEL_OPERATIONS = 5e9  # an LSTM, a parser, one pass for attention
 TYPICAL_VOCABULARY = 50_000
 LETTERS_A_PIECE = 18  # beyond a word's first piece, in English
@@ -55,6 +56,11 @@ class Stopwatch:
 
     def seconds_a_sentence(self, spec: ModelSpec, words: int = 20) -> float:
         return _operations(spec, words, 1.2, words * 1.2 + 3) * self._seconds / self._operations
+
+
+def download_seconds(spec: ModelSpec) -> float:
+    """Endless where the size is unknown, so that the user is asked first."""
+    return spec.megabytes / ASSUMED_MB_A_SECOND or float("inf")
 
 
 def duration(seconds: float) -> str:

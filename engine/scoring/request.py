@@ -38,6 +38,7 @@ class Settings:
 
 
 DEFAULT_SETTINGS = Settings()
+NO_CONTEXT = Span()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,8 @@ class Request:
     spec: ModelSpec
     sentence: Sentence
     settings: Settings = DEFAULT_SETTINGS
-    left: Span = Span()
-    right: Span = Span()
+    left: Span = NO_CONTEXT
+    right: Span = NO_CONTEXT
 
     @cached_property
     def passage(self) -> Passage:
@@ -55,8 +56,8 @@ class Request:
         tags: tuple[str, ...] = getattr(self.sentence, self.spec.tagset) if self.spec.tagset else ()
         return Passage(
             span_of(self.sentence),
-            self.left if reads_context else Span(),
-            self.right if reads_context and not self.spec.left_to_right else Span(),
+            self.left if reads_context else NO_CONTEXT,
+            self.right if reads_context and not self.spec.left_to_right else NO_CONTEXT,
             () if BLANK in tags else tags,
         )
 

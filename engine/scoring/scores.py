@@ -20,7 +20,7 @@ _MIRRORED = Decoding(symmetrize="lower")
 def decoding_for(spec: ModelSpec, decoding: Decoding) -> Decoding:
     """The decoding that applies to this model: options that cannot change its tree are set aside."""
     refusals = spec.refusals()
-    if decoding.absolute and spec.family is Family.WORD2VEC:
+    if decoding.absolute and spec.forbids_absolute:
         raise CpmiError(f"The absolute value is refused: {refusals['abs']}")
     if "decoder" in refusals:
         return Decoding("prim", "max")
@@ -49,6 +49,11 @@ class Scores:
         if self.complete or self.table is None:
             return float(self.complete)
         return float(np.mean(~np.isnan(self.table.values[self.request.wanted])))
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether there is enough for a provisional tree."""
+        return bool(np.triu(~np.isnan(self.matrix), 1).any())
 
     @cached_property
     def matrix(self) -> Matrix:

@@ -1,7 +1,9 @@
 """Scores for requests: from the cache where it has them, and from a model for the rest."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -47,10 +49,15 @@ class ScoreService:
         return self._refused.get(request.key) if self._refused else None
 
     def score(self, request: Request, progress: Progress = silent) -> Scores:
-        for scores in self.steps(request, progress):
-            if not scores.complete:
-                progress(f"Scoring with {request.spec.title}", scores.fraction_done, 1)
-        return scores
+        return deque(self.watched_steps(request, progress), maxlen=1)[0]
+
+    def watched_steps(self, request: Request, progress: Progress) -> Iterator[Scores]:
+        """`steps`, reporting each."""
+        with closing(self.steps(request, progress)) as steps:
+            for scores in steps:
+                if not scores.complete:
+                    progress(f"Scoring with {request.spec.title}", scores.fraction_done, 1)
+                yield scores
 
     def steps(self, request: Request, progress: Progress = silent) -> Generator[Scores, None, None]:
         """Ever fuller scores, near pairs first. Closing it early keeps what was computed."""
@@ -86,9 +93,12 @@ class ScoreService:
         done, total = 0.0, sum(costs)
         for request, cost in zip(todo, costs, strict=True):
             try:
-                for scores in self.steps(request, progress):
-                    progress(f"Scoring with {request.spec.title}", done + cost * scores.fraction_done, total)
-                    yield
+                with closing(self.steps(request, progress)) as steps:
+                    for scores in steps:
+                        progress(
+                            f"Scoring with {request.spec.title}", done + cost * scores.fraction_done, total
+                        )
+                        yield
             except TooLongError:
                 self._refused[request.key] = f"longer than the window of {request.spec.title}"
             done += cost

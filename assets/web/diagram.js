@@ -1,0 +1,98 @@
+// The SVG comes from the engine's one writer, which escapes all text. Anything else is set as textContent.
+const SMALLEST_ZOOM = 0.72; // below this words are hard to read, so the diagram scrolls instead
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const figure = parentElement.querySelector(".figure");
+  const [canvas, hint, makeRoot, cancel, fit] = ["canvas", "hint", "make-root", "cancel", "fit"].map((name) =>
+    figure.querySelector(`.${name}`),
+  );
+  const state = (figure.state ??= { picked: null, fitted: false });
+  const all = (selector) => [...canvas.querySelectorAll(selector)];
+  const wordOf = (element) => Number(element.dataset.word);
+  const endsOf = (arc) => [Number(arc.dataset.low), Number(arc.dataset.high)];
+  const partAt = (event) => event.target.closest(".arc, .word");
+
+  function draw() {
+    const focused = all(".word, .arc").indexOf(parentElement.activeElement);
+    canvas.innerHTML = state.svg = data.svg;
+    const words = all(".word").map((word) => word.textContent).join(" ");
+    if (words !== state.words) Object.assign(state, { words, picked: null });
+    const controls = [...(data.arcs ? all(".arc") : []), ...(data.prompt ? all(".word:not(.punctuation)") : [])];
+    for (const control of controls) {
+      control.setAttribute("tabindex", "0");
+      control.setAttribute("role", "button");
+    }
+    if (controls.length) canvas.firstElementChild.setAttribute("role", "group");
+    all(".word, .arc")[focused]?.focus({ preventScroll: true });
+  }
+
+  function resize() {
+    const svg = canvas.firstElementChild;
+    const { width, height } = svg.viewBox.baseVal;
+    const across = canvas.clientWidth / width;
+    const tall = Math.max(1, (data.share * window.innerHeight) / height);
+    const overflows = across < SMALLEST_ZOOM;
+    const zoom = overflows && !state.fitted ? SMALLEST_ZOOM : Math.min(across, tall, data.zoom);
+    svg.style.width = `${Math.floor(width * zoom)}px`;
+    fit.hidden = !overflows;
+    fit.textContent = state.fitted ? "Enlarge and scroll" : "Scroll sideways, or fit it all in";
+  }
+
+  function trace(part) {
+    const touches = (arc) =>
+      part.matches(".word") ? endsOf(arc).includes(wordOf(part)) : `${endsOf(arc)}` === `${endsOf(part)}`;
+    const arcs = part ? all(".arc").filter(touches) : [];
+    const words = new Set([...arcs.flatMap(endsOf), part && wordOf(part)]);
+    canvas.classList.toggle("tracing", arcs.length > 0);
+    for (const arc of all(".arc")) arc.classList.toggle("traced", arcs.includes(arc));
+    for (const word of all(".word")) word.classList.toggle("traced", words.has(wordOf(word)));
+  }
+
+  function pick(index) {
+    state.picked = index;
+    for (const word of all(".word")) word.classList.toggle("picked", wordOf(word) === index);
+    const word = canvas.querySelector(".picked")?.textContent;
+    hint.textContent = index === null ? data.hint : `“${word}” is chosen. ${data.prompt}`;
+    figure.classList.toggle("picking", index !== null);
+    cancel.hidden = index === null;
+    makeRoot.hidden = index === null || data.root === null;
+  }
+
+  function link(second) {
+    if (second !== state.picked) setTriggerValue("link", [state.picked, second]);
+    pick(null);
+  }
+
+  function activate(part) {
+    if (!part?.hasAttribute("tabindex")) return;
+    if (part.matches(".arc")) setTriggerValue("arc", endsOf(part));
+    else if (state.picked === null) pick(wordOf(part));
+    else link(wordOf(part));
+  }
+
+  if (state.svg !== data.svg) draw();
+  pick(data.prompt ? state.picked : null);
+  resize();
+  canvas.onclick = (event) => activate(partAt(event));
+  canvas.onmouseover = (event) => trace(partAt(event));
+  canvas.onmouseleave = () => trace(null);
+  canvas.onkeyup = (event) => event.key === "Tab" && trace(partAt(event));
+  canvas.onkeydown = (event) => {
+    if (event.key === "Tab") trace(null);
+    if (event.key === "Escape") pick(null);
+    if (event.key === "Enter" || event.key === " ") {
+      event.preventDefault();
+      activate(partAt(event));
+    }
+  };
+  makeRoot.onclick = () => link(data.root);
+  cancel.onclick = () => pick(null);
+  fit.onclick = () => {
+    state.fitted = !state.fitted;
+    resize();
+  };
+  state.observer?.disconnect();
+  state.observer = new ResizeObserver(() => requestAnimationFrame(resize));
+  state.observer.observe(figure);
+  return () => state.observer.disconnect();
+}

@@ -1,0 +1,20 @@
+"""`cpmi models`: the catalogue."""
+
+from engine.cli.options import AsJson
+from engine.cli.terminal import print_json, print_table
+
+
+def models(as_json: AsJson = False) -> None:
+    """List the models that have names."""
+    from engine.models.resolve import SUFFIXES
+    from engine.scoring.cost import Stopwatch
+    from engine.studies.model_list import catalogue_facts
+
+    rows = catalogue_facts(Stopwatch())
+    if as_json:
+        print_json(
+            {"models": [{key: getattr(row, key) for key in ("name", "title", "family")} for row in rows]}
+        )
+        return
+    print_table(("name", "model", "family", "size", "languages", "state", "20 words on a laptop"), rows)
+    print(f"\nAny Hugging Face id or local folder works too. After a colon, another score: {SUFFIXES}.")

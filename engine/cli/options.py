@@ -1,0 +1,67 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from engine.models.spec import ModelSpec
+    from engine.trees.decoding import Decoding
+
+MODEL_HELP = (
+    "A name from `cpmi models`, a Hugging Face id, a folder or a file; `:dist` and the like may follow."
+)
+GENSIM_SUFFIXES = (".model", ".gensim", ".w2v", ".kv", ".bin", ".vec")
+
+Model = Annotated[str, typer.Option("--model", help=MODEL_HELP)]
+Models = Annotated[list[str] | None, typer.Option("--model", help=f"{MODEL_HELP} Repeat it for several.")]
+Decoder = Annotated[
+    Literal["eisner", "prim"], typer.Option(help="eisner forbids crossing arcs; prim allows them.")
+]
+Symmetrize = Annotated[
+    Literal["sum", "max", "upper", "lower"], typer.Option(help="How a pair's two scores become one.")
+]
+Absolute = Annotated[bool, typer.Option("--abs", help="Take each score's absolute value first.")]
+Context = Annotated[
+    int, typer.Option(min=0, help="Add neighbouring sentences until there are this many words.")
+]
+Device = Annotated[str, typer.Option(help="auto, cpu, mps, cuda or cuda:N.")]
+Precision = Annotated[
+    Literal["float32", "bfloat16", "float16"],
+    typer.Option(help="16 bits can be faster, and change some arcs."),
+]
+Seed = Annotated[int, typer.Option(min=0, help="For all that is random.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def model_from_cli(name: str) -> "ModelSpec":
+    """`resolve_model`, which here alone also takes a gensim file: that format runs code when it is read."""
+    from dataclasses import replace
+
+    from engine.models.resolve import file_hash, resolve_model
+    from engine.paths import cache_folder
+
+    if not (name.endswith(GENSIM_SUFFIXES) and Path(name).is_file()):
+        return resolve_model(name)
+    converted = cache_folder() / "word2vec" / f"{file_hash(Path(name))}.safetensors"
+    if not converted.exists():
+        from engine.models.trained.word2vec_training import convert_gensim
+
+        convert_gensim(Path(name), converted)
+    return replace(resolve_model(str(converted)), name=name, title=Path(name).name)
+
+
+def warn_of_ignored(spec: "ModelSpec", decoding: "Decoding", context: bool) -> None:
+    """Say so where an option was given that cannot change this model's result."""
+    from engine.errors import log
+
+    given = {
+        "decoder": decoding.decoder != "eisner",
+        "symmetrize": decoding.symmetrize != "sum",
+        "abs": decoding.absolute,
+        "context": context,
+    }
+    for option, reason in spec.refusals().items():
+        if given[option]:
+            log.warning("The %s option is ignored: %s", option, reason)

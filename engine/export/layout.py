@@ -1,0 +1,68 @@
+"""Where a diagram's words and arc ends go. There is no font to ask, so widths are generous estimates."""
+
+import unicodedata
+from collections import defaultdict
+from itertools import accumulate
+
+from engine.export.diagram import Diagram, Tier
+from engine.export.text import visible
+
+WORD_SIZE, LABEL_SIZE = 18, 12
+WORD_GAP, END_GAP, LABEL_MARGIN = 14, 7, 18
+
+
+def text_width(text: str, size: float) -> float:
+    return size * sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.25 if unicodedata.category(character) == "So" else 1.02
+    if character in "ijl.,:;'!|’‘ ":
+        return 0.27
+    if character in "ftrI()[]-/":
+        return 0.36
+    if character in "mwMW@%—…":
+        return 0.9
+    return 0.72 if character.isupper() or ord(character) > 0x8FF else 0.57 if character.isascii() else 0.62
+
+
+def is_right_to_left(words: tuple[str, ...]) -> bool:
+    directions = [unicodedata.bidirectional(character) for character in "".join(words)]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def end_offsets(tier: Tier) -> dict[tuple[int, int], float]:
+    """(word, partner) → how far from the word's centre their arc ends, so that arcs fan out and do not cross."""
+    partners = defaultdict(list)
+    for arc in tier.arcs:
+        partners[arc.start].append(arc.end)
+        partners[arc.end].append(arc.start)
+    for root in tier.roots:
+        partners[root].append(root)
+    offsets = {}
+    for word, others in partners.items():
+        others.sort(key=lambda other: ((other > word) - (other < word), -other))
+        for place, other in enumerate(others):
+            offsets[word, other] = (place - (len(others) - 1) / 2) * END_GAP
+    return offsets
+
+
+def word_centres(diagram: Diagram) -> tuple[list[float], float]:
+    """Each word's centre and the whole width, with room for every word, arc end and label."""
+    tiers = [tier for tier in (diagram.above, *diagram.below) if tier]
+    widths = [text_width(visible(word), WORD_SIZE) for word in diagram.words]
+    offsets = [end_offsets(tier) for tier in tiers]
+    for (word, other), offset in (item for ends in offsets for item in ends.items()):
+        widths[word] = max(widths[word], 2 * abs(offset) + (28 if word == other else 0))
+    steps = [(widths[word] + widths[word + 1]) / 2 + WORD_GAP for word in range(len(widths) - 1)]
+    for tier, ends in zip(tiers, offsets, strict=True):
+        for arc in sorted(tier.arcs, key=lambda arc: abs(arc.start - arc.end)):
+            low, high = arc.edge
+            needed = text_width(arc.label, LABEL_SIZE) + LABEL_MARGIN + ends[low, high] - ends[high, low]
+            extra = max(0, needed - sum(steps[low:high])) / (high - low)
+            steps[low:high] = [step + extra for step in steps[low:high]]
+    centres = list(accumulate(steps, initial=widths[0] / 2))
+    return centres, centres[-1] + widths[-1] / 2

@@ -1,0 +1,56 @@
+"""A diagram as a LaTeX document for the tikz-dependency package."""
+
+from engine.export import palette
+from engine.export.diagram import Diagram, Kind, Tier, levels
+from engine.export.layout import is_right_to_left
+from engine.export.text import latex_text, visible
+
+_PREAMBLE = rf"""% Compiles as it is with pdflatex; for scripts other than Latin, use lualatex or xelatex with a font
+% that has them. To use it in a paper, copy the colours and the dependency environments.
+\documentclass[border=4pt,multi=dependency]{{standalone}}
+\usepackage{{tikz-dependency}}
+\definecolor{{cpmimatch}}{{HTML}}{{{palette.MATCH[1:].upper()}}}
+\definecolor{{cpmimiss}}{{HTML}}{{{palette.MISS[1:].upper()}}}
+\begin{{document}}"""
+_STYLES = {
+    Kind.PLAIN: ("black", "solid"),
+    Kind.FAINT: ("gray", "densely dotted"),
+    Kind.MATCH: ("cpmimatch", "solid"),
+    Kind.MISS: ("cpmimiss", "dashed"),
+}
+LEVEL_EX = 2.8
+
+
+def to_tikz(diagram: Diagram) -> str:
+    """One picture for each tree below the words; the tree above them goes into the first."""
+    count = len(diagram.words)
+    columns = list(range(count, 0, -1) if is_right_to_left(diagram.words) else range(1, count + 1))
+    words = [latex_text(visible(word)) for _, word in sorted(zip(columns, diagram.words, strict=True))]
+    lines = [_PREAMBLE]
+    for number, below in enumerate(diagram.below or (None,)):
+        lines += [r"\begin{dependency}", r"  \begin{deptext}[column sep=1.2em]"]
+        lines += ["    " + r" \& ".join(words) + r" \\", r"  \end{deptext}"]
+        if diagram.above and number == 0:
+            lines += _tier(diagram.above, columns, "above")
+        if below:
+            lines += _tier(below, columns, "below")
+        lines.append(r"\end{dependency}")
+    return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _tier(tier: Tier, columns: list[int], side: str) -> list[str]:
+    heights = levels(tier.arcs)
+    lines = [f"  % {' '.join(tier.title.split())}"]
+    for root in tier.roots:
+        height = (max(heights, default=0) + 1) * LEVEL_EX
+        lines.append(rf"  \deproot[edge {side}, edge height={height:.1f}ex]{{{columns[root]}}}{{root}}")
+    for arc, level in zip(tier.arcs, heights, strict=True):
+        colour, dashes = _STYLES[arc.kind]
+        line = f"{colour}, {dashes}, line width={0.3 + 1.1 * arc.weight:.2f}pt" + (
+            "" if tier.directed else ", -"
+        )
+        label = f"label style={{draw=none, text={colour}}}" if arc.label else "hide label"
+        options = f"edge {side}, edge height={level * LEVEL_EX:.1f}ex, edge style={{{line}}}, {label}"
+        text = latex_text(arc.label).replace("−", "$-$")
+        lines.append(rf"  \depedge[{options}]{{{columns[arc.start]}}}{{{columns[arc.end]}}}{{{text}}}")
+    return lines

@@ -1,0 +1,48 @@
+"""One sentence under several models, and two sentences under one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from engine.scoring.scores import Scores
+from engine.treebank.sentence import Edge
+from engine.trees.decoding import Decoding
+
+
+def shared_arcs(scored: Sequence[Scores], decoding: Decoding) -> list[tuple[str, str, int, int]]:
+    """For each two models: their titles, the arcs they share, and the arcs in a tree."""
+    trees = [(scores.spec.title, scores.edges(decoding)) for scores in scored]
+    return [(a, b, len(ours & theirs), len(ours)) for (a, ours), (b, theirs) in combinations(trees, 2)]
+
+
+@dataclass(frozen=True)
+class PairChanges:
+    words: list[tuple[str, str]]  # (in the first, in the second); one side is empty for an insertion
+    lost: frozenset[Edge]  # arcs of the first sentence that the second lacks
+    gained: frozenset[Edge]  # and the other way round
+    shifts: list[
+        tuple[Edge, float, float]
+    ]  # a pair of the first sentence and its two scores, most changed first
+
+
+def pair_changes(first: Scores, second: Scores, decoding: Decoding) -> PairChanges:
+    ours, theirs = first.sentence.words, second.sentence.words
+    matcher = SequenceMatcher(
+        None, [w.casefold() for w in ours], [w.casefold() for w in theirs], autojunk=False
+    )
+    twin: dict[int, int] = {}
+    words = []
+    for change, start, end, their_start, their_end in matcher.get_opcodes():
+        if end - start == their_end - their_start:  # the same words, or a swap word for word
+            twin |= zip(range(start, end), range(their_start, their_end), strict=True)
+        if change != "equal":
+            words.append((" ".join(ours[start:end]), " ".join(theirs[their_start:their_end])))
+    both = [word for word in first.sentence.scored if twin.get(word) in second.sentence.scored]
+    twins = {(low, high): (twin[low], twin[high]) for low, high in combinations(both, 2)}
+    our_edges, their_edges = first.edges(decoding), second.edges(decoding)
+    kept = {edge for edge in our_edges if twins.get(edge) in their_edges}
+    before, after = first.pair_scores(decoding), second.pair_scores(decoding)
+    shifts = [(pair, float(before[pair]), float(after[other])) for pair, other in twins.items()]
+    shifts.sort(key=lambda shift: -abs(shift[2] - shift[1]))
+    return PairChanges(words, our_edges - kept, their_edges - {twins[edge] for edge in kept}, shifts)

@@ -1,0 +1,61 @@
+"""The arc diagram on a page: the engine's SVG, with hovering, clicking and the keyboard."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from engine.export.diagram import Diagram
+from engine.export.svg import to_svg
+from engine.paths import ASSETS
+from engine.treebank.sentence import ROOT, Edge
+
+
+@cache
+def _component() -> Any:
+    parts = {
+        kind: (ASSETS / "web" / f"diagram.{kind}").read_text(encoding="utf-8")
+        for kind in ("html", "css", "js")
+    }
+    return st.components.v2.component("arc_diagram", html=parts["html"], css=parts["css"], js=parts["js"])
+
+
+def show_diagram(
+    diagram: Diagram,
+    key: str,
+    on_arc: Callable[[Edge], None] | None = None,
+    on_link: Callable[[int, int], None] | None = None,
+    link_prompt: str = "Now click its head.",
+    offer_root: bool = False,
+    hint: str = "",
+    screen_share: float = 0.5,
+    max_zoom: float = 1.7,
+) -> None:
+    """`on_arc` gets a clicked arc. `on_link` gets two words clicked in turn, or a word and ROOT.
+
+    The diagram grows up to `max_zoom`, while it stays within `screen_share` of the window's height.
+    """
+    words = range(len(diagram.words))
+
+    def clicked(event: str, handle: Callable[[int, int], None] | None, seconds: range) -> None:
+        match st.session_state[key].get(event):  # it comes from the browser, so it is checked
+            case [int(first), int(second)] if (
+                handle and first in words and second in seconds and first != second
+            ):
+                handle(first, second)
+
+    _component()(
+        key=key,
+        data={
+            "svg": to_svg(diagram),
+            "arcs": on_arc is not None,
+            "prompt": link_prompt if on_link else "",
+            "root": ROOT if offer_root else None,
+            "hint": hint,
+            "share": screen_share,
+            "zoom": max_zoom,
+        },
+        on_arc_change=lambda: clicked("arc", on_arc and (lambda a, b: on_arc((min(a, b), max(a, b)))), words),
+        on_link_change=lambda: clicked("link", on_link, range(ROOT if offer_root else 0, len(words))),
+    )

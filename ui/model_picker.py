@@ -1,0 +1,113 @@
+"""Choosing models, with what each one is and what it will cost."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine.models.catalogue import CATALOGUE
+from engine.models.resolve import score_suffixes
+from engine.models.spec import ModelSpec
+from engine.studies.model_list import catalogue_facts, facts_of
+from ui.glossary import HELP
+from ui.runtime import open_model, policy, service
+from ui.state import kept, remembered
+from ui.text import errors_shown, plain, show_error
+
+MAX_MODELS = 12
+_OPEN_HELP = "Choose one, or type any Hugging Face id (`id@revision` for a checkpoint), folder or file."
+_SCORES = {"cpmi": "CPMI", "prob": "Prob", "dist": "Dist", "pos": "POS", "pos-ib": "POS (bottleneck)"}
+
+
+def model_picker() -> str:
+    """A model and its score, side by side. Returns the name, for `open_model`."""
+    rules = policy()
+    name = remembered("model", rules.models[0])
+    if rules.classroom and name not in rules.classroom_models:
+        show_error("That model is not offered in this classroom, so the default is shown.")
+        name = st.session_state["model"] = rules.models[0]
+    base, _, suffix = name.partition(":")
+    suffixes = score_suffixes(CATALOGUE[base]) if base in CATALOGUE and not rules.classroom else []
+    if suffix not in suffixes:
+        base, suffix = name, ""
+    st.session_state.update(_base=base, _score=suffix or "cpmi")
+    st.selectbox(
+        "Model",
+        _options([base]),
+        format_func=_title,
+        key="_base",
+        on_change=lambda: st.session_state.update(model=st.session_state["_base"]),
+        accept_new_options=not rules.classroom,
+        help=None if rules.classroom else _OPEN_HELP,
+        width=200,
+    )
+    if suffixes:
+        st.selectbox(
+            "Score",
+            ["cpmi", *suffixes],
+            format_func=lambda score: _SCORES.get(score) or score.replace("-", " ").capitalize(),
+            key="_score",
+            on_change=lambda: st.session_state.update(
+                model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")
+            ),
+            help=HELP["score"],
+            width=130,
+        )
+    return name
+
+
+def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpec]:
+    """Several models. One that cannot be opened gets its message and is left out."""
+    rules = policy()
+    offered = rules.classroom_models if rules.classroom else None
+    names = remembered(key, [name for name in default if offered is None or name in offered], offered)[
+        :MAX_MODELS
+    ]
+    scores = (
+        []
+        if rules.classroom
+        else [
+            f"{row.name}:{suffix}"
+            for row in CATALOGUE.values()
+            for suffix in score_suffixes(row)
+            if not suffix.startswith("attention") or suffix == f"attention-{row.layer_count * 5 // 6}"
+        ]
+    )
+    st.multiselect(
+        label,
+        _options([*scores, *st.session_state[key]]),
+        format_func=_title,
+        accept_new_options=not rules.classroom,
+        select_all=False,
+        help=None if rules.classroom else _OPEN_HELP,
+        **kept(key),
+    )
+    specs = []
+    for name in names:
+        with errors_shown():
+            specs.append(open_model(name))
+    return specs
+
+
+def model_summary(spec: ModelSpec) -> str:
+    """One line of Markdown."""
+    facts = facts_of(spec, service().stopwatch)
+    parts = (facts.family, facts.size, facts.languages, facts.state, f"{facts.speed} for 20 words")
+    return f"**{plain(facts.title)}**: {plain(' · '.join(filter(None, parts)))}"
+
+
+def model_table() -> None:
+    """Every model on offer, to compare before choosing."""
+    rows = [row for row in catalogue_facts(service().stopwatch) if row.name in _options([])]
+    columns = ("Name", "Model", "Family", "Size", "Languages", "State", "20 words take")
+    st.dataframe([dict(zip(columns, row, strict=True)) for row in rows], hide_index=True, height="content")
+
+
+def _options(more: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys((*(policy().classroom_models if policy().classroom else CATALOGUE), *more)))
+
+
+def _title(name: str) -> str:
+    base, _, suffix = name.partition(":")
+    if base not in CATALOGUE:
+        return name
+    return f"{CATALOGUE[base].title} {_SCORES.get(suffix, suffix)}".strip()

@@ -1,0 +1,110 @@
+"""The score, what the two trees are, and the downloads."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.models.catalogue import MULTILINGUAL_MODEL
+from engine.schemes.labels import count_labels, not_ud_warning
+from engine.scoring.scores import Scores
+from engine.studies.sentence_files import FORMATS
+from engine.studies.sentence_trees import number
+from engine.treebank.sentence import Origin, Sentence
+from engine.treebank.typed import languages
+from engine.trees.metrics import agreement
+from ui.glossary import HELP
+from ui.jobs import show_failure
+from ui.runtime import policy
+from ui.sentence.view import View
+from ui.text import plain
+
+
+def score_row(view: View, scored: list[Scores]) -> None:
+    sentence = view.sentence
+    counts = (
+        agreement(sentence, scored[0].edges(view.setup.decoding)) if scored and sentence.has_tree else None
+    )
+    uuas, adjacent = (counts.uuas, counts.adjacent_uuas) if counts else (None, None)
+    margin = None if uuas is None or adjacent is None else uuas - adjacent
+    provisional = " (provisional)" if scored and not scored[0].complete else ""
+    st.metric(f"UUAS{provisional}", "–" if uuas is None else number(uuas), help=HELP["uuas"], width="content")
+    st.metric(
+        "Adjacent baseline",
+        "–" if adjacent is None else number(adjacent),
+        help=HELP["adjacent"],
+        width="content",
+    )
+    sign = "+" if margin and margin > 0 else ""
+    st.metric(
+        "Margin", "–" if margin is None else sign + number(margin), help=HELP["margin"], width="content"
+    )
+
+
+def origin_note(view: View) -> str:
+    """Markdown that says whose tree is above the words, or why there is none."""
+    sentence, treebank = view.sentence, view.choice.treebank
+    if not any(head is not None for head in sentence.heads):
+        if view.parse:
+            return "**No reference tree yet.**"
+        language = languages().get(view.choice.language, "this language")
+        cause = (
+            "The parser is off" if view.setup.parser == "none" else f"There is no parser for {language} here"
+        )
+        return f"**No reference tree.** {cause}, so the model's tree stands alone. You can draw your own."
+    if sentence.origin is Origin.EDITED:
+        unfinished = (
+            "" if sentence.has_tree else " It is scored once every word has a head, and one is the root."
+        )
+        return f"Above: a reference tree **edited by you**.{unfinished}"
+    if view.parse:
+        spec = view.parse.scores.spec
+        by = f"{plain(spec.title)}, whose labels may not be UD" if not spec.weights else "our UD parser"
+        return f"Above: a reference tree **predicted** by {by}. It can be wrong."
+    place = plain(f"{treebank.name}, sentence {sentence.sent_id}") if treebank else ""
+    if sentence.origin is Origin.GOLD:
+        return f"Above: the **gold** tree from {place}."
+    return f"Above: a **{sentence.origin}** reference tree from {place}."
+
+
+def notices(view: View, scored: list[Scores]) -> None:
+    spec, sentence, language = view.setup.spec, view.sentence, view.choice.language
+    if view.ticket.error:
+        show_failure(view.ticket, "model")
+    if view.parse and view.parse.error and view.parse.error != view.ticket.error:
+        show_failure(view.parse, "parser", "There is no reference tree. ")
+    if len(sentence.scored) < 2:
+        st.info("There is nothing to link: a tree needs two words that are not punctuation.")
+    elif spec.name == "lengthmatched" and not scored:
+        st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
+    if view.setup.rules and (warning := not_ud_warning(count_labels([view.annotated]), "this sentence")):
+        st.warning(plain(warning))
+    if scored and (unknown := scored[0].unknown_words):
+        words = plain(", ".join(f"“{word}”" for word in dict.fromkeys(unknown)))
+        st.caption(
+            f":material/warning: {plain(spec.title)} does not know {words}, so scores there mean little."
+        )
+    offered = not policy().classroom or MULTILINGUAL_MODEL in policy().models
+    if language != "en" and spec.languages == "English":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                f":material/translate: {plain(spec.title)} was trained on English only.", width="content"
+            )
+            if offered:
+                st.button(
+                    "Use multilingual BERT",
+                    type="tertiary",
+                    icon=":material/arrow_forward:",
+                    on_click=lambda: st.session_state.update(model=MULTILINGUAL_MODEL),
+                )
+
+
+def export_menu(sentence: Sentence, view: View, scored: list[Scores]) -> None:
+    ready = bool(scored) and scored[0].complete
+    with st.popover("Export", icon=":material/download:", disabled=not ready):
+        for name, form in FORMATS.items():
+            if ready and (name != "reference" or sentence.has_tree):
+                write = partial(form.write, sentence, scored[0], view.setup.decoding)
+                st.download_button(
+                    form.title, write, form.file_name, form.media_type, on_click="ignore", width=260
+                )
+        st.caption("To share this view, copy the page's address.")

@@ -1,0 +1,50 @@
+"""What surrounds every page: navigation, styles, and one place where errors become messages."""
+
+import streamlit as st
+
+from engine.errors import CpmiError
+from engine.paths import APP_ROOT, ASSETS
+from ui import state
+from ui.runtime import service, warm_up
+from ui.text import show_error
+
+PAGES = {
+    "sentence": "Sentence",
+    "corpus": "Corpus",
+    "models": "Models",
+    "languages": "Languages",
+    "schemes": "Schemes",
+    "replication": "Replication",
+    "lesson": "Lesson",
+}
+
+
+def run_page() -> None:
+    st.set_page_config(page_icon=str(ASSETS / "web" / "icon.svg"), layout="wide")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, default=name == "sentence")
+        for name, title in PAGES.items()
+        if (APP_ROOT / "pages" / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · CPMI Explorer")
+    st.logo(str(ASSETS / "web" / "logo.svg"), size="large")
+    st.html(ASSETS / "web" / "page.css")
+    state.begin_page(page.title)
+    try:
+        page.run()
+    except CpmiError as error:
+        show_error(error)
+    state.write_url()
+    if service().cache.trouble:
+        st.warning("The cache cannot be written, so new scores last only until the server stops.")
+    warm_up()
+
+
+def show_fault(error: Exception) -> bool:
+    """Streamlit has logged the traceback; the page shows no path or code."""
+    if isinstance(error, CpmiError):
+        show_error(error)
+    else:
+        st.error(f"Something went wrong ({type(error).__name__}). The server's log has the details.")
+    return True

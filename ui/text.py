@@ -1,0 +1,36 @@
+"""Users' words on a page. Streamlit reads nearly every string as Markdown, so they pass through `plain`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from engine.errors import CpmiError
+from ui.runtime import policy
+
+_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
+# Emoji codes, arrows, dashes and links are replaced after escapes are read; a word joiner breaks them up.
+_REPLACED_LATER = re.compile(r":(?=\S)|-(?=[->])|[<>~](?=[-=])|(?<=www)(?=\.)|@")
+_SERVER_PATH = re.compile(r"(?<![\w.:/<])(?:[A-Za-z]:)?(?:[/\\][^\s/\\]+)+[/\\](?=[^\s/\\])")
+
+
+def plain(text: object) -> str:
+    """Markdown that shows exactly this text."""
+    joined = _REPLACED_LATER.sub("\\g<0>\u2060", " ".join(str(text).splitlines()))
+    return _MARKUP.sub(r"\\\g<0>", joined)
+
+
+def show_error(error: CpmiError | str) -> None:
+    st.error(
+        plain(_SERVER_PATH.sub("", str(error)) if policy().classroom else error), icon=":material/error:"
+    )
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show bad input here, and let the rest of the page go on."""
+    try:
+        yield
+    except CpmiError as error:
+        show_error(error)
