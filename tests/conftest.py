@@ -32,12 +32,12 @@ def tiny_model(tmp_path_factory):
     """kind → the folder of a tiny random model, as a string."""
 
     @cache
-    def folder(kind="bert"):
+    def saved(kind):
         from tests.tiny_models import save_tiny_model
 
         return str(save_tiny_model(kind, tmp_path_factory.mktemp(kind)))
 
-    return folder
+    return lambda kind="bert": saved(kind)
 
 
 @dataclass
@@ -68,3 +68,12 @@ def cpmi(capsys, monkeypatch):
         return Run(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share one process and its models, and all browser tests share one server."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("browser" if "browser" in item.fixturenames else item.path.stem)
+        )

@@ -11,7 +11,8 @@ _SPREADSHEET_READS = re.compile(
     r"|(\d+[-/ ]?)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?(2)|[-/ ]?\d)[\d\s,/-]*",
     re.IGNORECASE | re.DOTALL,
 )
-_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
+_LATEX = {character: "\\" + character for character in "%$#_{}"} | {
+    "&": r"\char38{}",  # tikz-dependency takes `\&` for its column separator
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -43,7 +44,7 @@ def plotly_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    escaped = "".join(_LATEX.get(character, character) for character in " ".join(text.split(" ")))
+    escaped = "".join(_LATEX.get(character, character) for character in text)
     return re.sub(r"([-',])(?=\1)", r"\1{}", _NOT_IN_XML.sub("", escaped))  # `--` would become a dash
 
 

@@ -94,10 +94,9 @@ class PieceSplitter:
         )
         if self._backend is None:
             return self._placed(encoded["input_ids"], word)
-        spans = (
-            (max(0, start - len(lead)), max(0, end - len(lead))) for start, end in encoded["offset_mapping"]
-        )
-        return [Piece(token, *span) for token, span in zip(encoded["input_ids"], spans, strict=True)]
+        # Each piece runs up to the next, so a character that is cut into bytes goes to its last piece.
+        cuts = [max(0, start - len(lead)) for start, _ in encoded["offset_mapping"]] + [len(word)]
+        return [Piece(token, cuts[at], cuts[at + 1]) for at, token in enumerate(encoded["input_ids"])]
 
     def _glued(self, word: str) -> list[Piece]:
         """A word with no space before it. SentencePiece marks a space before any text, so take that off."""

@@ -95,7 +95,10 @@ def load_pretrained(
     transformers.logging.disable_progress_bar()
     safely = {"trust_remote_code": False, "local_files_only": True}
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+        # A byte-level tokenizer must not add spaces of its own. SentencePiece must, or it marks none at all.
+        if tokenizer.tokenize("a")[0].startswith("Ġ"):
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
         model, report = getattr(transformers, _LOADERS[spec.family]).from_pretrained(
             folder, dtype=getattr(torch, precision), output_loading_info=True, **safely
         )

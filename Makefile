@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint packs
+
+run: .venv/installed
+	$(BIN)/cpmi $(ARGS)
+
+# One thread a process: two test processes that each used every core would only wait for each other.
+test: .venv/dev-installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+packs: .venv/installed
+	$(BIN)/python -m engine.scoring.shipping $(ARGS)
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "CPMI Explorer needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.txt --editable .
+	@# Compile the decoders now, so that the first page does not wait for that.
+	$(BIN)/python -m engine.trees.compile
+	touch $@
+
+.venv/dev-installed: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --requirement requirements.txt --requirement requirements-dev.txt
+	touch $@

@@ -1,0 +1,143 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from PIL import Image
+
+from engine.export.diagram import Arc, levels
+from engine.export.layout import WORD_SIZE, text_width
+from engine.export.text import csv_cell, latex_text, plotly_text
+from engine.models.resolve import resolve_model
+from engine.scoring.request import Request
+from engine.scoring.scores import Scores
+from engine.studies.sentence_files import FORMATS
+from engine.treebank.reader import read_text, read_treebank
+from engine.trees.decoding import Decoding
+from tests.support import INPUTS, sentence
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def sentences(*files):
+    return [each for file in files for each in read_treebank(INPUTS / f"{file}.conllu").sentences]
+
+
+AWKWARD = sentences("markup_words", "formula_words", "special_token_words", "form_double_quote")
+
+
+def written(name, tree):
+    return FORMATS[name].write(tree, Scores(Request(resolve_model("random"), tree)), Decoding())
+
+
+def drawn_words(tree):
+    root = ET.fromstring(written("svg", tree))
+    return root, [group.find(f"{SVG}text") for group in root.iter(f"{SVG}g") if "data-word" in group.attrib]
+
+
+@pytest.mark.parametrize("tree", AWKWARD, ids=lambda tree: tree.words[2])
+def test_words_and_labels_stay_text(tree):
+    tree = replace(tree, labels=(tree.words[2],) * len(tree))
+    root, words = drawn_words(tree)
+    assert tuple(word.text for word in words) == tree.words
+    assert {element.tag.removeprefix(SVG) for element in root.iter()} <= {
+        "svg",
+        "g",
+        "rect",
+        "text",
+        "path",
+        "title",
+        "circle",
+    }
+    rows = list(csv.reader(io.StringIO(written("csv", tree).removeprefix("\ufeff"))))
+    assert tuple(cell.removeprefix("'") for cell in rows[0][1:]) == tree.words
+    assert [row[0] for row in rows[1:]] == rows[0][1:]
+    [line] = [line for line in written("tikz", tree).splitlines() if line.endswith(r"\\")]
+    assert not re.search(r"(?<!\\)[&%$#_^~<>]", line) and line.count(r" \& ") == len(tree) - 1
+    assert read_text(written("conllu", tree), "export").sentences[0].words == tree.words
+
+
+def test_what_a_spreadsheet_would_change_is_quoted_and_ordinary_words_are_not():
+    changed = [tree.words[2] for tree in sentences("formula_words")] + [
+        "'s",
+        "Mar-4",
+        "4-Mar",
+        "50%",
+        "\t=1",
+        "#N/A",
+    ]
+    assert [csv_cell(word) for word in changed] == [f"'{word}" for word in changed]
+    assert all(csv_cell(word) == word for word in ("May", "mar", "kettle", "n't", ".", "3rd", "nano", "$"))
+
+
+def test_escapes_by_hand():
+    assert latex_text(r"a&b\c--d") == r"a\char38{}b\textbackslash{}c-{}-d"
+    assert plotly_text('<b>"$x$"') == '&lt;b&gt;"&#36;x&#36;"'
+
+
+def test_control_characters_cannot_break_the_svg_and_invisible_words_show():
+    _, words = drawn_words(replace(sentence("a b c", "2 0 2"), words=("a\x01", "\u200b", "c")))
+    assert [word.text for word in words] == ["a\ufffd", "‹U+200B›", "c"]
+
+
+@pytest.mark.parametrize(
+    "tree", [*sentences("long_words"), sentence("第二 季 目前 還 在 進行", "2 6 6 6 6 0")]
+)
+def test_no_word_is_clipped_or_overlaps(tree):
+    root, words = drawn_words(tree)
+    edges = [
+        float(word.get("x")) + side * text_width(word.text, WORD_SIZE) / 2
+        for word in words
+        for side in (-1, 1)
+    ]
+    assert all(left < right for left, right in pairwise([0, *edges, float(root.get("width"))]))
+
+
+@pytest.mark.parametrize("tree", sentences("right_to_left"))
+def test_right_to_left_scripts_run_from_the_right(tree):
+    assert all(
+        float(first.get("x")) > float(second.get("x")) for first, second in pairwise(drawn_words(tree)[1])
+    )
+
+
+def test_short_arcs_lie_lowest():
+    assert levels((Arc(0, 3), Arc(1, 2), Arc(3, 1), Arc(3, 4), Arc(0, 1))) == [3, 1, 2, 1, 1]
+
+
+def test_misses_differ_from_matches_by_more_than_colour():
+    groups = ET.fromstring(written("svg", sentence("a b c d e f g h", "2 3 4 5 6 7 8 0"))).iter(f"{SVG}g")
+    dashed = {
+        (g.get("class"), "stroke-dasharray" in g[2].attrib)
+        for g in groups
+        if g.get("class") in ("arc match", "arc miss")
+    }
+    assert dashed == {("arc match", False), ("arc miss", True)}
+
+
+def test_the_png_is_the_svg_enlarged():
+    tree = sentence("We poured tea", "2 0 2")
+    image = Image.open(io.BytesIO(written("png", tree)))
+    assert image.width == pytest.approx(3 * float(drawn_words(tree)[0].get("width")), abs=2)
+    assert len(image.getcolors(10**6)) > 10
+
+
+def test_the_models_conllu_is_its_tree():
+    tree = sentence("Well , she sat on mats .", "4 4 4 0 6 4 4")
+    [again] = read_text(written("conllu", tree), "export").sentences
+    assert again.edges == Scores(Request(resolve_model("random"), tree)).edges() and again.heads[3] == -1
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs a TeX with tikz-dependency")
+def test_tikz_compiles(tmp_path):
+    words = " ".join(tree.words[2] for tree in AWKWARD if tree.words[2].isascii()) + " & ~ {"
+    tree = sentence(words, "0" + " 1" * words.count(" "), words)
+    (tmp_path / "arcs.tex").write_text(written("tikz", tree))
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "arcs.tex"], cwd=tmp_path, capture_output=True, input=b""
+    )
+    assert done.returncode == 0, done.stdout[-900:]

@@ -1,0 +1,41 @@
+import random
+
+import numpy as np
+import pytest
+
+from engine.models.resolve import resolve_model
+from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
+from engine.scoring.packs import SUFFIX, read_pack
+from engine.scoring.request import treebank_requests
+from engine.scoring.service import ScoreService
+from engine.scoring.shipping import shipments
+from engine.treebank.load import load_treebank
+
+PACKS = sorted(SHIPPED_PACKS.rglob(f"*{SUFFIX}"))
+
+
+def test_they_stay_under_15_mb():
+    assert 0 < sum(path.stat().st_size for path in PACKS) < 15e6
+
+
+def test_each_is_part_of_the_plan_and_holds_exactly_todays_keys(shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    present = {(path.parent.name, path.name.split(".")[0]) for path in PACKS}
+    wanted = [each for each in shipments() if (each.treebank, each.model.partition(":")[0]) in present]
+    planned = {SHIPPED_PACKS / name: requests for each in wanted for name, requests in each.parts()}
+    for path in PACKS:
+        assert {entry.key for entry in read_pack(path)} == {request.key for request in planned[path]}, path
+
+
+@pytest.mark.parametrize("name", ["demo", "UD_English-PUD"])
+def test_a_seeded_few_distilbert_entries_equal_a_fresh_computation(name, request, tmp_path, monkeypatch):
+    if name != "demo":
+        monkeypatch.setenv("CPMI_TREEBANKS", str(request.getfixturevalue("shared") / "treebanks"))
+    treebank = load_treebank(name)
+    short = [index for index, sentence in enumerate(treebank.sentences) if len(sentence) <= 16]
+    shipped = ScoreService().lookup(treebank_requests(resolve_model("distilbert"), treebank, short))
+    fresh = ScoreService(ScoreCache(tmp_path / "empty", packs=tmp_path))
+    for scores in random.Random(0).sample([scores for scores in shipped if scores.complete], 3):
+        again = fresh.score(scores.request)
+        np.testing.assert_allclose(scores.table.values, again.table.values, atol=1e-3, rtol=0)
+        np.testing.assert_array_equal(scores.table.pieces, again.table.pieces)
