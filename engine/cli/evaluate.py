@@ -43,6 +43,8 @@ def evaluate(
     seed: options.Seed = 0,
     device: options.Device = "auto",
     precision: options.Precision = "float32",
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     encoding: Encoding = None,
     as_json: options.AsJson = False,
     out: Annotated[
@@ -51,13 +53,12 @@ def evaluate(
 ) -> None:
     """Score a treebank: how many of its arcs do the models' trees have?"""
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
-    from engine.models.pool import ModelPool
+    from engine.scoring.cluster import open_service
     from engine.scoring.request import Settings
-    from engine.scoring.service import ScoreService
     from engine.studies.corpus import named_scheme
-    from engine.studies.outputs import summary, write_outputs
     from engine.studies.selection import Selection
-    from engine.studies.study import Analyst, Study, left_out_note
+    from engine.studies.study import Analyst, Study
+    from engine.studies.summary import summary
     from engine.treebank.load import load_treebank
     from engine.trees.decoding import Decoding
 
@@ -66,19 +67,20 @@ def evaluate(
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
     selection = Selection(named, min_words, max_words, limit, sample)
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
-    analyst = Analyst(ScoreService(pool=ModelPool(device)))
-    with progress_bar() as progress:
+    with open_service(device, workers, scheduler) as service, progress_bar() as progress:
+        analyst = Analyst(service)
         source = load_treebank(treebank, encoding=encoding, progress=progress)
-        gold = named_scheme(scheme or (), lambda name: load_treebank(name, progress=progress))
+        gold = named_scheme(scheme or (), progress)
         study = Study(source, specs, decoding, settings, selection, gold)
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)
     for spec in specs:
         if spec.name not in BASELINES:
             options.warn_of_ignored(spec, decoding, context > 0)
-    for warning in filter(None, (*survey.corpus.warnings, left_out_note(survey.left_out))):
-        log.warning("%s", warning)
+    survey.log_warnings()
     if out:
+        from engine.studies.outputs import write_outputs
+
         write_outputs(out, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
         log.info("Wrote the analyses to %s; report.html shows them.", out)
     if as_json:
@@ -90,7 +92,7 @@ def evaluate(
 def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
     from engine.export.tables import cell, records
     from engine.studies.accuracy import accuracy
-    from engine.studies.study import describe
+    from engine.studies.summary import describe
 
     def both(row: dict, reach: str) -> str:
         return " | ".join(cell(row, f"{reach}_{kind}").value.rjust(5) for kind in ("precision", "recall"))

@@ -54,7 +54,7 @@ def number(value: Any, signed: bool = False) -> str:
 def cell(record: dict[Any, Any], column: str) -> Cell:
     ends = (column, f"{column}_low", f"{column}_high")
     value, low, high = (number(record.get(end), column in SIGNED) for end in ends)
-    return Cell(value, "" if low == MISSING else f"[{low}, {high}]")
+    return Cell(value, "" if low == high else f"[{low}, {high}]")
 
 
 def shown_columns(table: pd.DataFrame) -> list[str]:
@@ -110,10 +110,11 @@ def to_latex(table: pd.DataFrame, noun: str = "gold") -> str:
 
 TABLE_STYLE = """
 .scores { overflow-x: auto; }
-.scores table { border-collapse: collapse; width: 100%; font-size: .9rem; font-variant-numeric: tabular-nums; }
+.scores table { border-collapse: collapse; width: 100%; font-size: .9rem; }
 .scores th, .scores td { padding: .3rem .6rem; text-align: left; border-bottom: 1px solid #8884; }
 .scores th { vertical-align: bottom; font-weight: 600; }
-.scores .number { text-align: right; }
+.scores .words { white-space: nowrap; }
+.scores .number { text-align: right; font-variant-numeric: tabular-nums; }
 .scores small { display: block; white-space: nowrap; opacity: .7; font-size: .72rem; line-height: 1; }
 """
 

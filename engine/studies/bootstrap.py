@@ -1,4 +1,4 @@
-"""95% percentile intervals, by resampling sentences. One seed gives one set of resamples, so all is paired."""
+"""95% percentile intervals, by resampling sentences. One seed gives one set of resamples: all is paired."""
 
 from functools import lru_cache
 

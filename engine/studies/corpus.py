@@ -1,6 +1,6 @@
 """A treebank under an annotation scheme, as flat arrays that analyses index without a loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,8 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.errors import CpmiError
+from engine.progress import Progress, silent
 from engine.schemes.second_gold import with_trees_from
 from engine.schemes.transform import RULES, transform_treebank
+from engine.treebank.load import load_treebank
 from engine.treebank.sentence import BLANK, Treebank
 
 Indices = NDArray[np.int64]
@@ -33,11 +35,11 @@ class Scheme:
 AS_ANNOTATED = Scheme()
 
 
-def named_scheme(names: Sequence[str], load: Callable[[str], Treebank]) -> Scheme:
+def named_scheme(names: Sequence[str], progress: Progress = silent) -> Scheme:
     """Each name is a rule, or else a treebank over the same words."""
     others = [name for name in names if name not in RULES]
     try:
-        loaded = [load(name) for name in others]
+        loaded = [load_treebank(name, progress=progress) for name in others]
     except CpmiError as error:
         raise CpmiError(f"A scheme is a rule ({', '.join(RULES)}) or a second gold file. {error}") from error
     if len(loaded) > 1:

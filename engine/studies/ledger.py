@@ -26,7 +26,7 @@ class Coverage:
     spec: ModelSpec
     scored: list[int]
     skipped: dict[int, str]  # sentence → why
-    pending: list[Request]
+    pending: dict[int, Request]
 
 
 class Ledger:
@@ -49,14 +49,14 @@ class Ledger:
         unknown = {index: self._requests[index] for index in indices if index not in self.scores}
         skipped = {index: why for index, request in unknown.items() if (why := service.skip_reason(request))}
         asked = [index for index in unknown if index not in skipped]
-        pending = []
+        pending = {}
         for index, scores in zip(asked, service.lookup([unknown[index] for index in asked]), strict=True):
             if scores.complete:
                 self.scores[index] = scores
             elif self.spec.family is Family.IMPORTED:
                 skipped[index] = f"no matrix in {self.spec.title}"
             else:
-                pending.append(scores.request)
+                pending[index] = scores.request
         return Coverage(self.spec, [index for index in indices if index in self.scores], skipped, pending)
 
     def edges(self, indices: Sequence[int], decoding: Decoding) -> tuple[NDArray[np.int16], list[int]]:

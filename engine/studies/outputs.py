@@ -1,4 +1,4 @@
-"""What `cpmi eval` reports: the summary, and the files of `--out`."""
+"""The files of `cpmi eval --out`."""
 
 import io
 import json
@@ -13,34 +13,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.export.tables import records, to_csv, to_latex
+from engine.export.tables import to_csv, to_latex
 from engine.files import write_whole
 from engine.models.imported import WORDS_SUFFIX
 from engine.models.spec import ModelSpec
 from engine.scoring.request import METHOD_VERSION
-from engine.studies.accuracy import accuracy
 from engine.studies.analyses import ANALYSES
 from engine.studies.bootstrap import RESAMPLES
 from engine.studies.comparison import Comparison, among
 from engine.studies.study import Survey
+from engine.studies.summary import summary
+from engine.studies.views_across import report
 
 FORMAT_VERSION = 1
 LIBRARIES = ("cpmi-explorer", "numpy", "numba", "pandas", "torch", "transformers", "tokenizers", "gensim")
 TOO_LONG_FOR_LATEX = ("sentences", "disagreements")
-
-
-def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
-    study = survey.study
-    rows = {row["model"]: row for row in records(accuracy(comparison))}
-    return {
-        "treebank": study.treebank.name,
-        "trees": comparison.corpus.treebank.origin,
-        "scheme": study.scheme.names,
-        "decoding": asdict(study.decoding),
-        "left_out": survey.left_out,
-        "results": [rows[spec.name] for spec in study.models],
-        "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
-    }
 
 
 def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
@@ -99,6 +86,7 @@ def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command:
                 folder / f"{name}.tex", "" if table.empty else to_latex(table, comparison.corpus.noun)
             )
     write_whole(folder / "pairs.csv", to_csv(pd.concat(word_pairs(comparison, n) for n in comparison.chosen)))
+    write_whole(folder / "report.html", report(survey, comparison, command))
     models = []
     for place, name in enumerate(comparison.chosen, 1):
         write_whole(folder / (file := f"matrices-{place}.npz"), matrices(comparison, name))

@@ -5,23 +5,24 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.spec import Family, ModelSpec
 from engine.progress import Progress, silent
-from engine.scoring.request import DEFAULT_SETTINGS, Settings
+from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import decoding_for
 from engine.scoring.service import ScoreService
 from engine.studies.comparison import Comparison
 from engine.studies.corpus import AS_ANNOTATED, Corpus, Scheme
 from engine.studies.ledger import Coverage, Ledger
 from engine.studies.selection import EVERYTHING, Selection
-from engine.treebank.sentence import Origin, Treebank
+from engine.treebank.sentence import Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
 CORPORA_KEPT = 48  # the 20 PUD languages, and as many again
 SENTENCES_KEPT = 100_000  # over all models; about 10 kB each
 LEDGERS_KEPT = 200
+FIRST_TURN = 4  # sentences
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,19 @@ class Survey:
         reasons = Counter({"no heads": self.without_tree}) + Counter(skipped.values())
         reasons["not scored yet"] = len(self.chosen) - len(skipped) - len(self.shared)
         return dict(+reasons)
+
+    @property
+    def pending(self) -> list[Request]:
+        """Models take turns, so a comparison grows from the start; ever longer ones, to reload less."""
+        places = [(place, request) for each in self.coverage for place, request in each.pending.items()]
+        ranks = {index: rank for rank, index in enumerate(sorted({place for place, _ in places}))}
+        return [
+            request for _, request in sorted(places, key=lambda p: (ranks[p[0]] // FIRST_TURN).bit_length())
+        ]
+
+    def log_warnings(self) -> None:
+        for warning in filter(None, (*self.corpus.warnings, left_out_note(self.left_out))):
+            log.warning("%s", warning)
 
 
 class Analyst:
@@ -101,7 +115,7 @@ class Analyst:
         """Run the models on whatever the cache lacks."""
         survey = self.survey(study)
         for coverage in survey.coverage:
-            self.service.score_corpus(coverage.pending, progress)
+            self.service.score_corpus(list(coverage.pending.values()), progress)
         return self.survey(study) if any(each.pending for each in survey.coverage) else survey
 
     def _ledger(self, spec: ModelSpec, corpus: Corpus, settings: Settings) -> Ledger:
@@ -117,21 +131,6 @@ class Analyst:
             ):
                 self._ledgers.popitem(last=False)
         return ledger
-
-
-def describe(survey: Survey, comparison: Comparison) -> str:
-    """What was counted, in a line."""
-    study, treebank = survey.study, comparison.corpus.treebank
-    origin = "" if treebank.origin is Origin.GOLD else f" ({treebank.origin})"
-    share = "" if len(comparison) == len(treebank) else f" of {len(treebank):,}"
-    parts = [
-        f"{treebank.name}: {len(comparison):,}{share} sentence{'s' * (len(treebank) > 1)}",
-        f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
-        *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
-        f"decoding {study.decoding}",
-        *([f"context {study.settings.context}"] if study.settings.context else []),
-    ]
-    return ", ".join(parts) + "."
 
 
 def left_out_note(left_out: dict[str, int]) -> str:

@@ -11,10 +11,10 @@ from engine.models.resolve import resolve_model
 from engine.scoring.request import Settings
 from engine.studies.corpus import Scheme
 from engine.studies.languages import PUBLISHED_FILE
-from engine.studies.outputs import summary
 from engine.studies.reproduce import command_line
 from engine.studies.selection import Selection
 from engine.studies.study import Analyst, Study
+from engine.studies.summary import summary
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
 from engine.trees.decoding import Decoding

@@ -150,19 +150,18 @@ def test_drilling_finds_the_arcs_behind_a_bar(worked):
     one, two = worked.chosen
 
     def behind(focus, **search):
-        table = drill.sentences_in(worked, focus, **search)
-        return {name: drill.arcs_in(worked, focus, row) for row, name in table["sent_id"].items()}
+        return {name: focus.arcs_in(row) for row, name in focus.sentences(**search)["sent_id"].items()}
 
     assert behind(drill.gold_of_length(worked, one, 2)) == {"s1": {(1, 4)}, "s2": {(0, 2)}}
     assert behind(drill.gold_with_label(worked, one, "det", far_only=True)) == {"s2": {(0, 2)}}
     assert behind(drill.edges_of_length(worked, one, 2)) == {"s2": {(0, 2)}}
     assert behind(drill.wrong_between(worked, one, "NOUN", "AUX")) == {"s1": {(1, 3)}}
-    assert behind(drill.at_distance(worked, two, 1, gold=False)) == {"s2": {(0, 1)}}
+    assert behind(drill.at_distance(worked, two, 1, "other")) == {"s2": {(0, 1)}}
     assert behind(drill.unshared(worked, one, two)) == {"s1": {(1, 3), (1, 4)}, "s2": {(0, 1), (1, 2)}}
-    assert list(behind(drill.Focus(one))) == ["s1", "s2", "s3"]
-    assert list(behind(drill.Focus(one), word="F")) == ["s2"]
-    assert list(behind(drill.Focus(one), label="aux")) == ["s1"]
-    assert list(behind(drill.Focus(one), uuas=(0.9, 1))) == ["s2"]
+    assert list(behind(drill.whole(worked, one))) == ["s1", "s2", "s3"]
+    assert list(behind(drill.whole(worked, one), word="F")) == ["s2"]
+    assert list(behind(drill.whole(worked, one), label="aux")) == ["s1"]
+    assert list(behind(drill.whole(worked, one), uuas=(0.9, 1))) == ["s2"]
 
 
 def test_languages_stand_beside_the_published_counts(worked):

@@ -1,0 +1,158 @@
+"""Corpus analyses from a full cache: python -m benchmarks.corpus_redraw [engine] [browser]
+
+The sentences are English PUD's, repeated with a changed last word, and the tables are random: no model runs.
+"""
+
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.models.protocol import ScoreTable
+from engine.models.resolve import resolve_model
+from engine.scoring.cache import ScoreCache
+from engine.scoring.disk_store import DiskStore, Entry
+from engine.scoring.request import treebank_requests
+from engine.scoring.service import ScoreService
+from engine.studies import views, views_across
+from engine.studies.accuracy import uuas_columns
+from engine.studies.comparison import Comparison
+from engine.studies.corpus import Scheme
+from engine.studies.selection import Selection
+from engine.studies.study import Analyst, Study
+from engine.treebank.load import load_treebank
+from engine.treebank.sentence import Treebank
+from engine.treebank.writer import to_conllu
+from engine.trees.decoding import Decoding
+
+MODELS = tuple(map(resolve_model, ("distilbert", "bert-base", "mbert", "roberta", "distilgpt2")))
+CHANGES: dict[str, dict] = {
+    "symmetrize": {"decoding": Decoding(symmetrize="max")},
+    "decoder": {"decoding": Decoding("prim")},
+    "length filter": {"selection": Selection(max_words=25)},
+    "scheme": {"scheme": Scheme(("case",))},
+}
+VIEWS: dict[str, Callable[[Comparison], views.View]] = {
+    "label tab": views.label_view,
+    "perplexity tab": views.perplexity_view,
+    "distance tab": views.distance_view,
+    "decoding tab": partial(views.grid_view, names=("distilbert",)),
+    "overlap tab": views_across.jaccard_view,
+}
+
+
+def cached_treebank(folder: Path, copies: int) -> Treebank:
+    """It is written to `folder`, and the five models' tables to the cache there."""
+    path, pud = folder / "treebanks" / f"pud{copies}.conllu", load_treebank("UD_English-PUD").sentences
+    path.parent.mkdir(exist_ok=True)
+    sentences = [
+        replace(each, words=(*each.words[:-1], f"{each.words[-1]}{copy}"), sent_id="", rows=(), comments=())
+        for copy in range(copies)
+        for each in pud
+    ]
+    path.write_text(to_conllu(sentences), encoding="utf-8")
+    treebank, generator = load_treebank(path), np.random.default_rng(0)
+    for spec in MODELS:
+        requests = treebank_requests(spec, treebank, range(len(treebank)))
+        tables = (ScoreTable(-8 * generator.random(each.wanted.shape, np.float32)) for each in requests)
+        entries = [
+            Entry(each.key, each.identity, table) for each, table in zip(requests, tables, strict=True)
+        ]
+        DiskStore(folder / "cache").write(entries)
+    return treebank
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def visit(folder: Path, treebank: Treebank) -> Iterator[tuple[str, float]]:
+    """What the server does for a visitor who opens the page, then changes one thing at a time."""
+    analyst, study = Analyst(ScoreService(ScoreCache(folder / "cache"))), Study(treebank, MODELS)
+
+    def draw(view: Callable[[Comparison], views.View] = views.accuracy_view, **change: object) -> None:
+        view(analyst.compare(analyst.survey(replace(study, **change))))  # type: ignore[arg-type]
+
+    yield "first view, from disk", seconds(draw)
+    yield from ((name, seconds(partial(draw, **change))) for name, change in CHANGES.items())
+    yield from ((name, seconds(partial(draw, view))) for name, view in VIEWS.items())
+
+
+def peak_megabytes(folder: Path, treebank: Treebank) -> float:
+    tracemalloc.start()
+    list(visit(folder, treebank))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def one_model(folder: Path, treebank: Treebank) -> None:
+    analyst = Analyst(ScoreService(ScoreCache(folder / "cache")))
+    study = Study(treebank, MODELS[:1])
+    reading = seconds(lambda: analyst.survey(study))
+    comparison = analyst.compare(analyst.survey(study))
+    scoring = seconds(lambda: uuas_columns(comparison, [comparison.edges(MODELS[0].name)]))
+    print(
+        f"One model, 1,000 sentences: {reading:.2f} s to read the cache, {scoring:.2f} s to decode and score"
+    )
+
+
+def engine(folder: Path, small: Treebank) -> None:
+    large = cached_treebank(folder, 10)
+    list(visit(folder, replace(small, sentences=small.sentences[:20])))  # loads numba and Plotly
+    one_model(folder, small)
+    print(f"{'Five models':24}{'1,000':>8}{'10,000':>8}{'ratio':>8}")
+    few, many = dict(visit(folder, small)), dict(visit(folder, large))
+    for times, treebank in ((few, small), (many, large)):
+        times["all of these"] = sum(times.values())
+        times["peak memory, MB"] = peak_megabytes(folder, treebank)
+    for name in few:
+        print(f"{name:24}{few[name]:8.2f}{many[name]:8.2f}{many[name] / few[name]:8.1f}")
+
+
+def browser(folder: Path, treebank: Treebank) -> None:
+    """From the click until the page shows other numbers."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
+
+    models = "&".join(f"corpus_models={spec.name}" for spec in MODELS)
+    server = running_server(folder, CPMI_TREEBANKS=folder / "treebanks", HF_HOME=folder / "no models")
+    with server as (address, _), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER).new_page()
+        page.goto(f"{address}/corpus?treebank={treebank.name}&{models}")
+        page.wait_for_selector(".scatterlayer .point")
+        page.wait_for_timeout(5000)  # the server's warm-up
+        for control in ("Max", "Upper", "Prim", "Absolute value", "Eisner"):
+            shown = page.locator(".scores").inner_text()
+            started = time.perf_counter()
+            page.get_by_text(control, exact=True).click()
+            page.wait_for_function(
+                """shown => document.querySelector('.scores').innerText != shown
+                    && document.querySelector('.scatterlayer .point')""",
+                arg=shown,
+            )
+            print(
+                f"In Chromium, five models, 1,000 sentences, {control}: {time.perf_counter() - started:.2f} s"
+            )
+            page.wait_for_timeout(500)
+
+
+def main() -> None:
+    parts = {"engine": engine, "browser": browser}
+    with tempfile.TemporaryDirectory() as name:
+        treebank = cached_treebank(Path(name), 1)
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(name), treebank)
+
+
+if __name__ == "__main__":
+    main()

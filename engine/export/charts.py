@@ -1,0 +1,190 @@
+"""Plotly figures from tidy tables. A mark's `customdata` is its row's index, so a click finds the row."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.export.palette import GREY, INK, model_colour
+from engine.export.tables import cell, heading, shown_columns
+from engine.export.text import plotly_text
+
+GOLD_COLOUR = "#b8860b"
+HEIGHT = 365
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "triangle-down", "x")
+BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circle"}
+OUTLINE = {"color": INK, "width": 1}
+_LONGEST_HOVER = 70
+Trace = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Legend:
+    """How a table's models are named and drawn."""
+
+    titles: Mapping[str, str]
+    noun: str = "gold"
+    minor: Collection[str] = ()  # baselines that stand as small marks beside the others' bars
+
+    def title(self, name: str) -> str:
+        return plotly_text(self.titles.get(name, name))
+
+    def colour(self, name: str) -> str:
+        return GOLD_COLOUR if name == f"{self.noun} trees" else model_colour(name)
+
+    def symbol(self, name: str) -> str:
+        return BASELINE_SYMBOLS.get(name) or SYMBOLS[max(list(self.titles).index(name) - 1, 0) % len(SYMBOLS)]
+
+    def marks(self, rows: pd.DataFrame) -> Trace:
+        """What each mark says under the pointer, and the row it stands for."""
+        columns = shown_columns(rows)
+        headings = [heading(column, self.noun) for column in columns]
+
+        def value(record: dict[Any, Any], column: str) -> str:
+            if column in ("model", "other"):
+                return self.title(record[column])
+            return plotly_text(shortened(str(cell(record, column)), _LONGEST_HOVER))
+
+        texts = [
+            "<br>".join(
+                f"{name}: <b>{value(record, c)}</b>" for name, c in zip(headings, columns, strict=True)
+            )
+            for record in rows.to_dict("records")
+        ]
+        return {"hovertext": texts, "hoverinfo": "text", "customdata": rows.index.tolist()}
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def whiskers(rows: pd.DataFrame, column: str, colour: str = GREY) -> Trace | None:
+    if f"{column}_low" not in rows:
+        return None
+    above, below = rows[f"{column}_high"] - rows[column], rows[column] - rows[f"{column}_low"]
+    return {
+        "array": above.tolist(),
+        "arrayminus": below.tolist(),
+        "color": colour,
+        "thickness": 1.2,
+        "width": 2,
+    }
+
+
+def figure(traces: Sequence[Trace], height: int = HEIGHT, **layout: Any) -> go.Figure:
+    common = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "dragmode": False,
+    }
+    return go.Figure(list(traces), common | layout)
+
+
+def axis(title: str = "", ticks: Sequence[str] | None = None, **more: Any) -> dict[str, Any]:
+    """Named ticks stand at 0, 1, 2…, as a category axis would merge repeated names."""
+    named = {} if ticks is None else {"tickvals": list(range(len(ticks))), "ticktext": list(ticks)}
+    return {"title": {"text": title}, "automargin": True, "fixedrange": True, **named, **more}
+
+
+def downward(ticks: Sequence[str]) -> dict[str, Any]:
+    return axis(ticks=ticks, range=[len(ticks) - 0.5, -0.5], showgrid=False, zeroline=False)
+
+
+def bars(
+    table: pd.DataFrame,
+    groups: pd.Series,
+    value: str,
+    legend: Legend,
+    titles: tuple[str, str],
+    lying: bool = False,
+) -> go.Figure:
+    """A bar for each model in each group. `titles` are those of the groups' axis and the values' axis."""
+    places, ticks = pd.factorize(groups)
+    along, up = ("y", "x") if lying else ("x", "y")
+    traces = []
+    for name, rows in table.groupby("model", sort=False):
+        name, colour = str(name), legend.colour(str(name))
+        trace = {"name": legend.title(name), along: places[table.index.get_indexer(rows.index)].tolist()}
+        trace |= {up: rows[value].tolist(), **legend.marks(rows)}
+        if name in legend.minor:
+            marker = {"color": colour, "symbol": legend.symbol(name), "size": 9, "line": OUTLINE}
+            trace |= {"type": "scatter", "mode": "markers", "marker": marker, "cliponaxis": False}
+        else:
+            trace |= {
+                "type": "bar",
+                "orientation": "h" if lying else "v",
+                "marker": {"color": colour, "opacity": 0.6},
+            }
+            trace[f"error_{up}"] = whiskers(rows, value)
+        traces.append(trace)
+    names = [plotly_text(shortened(tick, _LONGEST_HOVER)) for tick in ticks]
+    axes = {f"{along}axis": downward(names) if lying else axis(titles[0], names)}
+    axes[f"{up}axis"] = axis(titles[1], showgrid=True, rangemode="tozero")
+    thickness = 11 + 9 * sum(trace["type"] == "bar" for trace in traces)
+    return figure(traces, 100 + thickness * len(ticks) if lying else HEIGHT, showlegend=True, **axes)
+
+
+def intervals(
+    table: pd.DataFrame, ticks: Sequence[str], value: str, legend: Legend, title: str, rule: float
+) -> go.Figure:
+    """A dot with its interval for each row, and a line at `rule`."""
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": table[value].tolist(),
+        "y": list(range(len(table))),
+        "error_x": whiskers(table, value),
+        "marker": {"color": [legend.colour(name) for name in table["model"]], "size": 13},
+        **legend.marks(table),
+    }
+    return figure(
+        [trace],
+        100 + 28 * len(table),
+        xaxis=axis(title, showgrid=True, zeroline=False),
+        yaxis=downward(ticks),
+        shapes=[upright_rule(rule)],
+    )
+
+
+def upright_rule(x: float, on: str = "x") -> dict[str, Any]:
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    return {"type": "line", "xref": on, "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": line}
+
+
+def heatmap(
+    table: pd.DataFrame, rows: pd.Series, columns: pd.Series, value: str, legend: Legend
+) -> go.Figure:
+    """`rows` and `columns` hold each cell's ticks, already escaped."""
+    (y, row_names), (x, column_names) = pd.factorize(rows), pd.factorize(columns)
+    if set(row_names) == set(column_names):
+        x, column_names = row_names.get_indexer(pd.Index(columns)), row_names
+    grid = table.assign(x=x, y=y).pivot(index="y", columns="x", values=value)
+    # A click on a heatmap selects nothing, so each cell is covered by an unseen bar.
+    cover = {"type": "bar", "x": x.tolist(), "base": (y - 0.5).tolist(), "y": [1] * len(table), "width": 1}
+    cells = {
+        "type": "heatmap",
+        "z": grid.to_numpy().tolist(),
+        "text": grid.map(lambda number: "" if pd.isna(number) else f"{number:.3f}").to_numpy().tolist(),
+        "texttemplate": "%{text}",
+        "colorscale": [[0, "#eef5fa"], [1, "#4aa3dc"]],
+        "textfont": {"color": INK, "size": 13},
+        "showscale": False,
+        "hoverinfo": "skip",
+        "xgap": 2,
+        "ygap": 2,
+    }
+    return figure(
+        [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
+        100 + 34 * len(row_names),
+        xaxis=axis(
+            ticks=[name.replace(" ", "<br>", 1) for name in column_names], showgrid=False, zeroline=False
+        ),
+        yaxis=downward(list(row_names)),
+        barmode="overlay",
+        showlegend=False,
+    )

@@ -1,0 +1,113 @@
+"""The views that set models or languages beside each other, and the report of all views."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from engine.export import charts, charts_of_points
+from engine.export.charts import Legend
+from engine.export.report import to_report
+from engine.models.spec import ModelSpec
+from engine.studies import drill, overlap, perplexity, views
+from engine.studies.comparison import Comparison
+from engine.studies.corpus import NO_HEAD
+from engine.studies.languages import by_language
+from engine.studies.study import Survey, left_out_note
+from engine.studies.summary import describe
+from engine.studies.views import View, legend_of, nothing, titled
+from engine.trees.decoding import Decoding
+
+NEEDS_TWO = "This needs two models or more."
+
+
+def jaccard_view(comparison: Comparison) -> View:
+    table, legend = overlap.jaccard(comparison), legend_of(comparison)
+    cells = pd.concat([table, table.rename(columns={"model": "other", "other": "model"})], ignore_index=True)
+    rows, columns = (cells[side].map(legend.title) for side in ("model", "other"))
+    return View(
+        "jaccard",
+        "Overlap",
+        "The Jaccard index: arcs that two sets of trees share, over arcs in either. Darker is more alike.",
+        table,
+        charts.heatmap(cells, rows, columns, "jaccard", legend),
+        cells[["model", "other"]],
+        partial(drill.unshared, comparison),
+    )
+
+
+def difference_view(comparison: Comparison) -> View:
+    name, title = "paired_differences", "Paired differences"
+    table, legend = overlap.paired_differences(comparison), legend_of(comparison)
+    if table.empty:
+        return nothing(name, title, NEEDS_TWO)
+    ticks = (table["model"].map(legend.title) + " − " + table["other"].map(legend.title)).tolist()
+    return View(
+        name,
+        title,
+        "The first model's UUAS minus the second's, on the same sentences. Where a whisker crosses the "
+        "dashed line, these sentences cannot tell the two apart.",
+        table,
+        charts.intervals(table, ticks, "difference", legend, "Difference in UUAS", 0),
+        table[["model", "other"]],
+        partial(drill.unshared, comparison),
+    )
+
+
+def checkpoint_view(comparison: Comparison) -> View:
+    name, title = "checkpoints", "Along the list of models"
+    if len(comparison.chosen) < 2:
+        return nothing(name, title, NEEDS_TWO)
+    table = perplexity.checkpoints(comparison)
+    return View(
+        name,
+        title,
+        "The models in the order chosen. For checkpoints of one training run: does UUAS go on rising while "
+        "perplexity falls? Masked and left-to-right models' perplexities are not comparable.",
+        table,
+        charts_of_points.checkpoint_lines(table, legend_of(comparison)),
+        table[["model"]],
+        partial(drill.whole, comparison),
+    )
+
+
+def language_view(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> View:
+    table = by_language(comparisons, decoding)
+    samples = {name: len(each) for name, each in comparisons.items() if len(each) < len(each.corpus.source)}
+    ticks = [f"{name} (sample of {samples[name]})" if name in samples else name for name in table["language"]]
+    aid = "Right of the dashed line, a model beats linking each word to the next."
+    aid += " A sample has baselines of its own, so compare its margin, not its UUAS." * bool(samples)
+    for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
+        if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:
+            aid += f" The {language} file here is another release than the authors'."
+    aid += " The authors did not run this decoding." * bool(table["published_uuas"].isna().all())
+    return View(
+        "languages",
+        "The 20 PUD languages",
+        aid,
+        table,
+        charts_of_points.language_panels(table, ticks, spec.name, Legend({spec.name: spec.title})),
+        table.loc[table["language"].isin(comparisons), ["language"]],
+        lambda language: drill.whole(comparisons[language], spec.name),
+    )
+
+
+def report(survey: Survey, comparison: Comparison, command: str) -> str:
+    makers: tuple[Callable[[Comparison], View], ...] = (
+        views.accuracy_view,
+        views.length_view,
+        views.label_view,
+        partial(views.label_view, far_only=True),
+        views.histogram_view,
+        views.perplexity_view,
+        views.grid_view,
+        views.tag_view,
+        views.distance_view,
+        jaccard_view,
+        *((difference_view, checkpoint_view) if len(comparison.chosen) > 1 else ()),
+    )
+    notes = (describe(survey, comparison), left_out_note(survey.left_out), *survey.corpus.warnings)
+    made = (make(comparison) for make in makers)
+    sections = (replace(view, table=titled(view.table, comparison)) for view in made)
+    return to_report(notes, command, sections, comparison.corpus.noun)

@@ -1,0 +1,58 @@
+"""The 20 parallel treebanks: ours beside the published counts."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.scoring.request import Settings
+from engine.scoring.shipping import PUBLISHED_CONTEXT
+from engine.studies.languages import CREDIT, published, treebank_name
+from engine.studies.selection import Selection
+from engine.studies.study import Study
+from engine.studies.views_across import language_view
+from engine.trees.decoding import DEFAULT_DECODING
+from ui.corpus import languages
+from ui.corpus.display import show_tabs, show_view
+from ui.corpus.page import analyst
+from ui.corpus.runs import active_runs, watch
+from ui.corpus.settings import reading_controls, sample_control, sidebar
+from ui.runtime import policy
+from ui.treebanks import open_treebank
+
+runs = active_runs()
+with sidebar():
+    spec = languages.model_control()
+    measured = languages.languages_control(list(published(DEFAULT_DECODING)["language"]))
+    selection = Selection(sample=sample_control())
+    decoding, context = reading_controls([spec], "language_context", PUBLISHED_CONTEXT)
+top = st.container(horizontal=True, vertical_alignment="center")
+top.subheader("Is it the same in other languages?", anchor=False, width="stretch")
+here = languages.at_hand(measured)
+with st.container():
+    watch(runs)
+
+
+def study_of(language: str) -> Study:
+    settings = Settings(context, precision=policy().precision)
+    return Study(open_treebank(treebank_name(language)), (spec,), decoding, settings, selection)
+
+
+def all_languages() -> None:
+    progress, meanwhile = st.container(), st.empty()
+    if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
+        meanwhile.plotly_chart(language_view({}, spec, decoding).figure, config={"displayModeBar": False})
+    with progress:
+        surveys = languages.survey_all(here, study_of)
+    meanwhile.empty()
+    st.session_state["_languages_read"] = True
+    languages.offer_scoring(surveys, runs, "The PUD treebanks")
+    comparisons = {name: analyst().compare(survey) for name, survey in surveys.items() if survey.shared}
+    view = language_view(comparisons, spec, decoding)
+    show_view(view)
+    st.caption(CREDIT)
+    with top:
+        languages.export_menu(view, surveys)
+
+
+one_sentence = partial(languages.parallel_sentence, here, study_of, runs)
+show_tabs("across", {"All languages": all_languages, "One sentence across languages": one_sentence})

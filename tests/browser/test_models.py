@@ -1,0 +1,37 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.corpus_pages import click_mark, open_tab, see, settle, upload
+
+
+def test_the_page_is_full_at_first_launch_and_a_cell_leads_to_its_sentences(page, server):
+    page.goto(f"{server}/models")
+    dialog = click_mark(page, ".bars .point", 7)
+    expect(dialog).to_contain_text("DistilBERT and BERT base: arcs that only one has")
+    page.keyboard.press("Escape")
+    expect(dialog).to_have_count(0)
+    open_tab(page, "Differences")
+    see(page, "DistilBERT − BERT base")
+    open_tab(page, "Disagreements")
+    see(page, "arcs are in only one tree")
+    open_tab(page, "Checkpoints")
+    page.get_by_role("button", name="Enter a list of checkpoints").click()
+    page.get_by_role("textbox", name="one a line").fill("mbert\ndistilbert")
+    page.get_by_role("button", name="Compare these").click()
+    expect(page.locator(".xtick")).to_have_text(["Multilingual BERT", "DistilBERT"])
+
+
+def test_imported_matrices_join_on_the_sentences_that_all_have_scored(page, server, tmp_path):
+    np.savez(tmp_path / "wrong.npz", **{"demo-001": np.zeros((3, 3))})
+    np.savez(tmp_path / "<b>mine.npz", **{"demo-001": np.eye(10)})
+    page.goto(f"{server}/models?compared=distilbert&comparison=differences")
+    see(page, "This needs two models")
+    upload(page, tmp_path / "wrong.npz", "Matrices")
+    see(page, "sentence demo-001: the matrix is 3×3, but the sentence has 10 words")
+    upload(page, tmp_path / "<b>mine.npz", "Matrices")
+    see(page, "1 of 120 sentences")
+    see(page, "DistilBERT − <b>mine")
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("button", name="Remove <b>mine.npz").click()
+    see(page, "demo: 120 sentences")

@@ -1,0 +1,1 @@
+"""What the Corpus, Models and Languages pages share."""

@@ -1,0 +1,97 @@
+"""A view on a page: its reading aid, its clickable chart, its table and its downloads."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import streamlit as st
+
+from engine.export.report import chart_config
+from engine.export.tables import TABLE_STYLE, to_csv, to_html, to_latex
+from engine.studies.comparison import Comparison
+from engine.studies.views import View, titled
+from ui.controls import tab_bar
+from ui.corpus.sentences import show_sentences
+from ui.text import plain
+
+CLICKED = "_clicked"
+
+
+def show_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed. The URL names it by its first word."""
+    labels = {label.split()[0].lower(): label for label in tabs}
+    name, panel = tab_bar(key, labels)
+    with panel:
+        tabs[labels[name]]()
+
+
+def show_view(view: View, comparison: Comparison | None = None, open_table: bool = False) -> None:
+    if view.figure is None:
+        st.info(plain(view.aid), icon=":material/info:")
+        return
+    noun = comparison.corpus.noun if comparison else "gold"
+    readable = titled(view.table, comparison) if comparison else view.table
+    st.markdown(plain(view.aid))
+    _chart(view)
+    if open_table:
+        show_table(readable.drop(columns=["sentences", "gold_edges"]), noun)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicks = "Click the chart for the sentences behind it. " * (not view.points.empty)
+        st.caption(f"{clicks}Whiskers and brackets are 95% intervals. The camera saves the chart as SVG.")
+        table_downloads(view.name, view.table, readable, noun)
+    if not open_table:
+        numbers = st.expander("The numbers", key=f"_numbers {view.name}", on_change="rerun")
+        if numbers.open:
+            with numbers:
+                show_table(readable, noun)
+    _drill(view)
+
+
+def show_table(table: pd.DataFrame, noun: str) -> None:
+    st.html(f"<style>{TABLE_STYLE}</style>{to_html(table, noun)}")
+
+
+def table_downloads(name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str) -> None:
+    download("CSV", lambda: to_csv(table), f"{name}.csv", "text/csv")
+    download("LaTeX", lambda: to_latex(readable, noun), f"{name}.tex", "application/x-tex")
+
+
+def download(label: str, make: Callable[[], str], file_name: str, media_type: str) -> None:
+    st.download_button(
+        label, make, file_name, media_type, f"_get {file_name}", on_click="ignore", icon=":material/download:"
+    )
+
+
+def _chart(view: View) -> None:
+    state = st.session_state
+    key = f"_chart {view.name} {state.get('_clicks', 0)}"  # a new key clears the last click's selection
+
+    def clicked() -> None:
+        for point in state[key]["selection"]["points"]:
+            match point.get("customdata"):  # it comes from the browser, so it is checked
+                case int(row) if row in view.points.index:
+                    state[CLICKED] = (view.name, view.points.loc[[row]].to_numpy(object)[0].tolist())
+        state["_clicks"] = state.get("_clicks", 0) + 1
+
+    config = chart_config(view.name)
+    st.plotly_chart(
+        view.figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=view.title
+    )
+
+
+def _drill(view: View) -> None:
+    """The click is kept by its meaning, not its place, so it survives a chart that is still filling in."""
+    name, values = st.session_state.get(CLICKED, ("", []))
+    if name != view.name or view.focus is None or values not in view.points.to_numpy(object).tolist():
+        st.session_state.pop(CLICKED, None)
+        return
+    focus = view.focus(*values)
+
+    @st.dialog(plain(focus.title), width="large", on_dismiss=_close)
+    def sentences() -> None:
+        show_sentences(focus, "_drill")
+
+    sentences()
+
+
+def _close() -> None:
+    st.session_state.pop(CLICKED, None)

@@ -1,0 +1,149 @@
+"""The Languages page's parts: the PUD treebanks at hand, and one sentence across them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from engine.export.report import to_report
+from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
+from engine.models.spec import ModelSpec
+from engine.scoring.worker import Job
+from engine.studies import drill
+from engine.studies.languages import CREDIT, translations, treebank_name
+from engine.studies.selection import Selection, sentence_id
+from engine.studies.sentence_trees import diagram_of
+from engine.studies.study import Study, Survey
+from engine.studies.views import View
+from ui.corpus.display import download
+from ui.corpus.page import analyst, reproduction, run_name
+from ui.corpus.runs import offer_run
+from ui.corpus.sentences import sentence_card
+from ui.diagram import show_diagram
+from ui.runtime import open_model, policy
+from ui.state import kept, remembered
+from ui.text import plain
+from ui.treebanks import download_treebanks, is_at_hand, listings
+
+FIRST_SHOWN = ("English", "German", "Korean")
+
+
+def model_control() -> ModelSpec:
+    rules = policy()
+    names = [row.name for row in CATALOGUE.values() if row.languages.endswith("languages")]
+    if rules.classroom:
+        names = sorted(rules.classroom_models, key=lambda name: (name not in names, name != "adjacent"))
+    name = remembered(
+        "language_model",
+        names[0] if rules.classroom else MULTILINGUAL_MODEL,
+        names if rules.classroom else None,
+    )
+    st.selectbox(
+        "Model",
+        list(dict.fromkeys((*names, name))),
+        format_func=lambda name: CATALOGUE[name].title if name in CATALOGUE else name,
+        accept_new_options=not rules.classroom,
+        **kept("language_model"),
+    )
+    return open_model(name)
+
+
+def languages_control(languages: Sequence[str]) -> Sequence[str]:
+    chosen = remembered("measured", list[str](), languages)
+    st.multiselect("Languages to measure", languages, placeholder="All", **kept("measured"))
+    return chosen or languages
+
+
+def at_hand(languages: Sequence[str]) -> list[str]:
+    """The languages whose treebank is on this machine. The others are offered for download."""
+    missing = [name for name in map(treebank_name, languages) if not is_at_hand(name)]
+    if missing:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Treebanks not on this machine, and so with published figures only: {len(missing)}.")
+            if policy().may_download:
+                licences = ", ".join(sorted({listings()[name].licence for name in missing}))
+                if st.button(f"Download them ({licences})", icon=":material/download:"):
+                    download_treebanks(missing)
+    return [language for language in languages if treebank_name(language) not in missing]
+
+
+def survey_all(languages: Sequence[str], study_of: Callable[[str], Study]) -> dict[str, Survey]:
+    bar, surveys = st.empty(), {}
+    for done, language in enumerate(languages):
+        bar.progress(done / len(languages), f"Looking up {language}")
+        surveys[language] = analyst().survey(study_of(language))
+    bar.empty()
+    return surveys
+
+
+def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str) -> None:
+    pending = [request for survey in surveys.values() for request in survey.pending]
+    if pending:
+        scored, chosen = (
+            sum(len(getattr(s, part)) for s in surveys.values()) for part in ("shared", "chosen")
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**Sentences scored:** {scored:,} of {chosen:,}", width="stretch")
+            offer_run(tuple(run_name(survey.study) for survey in surveys.values()), pending, title, runs)
+
+
+def export_menu(view: View, surveys: Mapping[str, Survey]) -> None:
+    commands = "\n".join(reproduction(survey) for survey in surveys.values() if survey.shared)
+    with st.popover("Export", icon=":material/ios_share:"):
+        download(
+            "Report (HTML)",
+            lambda: to_report([CREDIT], commands, [view], "gold"),
+            "languages.html",
+            "text/html",
+        )
+        if commands:
+            st.markdown("These commands give our numbers, a language a line.")
+            st.code(commands, "bash")
+
+
+def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], runs: Sequence[Job]) -> None:
+    if not here:
+        st.info("The sentences need the treebanks, and none is on this machine yet.", icon=":material/info:")
+        return
+    with st.container(horizontal=True):
+        shown = remembered("shown", sorted(here, key=lambda name: name not in FIRST_SHOWN)[:3], here)
+        st.multiselect("Languages", here, width=420, **kept("shown"))
+        if not shown:
+            st.info("Choose a language.")
+            return
+        shared_id = _sentence_control(
+            survey_all(shown, lambda name: replace(study_of(name), selection=Selection()))
+        )
+    surveys = {}
+    for language in shown:
+        treebank = study_of(language).treebank
+        only = Selection((sentence_id(treebank, translations(treebank)[shared_id]),))
+        surveys[language] = analyst().survey(replace(study_of(language), selection=only))
+    offer_scoring(surveys, runs, "One sentence")
+    for language, survey in surveys.items():
+        if survey.shared:
+            focus = drill.whole(analyst().compare(survey), survey.study.models[0].name)
+            sentence_card(focus, 0, f"**{language}**", f"_parallel {language}")
+        else:
+            with st.container(border=True):
+                st.markdown(f"**{language}** · {plain(', '.join(survey.left_out))}")
+                sentence = survey.study.treebank.sentences[survey.chosen[0]]
+                show_diagram(diagram_of(sentence, []), f"_gold {language}", max_zoom=1.1)
+
+
+def _sentence_control(surveys: Mapping[str, Survey]) -> str:
+    """The sentences that are scored in every language come first."""
+    places = [translations(survey.study.treebank) for survey in surveys.values()]
+    scored = [set(survey.shared) for survey in surveys.values()]
+    ids = [name for name in places[0] if all(name in others for others in places)]
+    ready = {name for name in ids if all(p[name] in s for p, s in zip(places, scored, strict=True))}
+    sentences = next(iter(surveys.values())).study.treebank.sentences
+    ids.sort(key=lambda name: (name not in ready, abs(len(sentences[places[0][name]]) - 9)))
+    chosen = remembered("parallel", ids[0], ids)
+    st.selectbox(
+        "Sentence",
+        ids,
+        format_func=lambda name: f"{name}: {sentences[places[0][name]].text}",
+        **kept("parallel"),
+    )
+    return chosen

@@ -1,0 +1,124 @@
+"""The top of the Corpus and Models pages: from the controls to a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from engine.errors import CpmiError
+from engine.scoring.cost import duration
+from engine.scoring.worker import Job
+from engine.studies.comparison import Comparison
+from engine.studies.reproduce import command_line
+from engine.studies.study import Analyst, Study, Survey, left_out_note
+from engine.studies.summary import describe
+from engine.studies.views_across import report
+from engine.treebank.sentence import Origin
+from engine.treebank.writer import to_conllu
+from ui.corpus.display import download
+from ui.corpus.own_data import collect_parsed_text, file_of, imported_models
+from ui.corpus.runs import active_runs, offer_run, seconds_for, watch
+from ui.corpus.settings import study_controls
+from ui.model_picker import models_picker
+from ui.runtime import service
+from ui.text import plain
+
+ORIGIN_NOTES = {
+    Origin.MODEL_LABELLED: "A language model wrote these trees, so they are a reference, not gold.",
+    Origin.PREDICTED: "A parser predicted these trees, so they are a reference, not gold.",
+}
+
+
+@st.cache_resource(show_spinner=False)
+def analyst() -> Analyst:
+    return Analyst(service())
+
+
+def open_comparison(models_key: str, default_models: Sequence[str], question: str) -> Comparison | None:
+    """Draw the controls and the state of the scoring. None, with the reason shown, if there is no result."""
+    runs = active_runs()
+    collect_parsed_text()
+    top = st.container(horizontal=True, vertical_alignment="center")
+    top.subheader(question, anchor=False, width="stretch")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        models = [*models_picker("Models", models_key, default_models), *imported_models()]
+    status = st.container(gap="xsmall")
+    with st.container():
+        watch(runs)
+    if (study := study_controls(models)) is None:
+        return None
+    with status:
+        try:
+            survey = analyst().survey(study)
+            _show_coverage(survey, runs)
+            if survey.pending and not survey.shared:
+                st.info("The charts appear as soon as every chosen model has scored a sentence.")
+                return None
+            comparison = analyst().compare(survey)
+        except CpmiError as error:
+            st.info(plain(error), icon=":material/info:")
+            return None
+        _show_summary(survey, comparison)
+    with top:
+        _export_menu(survey, comparison)
+    return comparison
+
+
+def run_name(study: Study) -> Study:
+    """What a run depends on. Two pages, or two tabs, that agree on this share the run."""
+    return Study(study.treebank, study.models, settings=study.settings, selection=study.selection)
+
+
+def reproduction(survey: Survey) -> str:
+    """Uploads go by their file names. With sentences still to score, the line runs no model either."""
+    study = survey.study
+    if second := study.scheme.second_gold:
+        second = replace(second, name=file_of(second.name)[0])
+        study = replace(study, scheme=replace(study.scheme, second_gold=second))
+    return command_line(study, *file_of(study.treebank.name), cached=bool(survey.pending))
+
+
+def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
+    if not (pending := survey.pending):
+        return
+    counts = [
+        f"{each.spec.title} {len(each.scored):,} of {len(survey.chosen):,}"
+        + (f" ({duration(seconds_for(list(each.pending.values())))} more)" if each.pending else "")
+        for each in survey.coverage
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
+        offer_run(run_name(survey.study), pending, survey.study.treebank.name, runs)
+
+
+def _show_summary(survey: Survey, comparison: Comparison) -> None:
+    is_sample = survey.pending or len(survey.chosen) == survey.study.selection.sample
+    notes = (
+        describe(survey, comparison),
+        "Only sentences that every model has scored count." * (len(survey.shared) < len(survey.chosen)),
+        left_out_note(survey.left_out),
+        ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
+    )
+    st.caption(":orange-badge[Sample] " * bool(is_sample) + plain(" ".join(filter(None, notes))))
+    for warning in survey.corpus.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
+
+
+def _export_menu(survey: Survey, comparison: Comparison) -> None:
+    command, treebank = reproduction(survey), survey.study.treebank
+    with st.popover("Export", icon=":material/ios_share:"):
+        st.markdown("This command gives the same numbers. Add `--out DIR` for every table and the matrices.")
+        st.code(command, "bash", wrap_lines=True)
+        if survey.pending:
+            st.caption("`--cached` counts only what is scored, so its result grows as more sentences are.")
+        download(
+            "Report of all analyses (HTML)",
+            lambda: report(survey, comparison, command),
+            "report.html",
+            "text/html",
+        )
+        if treebank.origin is Origin.PREDICTED:
+            name = file_of(treebank.name)[0]
+            download(
+                f"{plain(name)}, for that command", lambda: to_conllu(treebank.sentences), name, "text/plain"
+            )

@@ -1,0 +1,116 @@
+"""The sidebar: which sentences, scored against what, decoded how."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.models.spec import ModelSpec
+from engine.scoring.request import MAX_WORDS, Settings
+from engine.studies.corpus import Scheme
+from engine.studies.selection import Selection
+from engine.studies.study import Study
+from engine.treebank.load import DEMO
+from engine.treebank.sentence import Treebank
+from engine.trees.decoding import Decoding
+from ui.controls import decoding_controls, scheme_control
+from ui.corpus.own_data import own_data_menu
+from ui.glossary import HELP
+from ui.runtime import policy
+from ui.state import kept, remembered
+from ui.text import plain
+from ui.treebanks import is_at_hand, offer_download, open_treebank, treebank_names, treebank_title
+
+SAMPLES = (0, 10, 25, 50, 100, 200, 500, 1000)
+LARGEST_SEED, WIDEST_CONTEXT = 10**9, 500
+SIDEBAR_WIDTH = 325
+
+
+def sidebar() -> DeltaGenerator:
+    st.set_page_config(initial_sidebar_state=SIDEBAR_WIDTH)
+    return st.sidebar.container(gap="xsmall")
+
+
+def study_controls(models: Sequence[ModelSpec]) -> Study | None:
+    """None while the treebank has yet to be downloaded."""
+    with sidebar():
+        name = _treebank_control()
+        own_data_menu()
+        left, right = st.columns(2)
+        with left:
+            fewest = number("Fewest words", "min_words", 1, range(1, MAX_WORDS + 1))
+            sample = sample_control()
+        with right:
+            wsj10 = "Punctuation does not count. 10 gives the paper's WSJ10 protocol."
+            most = number("Most words", "max_words", MAX_WORDS, range(1, MAX_WORDS + 1), wsj10)
+            seed = number(
+                "Seed", "seed", 0, range(LARGEST_SEED), "For the sample, the baselines and the intervals."
+            )
+        decoding, context = reading_controls(models, "corpus_context", 0)
+        rules = scheme_control(SIDEBAR_WIDTH)
+        second = _second_gold_control(name)
+    if not is_at_hand(name):
+        st.info(f"{plain(name)} is not on this machine yet.", icon=":material/download:")
+        offer_download(name)
+        return None
+    selection = Selection(
+        min_words=fewest if fewest > 1 else None, max_words=most if most < MAX_WORDS else None, sample=sample
+    )
+    settings = Settings(context, precision=policy().precision, seed=seed)
+    scheme = Scheme(rules, _opened(second) if second else None)
+    return Study(_opened(name), tuple(models), decoding, settings, selection, scheme)
+
+
+def reading_controls(models: Sequence[ModelSpec], key: str, context: int) -> tuple[Decoding, int]:
+    decoding = decoding_controls(models)
+    hint = f"{HELP['context']} The paper's PUD results use 30. Another value means scoring anew."
+    return decoding, number("Context, in words", key, context, range(WIDEST_CONTEXT + 1), hint)
+
+
+def sample_control() -> int | None:
+    size = remembered("sample", 0, range(10**7))
+    st.selectbox(
+        "Sample", sorted({*SAMPLES, size}), format_func=lambda n: f"{n:,}" if n else "All", **kept("sample")
+    )
+    return size or None
+
+
+def number(label: str, key: str, default: int, valid: range, hint: str | None = None) -> int:
+    value = remembered(key, default, valid)
+    st.number_input(label, valid[0], valid[-1], help=hint, **kept(key))
+    return value
+
+
+def _treebank_control() -> str:
+    names = treebank_names()
+    wanted = st.session_state.get("treebank") or st.query_params.get("treebank", DEMO)
+    if wanted not in names:
+        st.warning(f"{plain(wanted)} is not here, so this is the demo. An upload lasts as long as its tab.")
+    name = remembered("treebank", DEMO, names)
+    st.selectbox(
+        "Treebank",
+        names,
+        format_func=treebank_title,
+        on_change=lambda: st.session_state.update(second_gold=""),
+        **kept("treebank"),
+    )
+    return name
+
+
+def _second_gold_control(treebank: str) -> str:
+    names = ["", *(name for name in treebank_names() if name not in (treebank, DEMO) and is_at_hand(name))]
+    names.sort(key=lambda name: bool(name) and treebank.removeprefix("UD_") not in name)  # likely ones first
+    name = remembered("second_gold", "", names)
+    st.selectbox(
+        "Second gold file",
+        names,
+        format_func=lambda name: name or "None",
+        help="Score against another file's trees over the same words, such as SUD. You can upload one.",
+        **kept("second_gold"),
+    )
+    return name
+
+
+def _opened(name: str) -> Treebank:
+    with st.spinner("Reading the treebank"):
+        return open_treebank(name)
