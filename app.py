@@ -1,7 +1,9 @@
 """The dashboard's entry point: `cpmi`, or `streamlit run app.py` in a checkout."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from ui.server import VisitorsOnly, lifespan
 from ui.shell import run_page, show_fault
 
 
@@ -9,4 +11,4 @@ def main() -> None:
     run_page()
 
 
-app = st.App(main, on_script_error=show_fault)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(VisitorsOnly)], on_script_error=show_fault)

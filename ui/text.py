@@ -22,9 +22,17 @@ def plain(text: object) -> str:
 
 
 def show_error(error: CpmiError | str) -> None:
-    st.error(
-        plain(_SERVER_PATH.sub("", str(error)) if policy().classroom else error), icon=":material/error:"
-    )
+    st.error(plain(public(error)), icon=":material/error:")
+
+
+def public(message: object) -> str:
+    """In a classroom, without the server's folders."""
+    text = str(message)
+    if not policy().classroom:
+        return text
+    for folder in policy().private_folders():
+        text = text.replace(folder, "/…")
+    return _SERVER_PATH.sub("", text)
 
 
 @contextmanager

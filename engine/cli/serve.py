@@ -3,11 +3,13 @@
 import runpy
 import socket
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from engine.cli import options
+from engine.cli.terminal import progress_bar
 from engine.errors import CpmiError, log
 from engine.paths import APP_ROOT
 
@@ -20,28 +22,43 @@ def app(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
     classroom: Annotated[bool, typer.Option("--classroom", help="Make it safe to open to a room.")] = False,
     models: options.Models = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="CoNLL-U sentences that every visitor's lesson shows.")
+    ] = None,
+    max_words: Annotated[
+        int | None, typer.Option(min=2, max=200, help="In a sentence. A classroom's default is 40.")
+    ] = None,
+    max_upload_mb: Annotated[int | None, typer.Option(min=1, help="A classroom's default is 5.")] = None,
+    max_jobs: Annotated[
+        int | None, typer.Option(min=2, help="Waiting jobs a visitor. A classroom's default is 4.")
+    ] = None,
     device: options.Device = "auto",
     precision: options.Precision = "float32",
 ) -> None:
     """Start the dashboard. `cpmi` alone does the same."""
     from dataclasses import replace
 
-    from engine.classroom import is_loopback, policy_for
+    from engine.classroom import CLASSROOM, Policy, fetch_models, is_loopback
 
-    policy = policy_for("" if classroom or not is_loopback(host) else host)
-    policy = replace(policy, models=tuple(models or policy.models), device=device, precision=precision)
-    _check_port(host, port)
-    policy.hand_over()
-    log.info(
-        "CPMI Explorer is at http://%s:%d (Ctrl+C stops it).", f"[{host}]" if ":" in host else host, port
-    )
-    settings = {
-        "server.address": host,
-        "server.port": port,
-        "server.headless": no_browser,
-        "server.maxUploadSize": policy.max_upload_mb,
-        "logger.hideWelcomeMessage": True,  # writing it asks an outside service for this machine's address
+    chosen: dict[str, Any] = {
+        "models": tuple(models or ()),
+        "max_words": max_words,
+        "max_upload_mb": max_upload_mb,
+        "max_jobs": max_jobs,
+        "device": device,
+        "precision": precision,
     }
+    policy = CLASSROOM if classroom or not is_loopback(host) else Policy()
+    policy = replace(policy, **{name: value for name, value in chosen.items() if value})
+    if examples:
+        _check_examples(examples, policy.max_words)
+        policy = replace(policy, examples=str(examples.resolve()))
+    _check_port(host, port)
+    if policy.classroom:
+        with progress_bar() as progress:
+            fetch_models(policy, progress)
+    policy.hand_over()
+    settings = {"server.address": host, "server.port": port, "server.headless": no_browser}
     sys.argv = [
         "streamlit",
         "run",
@@ -49,6 +66,13 @@ def app(
         *(f"--{key}={value}" for key, value in settings.items()),
     ]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _check_examples(path: Path, max_words: int) -> None:
+    from engine.treebank.reader import read_treebank
+
+    if long := sum(len(sentence) > max_words for sentence in read_treebank(path).sentences):
+        log.warning("%s: %d of its sentences are over the limit of %d words.", path.name, long, max_words)
 
 
 def _check_port(host: str, port: int) -> None:

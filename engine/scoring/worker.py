@@ -1,5 +1,6 @@
 """One background thread owns the models. Pages submit jobs and poll them."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator
@@ -11,6 +12,7 @@ from engine.progress import Progress
 
 # A page polls several times a second, so this long a silence means that its tab was closed.
 PATIENCE_S = 10.0
+TURN_S = 5.0  # then a sentence queues again, so that a long one cannot hold up a class
 FINISHED_JOBS_KEPT = 200
 Work = Callable[[Progress], Iterator[Any]]
 
@@ -45,7 +47,7 @@ class Job:
         self.result: Any = None  # the latest value that the work yielded
         self.error = ""
         self.task, self.done, self.total = "", 0.0, 0.0
-        self.seconds_run = 0.0
+        self.seconds_run = self._turn_began = 0.0
         self.watchers: dict[str, float] = {}  # visitor → when they last asked
         self._ended = threading.Event()
         self._cancelled = False
@@ -94,6 +96,14 @@ class Job:
             self.end(State.FAILED)
         self.seconds_run += time.perf_counter() - started
 
+    def give_way_after(self, seconds: float) -> None:
+        if (
+            self.active
+            and self.priority is Priority.SENTENCE
+            and self.seconds_run - self._turn_began > seconds
+        ):
+            self.state, self._turn_began = State.WAITING, self.seconds_run
+
     def end(self, state: State) -> None:
         if isinstance(self._steps, Generator):
             self._steps.close()
@@ -112,10 +122,12 @@ def _started(work: Work, progress: Progress) -> Iterator[Any]:
 
 
 class Worker:
-    """Equal requests share a job. Within a priority visitors take turns, a whole job at a time."""
+    """Equal requests share a job. Within a priority visitors take turns, a job or `turn` seconds each."""
 
-    def __init__(self, max_waiting: int | None = None, patience: float = PATIENCE_S) -> None:
-        self._max_waiting, self._patience = max_waiting, patience
+    def __init__(
+        self, max_waiting: int | None = None, patience: float = PATIENCE_S, turn: float = TURN_S
+    ) -> None:
+        self._max_waiting, self._patience, self._turn_seconds = max_waiting, patience, turn
         self._jobs: dict[Hashable, Job] = {}  # oldest first
         self._turns: dict[str, int] = {}  # visitor → when they were last served
         self._turn = 0
@@ -148,7 +160,7 @@ class Worker:
                 del self._jobs[job.key]
 
     def keep_only(self, visitor: str, keys: set[Hashable]) -> None:
-        """The visitor has moved on from their other sentences; those that nobody else awaits are cancelled."""
+        """The visitor has moved on from their other sentences; any that nobody else awaits are cancelled."""
         with self._changed:
             for job in self._jobs.values():
                 is_left = job.priority < Priority.CORPUS and job.key not in keys
@@ -173,7 +185,10 @@ class Worker:
         """How many jobs are ahead of this one, and the seconds they are expected to take."""
         queue = self.queue()
         ahead = queue[: queue.index(job)] if job in queue else []
-        return len(ahead), sum(other.seconds_left for other in ahead)
+        return len(ahead), sum(
+            min(other.seconds_left, self._turn_seconds if other.priority is Priority.SENTENCE else math.inf)
+            for other in ahead
+        )
 
     def _check_share(self, visitor: str) -> None:
         theirs = sum(job.active and visitor in job.watchers for job in self._jobs.values())
@@ -189,6 +204,7 @@ class Worker:
                 job.end(State.CANCELLED)
             else:
                 job.step()
+                job.give_way_after(self._turn_seconds)
 
     def _next_job(self) -> Job:
         with self._changed:
