@@ -47,13 +47,17 @@ def kept(key: str) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
-def write_url() -> None:
+def url_values() -> dict[str, list[str]]:
     """The page's settings that differ from their defaults."""
     state = st.session_state
     changed = {
         key: state[key] for key, default in state[_URL].items() if state.get(key) not in (default, None)
     }
-    wanted = {key: _written(value) for key, value in changed.items()}
+    return {key: _written(value) for key, value in changed.items()}
+
+
+def write_url() -> None:
+    wanted = url_values()
     if wanted != {key: st.query_params.get_all(key) for key in st.query_params}:
         st.query_params.from_dict(wanted)
 

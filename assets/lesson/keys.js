@@ -1,0 +1,23 @@
+const ARROWS = { ArrowLeft: "back", ArrowRight: "next" };
+const WHILE_PRESENTING = { ...ARROWS, PageUp: "back", PageDown: "next", Escape: "leave" }; // clickers send these
+const USES_ARROWS = "input, textarea, [role=radiogroup], [role=listbox], [role=menu], [role=dialog], [role=toolbar]";
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const footer = parentElement.querySelector("footer");
+  footer.hidden = !data.presenting;
+  footer.querySelector(".place").textContent = data.place;
+  footer.querySelector(".address").textContent = data.address && `Follow along at ${data.address}`;
+  footer.onclick = ({ target }) => target.dataset.key && setTriggerValue("key", target.dataset.key);
+
+  footer.listening?.abort();
+  footer.listening = new AbortController();
+  const pressed = (event) => {
+    const key = (data.presenting ? WHILE_PRESENTING : ARROWS)[event.key];
+    const isTaken = event.defaultPrevented || event.target.closest?.(USES_ARROWS);
+    if (!key || isTaken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    setTriggerValue("key", key);
+  };
+  document.addEventListener("keydown", pressed, { signal: footer.listening.signal });
+  return () => footer.listening.abort();
+}

@@ -1,0 +1,135 @@
+"""The order of the slides, and the ways to move through them: buttons, keys and links."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from engine.classroom import addresses, is_loopback
+from engine.studies.lesson_counts import LESSON_FILES
+from engine.studies.lesson_gallery import gallery
+from engine.studies.lesson_text import steps
+from ui.lesson import drawing, examples, measuring, trees
+from ui.lesson.stage import Stage, worked_scores
+from ui.runtime import policy
+from ui.state import kept, remembered, url_values
+
+FIGURES: dict[str, Callable[[Stage], None]] = {
+    "count": measuring.count,
+    "pmi": measuring.pmi,
+    "hide": measuring.hide,
+    "matrix": measuring.matrix,
+    "grow": trees.grow,
+    "cross": trees.cross,
+    "score": trees.score,
+    "draw": drawing.draw,
+    "gold": trees.gold,
+    "gallery": examples.show_gallery,
+    "own": examples.show_own,
+}
+WIDE_STEPS = ("gallery", "own")
+
+
+def position() -> tuple[str, int]:
+    """The step, and its slide from 1."""
+    name = remembered("step", next(iter(FIGURES)), FIGURES)
+    return name, remembered("slide", 1, range(1, _slide_count(name) + 1))
+
+
+def neighbour(name: str, slide: int, way: int) -> dict[str, Any] | None:
+    """The settings of the next slide (1) or the one before (-1), if there is one."""
+    if 1 <= slide + way <= _slide_count(name):
+        return {"slide": slide + way}
+    names = list(FIGURES)
+    if not 0 <= (at := names.index(name) + way) < len(names):
+        return None
+    return {"step": names[at], "slide": 1 if way > 0 else _slide_count(names[at])}
+
+
+def step_bar() -> None:
+    labels = {name: f"{at} {step.label}" for at, (name, step) in enumerate(steps().items(), 1)}
+    st.pills(
+        "Step",
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        wrap=False,
+        on_change=lambda: st.session_state.update(slide=1),
+        **kept("step"),
+    )
+
+
+def move_buttons(name: str, slide: int) -> None:
+    back, onward = neighbour(name, slide, -1), neighbour(name, slide, 1)
+    st.button("Back", icon=":material/chevron_left:", disabled=not back, on_click=_move, args=(-1,))
+    st.button(
+        "Next",
+        icon=":material/chevron_right:",
+        icon_position="right",
+        type="primary",
+        disabled=not onward,
+        on_click=_move,
+        args=(1,),
+    )
+
+
+def teacher_menu() -> None:
+    """Draw it last, when the slide's settings are known."""
+    with st.popover("Teach", icon=":material/co_present:"):
+        st.button("Present", type="primary", on_click=lambda: st.session_state.update(present=True))
+        st.caption("Large type and no controls. The arrow keys or a clicker step through; Esc leaves.")
+        st.markdown("A link to this slide, as it is now:")
+        query = urlencode({"step": st.session_state["step"]} | url_values(), doseq=True)
+        st.code(f"{_lesson_address()}?{query}", None, wrap_lines=True)
+        if policy().classroom:
+            st.caption(f"This classroom allows {policy().describe_limits()}.")
+
+
+def listen_for_keys(name: str, presenting: bool) -> None:
+    """While presenting it also draws the footer, which a touch screen needs."""
+
+    def pressed() -> None:
+        match st.session_state["_keys"].get("key"):
+            case "leave":
+                st.session_state["present"] = False
+            case ("next" | "back") as way:
+                _move(1 if way == "next" else -1)
+
+    data = {
+        "presenting": presenting,
+        "place": f"{list(FIGURES).index(name) + 1} / {len(FIGURES)}",
+        "address": _lesson_address().removeprefix("http://") if policy().classroom else "",
+    }
+    _keys_component()(key="_keys", data=data, on_key_change=pressed)
+
+
+def _move(way: int) -> None:
+    state = st.session_state
+    state.update(neighbour(state["step"], state["slide"], way) or {})
+
+
+def _slide_count(name: str) -> int:
+    if name == "grow":
+        return len(worked_scores().sentence.scored)
+    if name == "own":
+        return len(examples.own_sentences()) or 1
+    return len(gallery() if name == "gallery" else steps()[name].slides)
+
+
+def _lesson_address() -> str:
+    """A teacher on `localhost` needs the address that the room can reach."""
+    seen, host = st.context.url or "/lesson", st.get_option("server.address")
+    if is_loopback(urlsplit(seen).hostname or "") and not is_loopback(host or ""):
+        return addresses(host, st.get_option("server.port"))[0] + urlsplit(seen).path
+    return seen
+
+
+@cache
+def _keys_component() -> Any:
+    parts = {
+        kind: (LESSON_FILES / f"keys.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
+    }
+    return st.components.v2.component("lesson_keys", html=parts["html"], css=parts["css"], js=parts["js"])

@@ -1,0 +1,107 @@
+"""Draw your tree, then reveal."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from engine.errors import CpmiError
+from engine.export.diagram import Arc, Tier
+from engine.scoring.scores import Scores
+from engine.studies import lesson
+from engine.studies.lesson_text import verdict
+from engine.studies.sentence_trees import diagram_of
+from engine.treebank.sentence import Edge, Sentence
+from engine.trees.baselines import adjacent
+from engine.trees.metrics import agreement
+from ui.lesson.examples import own_scores, own_sentences
+from ui.lesson.stage import Stage
+from ui.lesson.trees import BASELINE
+from ui.state import kept, remembered
+from ui.text import plain
+
+MOST_LINKS = 200
+
+
+def draw(stage: Stage) -> None:
+    own = {f"own-{at + 1}": each for at, each in enumerate(own_sentences()) if each.has_tree and each.edges}
+    offered = {name: lesson.demo_scores()[name].sentence for name in lesson.DRAWING_SENTENCES} | own
+    name = remembered("drawn", lesson.DRAWING_SENTENCES[0], offered)
+    if not stage.presenting:
+        stage.settings.selectbox(
+            "Sentence",
+            list(offered),
+            format_func=lambda name: offered[name].text,
+            on_change=lambda: st.session_state.update(links=[], slide=1),
+            **kept("drawn"),
+        )
+    sentence, links = offered[name], _links(offered[name])
+    if not stage.slide:
+        _canvas(stage, sentence, links)
+    elif scores := own_scores(sentence) if name in own else lesson.demo_scores()[name]:
+        _reveal(stage, scores, frozenset(links))
+
+
+def _links(sentence: Sentence) -> list[Edge]:
+    """They stand in the URL, so they are checked like clicks."""
+    links: list[Edge] = []
+    for written in remembered("links", list[str]())[:MOST_LINKS]:
+        with suppress(CpmiError, ValueError):
+            first, second = map(int, written.split("-"))
+            links = lesson.with_link(sentence, links, first, second)
+    return links
+
+
+def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
+    def toggle(first: int, second: int) -> None:
+        try:
+            changed = lesson.with_link(sentence, links, first, second)
+            st.session_state["links"] = [f"{low}-{high}" for low, high in changed]
+        except CpmiError as error:
+            st.session_state["_refused_link"] = str(error)
+
+    arcs = len(sentence.scored) - 1
+    stage.tell(words=len(sentence.scored), arcs=arcs)
+    tier = Tier(f"Your tree: {len(links)} of {arcs} links", tuple(Arc(*link, weight=0.5) for link in links))
+    with st.container(key="lesson-canvas", border=True, vertical_alignment="bottom"):
+        stage.diagram(
+            lesson.one_tree(sentence, tier),
+            "canvas",
+            on_arc=lambda edge: toggle(*edge),
+            on_link=toggle,
+            link_prompt="Now click its partner.",
+            hint="Click two words to link them, or a link to remove it. Tab and Enter work too.",
+        )
+    if not stage.presenting:
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            st.button(
+                "Reveal",
+                type="primary" if len(links) == arcs else "secondary",
+                on_click=lambda: st.session_state.update(slide=2),
+            )
+            st.button("Start again", disabled=not links, on_click=lambda: st.session_state.update(links=[]))
+    if reason := st.session_state.pop("_refused_link", ""):
+        st.warning(plain(reason))
+
+
+def _reveal(stage: Stage, scores: Scores, links: frozenset[Edge]) -> None:
+    sentence = scores.sentence
+    yours, model = agreement(sentence, links), agreement(sentence, scores.edges())
+    noun, arcs = sentence.origin.noun, model.gold_edges
+    stage.tell(
+        yours=yours.correct,
+        arcs=arcs,
+        correct=model.correct,
+        near=model.near_gold,
+        noun=noun,
+        verdict=verdict(len(links), yours.correct, model.correct, arcs).format(noun=noun),
+    )
+    trees = {"You": links, scores.spec.title: scores.edges(), BASELINE: adjacent(sentence)}
+    # One key for all three, in the caption: beside each title it would shrink the trees.
+    tiers = [replace(lesson.judged_tier(sentence, title, edges), key=()) for title, edges in trees.items()]
+    diagrams = [diagram_of(sentence, []), *(lesson.one_tree(sentence, tier) for tier in tiers)]
+    cells = [cell for _ in range(2) for cell in st.columns(2, vertical_alignment="bottom", border=True)]
+    for at, (cell, diagram) in enumerate(zip(cells, diagrams, strict=True)):
+        with cell:
+            stage.diagram(diagram, f"revealed {at}", share=0.3)
+    st.caption(f"Solid blue arcs are in the {noun} tree; dashed orange arcs are not.")
