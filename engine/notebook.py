@@ -168,4 +168,4 @@ def _analyst(device: str, folder: Path) -> Analyst:
 
 
 def _names(given: Name | Sequence[Name]) -> tuple[str, ...]:
-    return (os.fspath(given),) if isinstance(given, str | os.PathLike) else tuple(map(os.fspath, given))
+    return tuple(os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given))

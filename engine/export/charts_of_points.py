@@ -132,7 +132,12 @@ def language_panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legen
         )
         for look, column in columns.items():
             if column in rows:
-                trace = {"type": "scatter", "mode": "markers", "xaxis": f"x{suffix}", "name": looks[look][0]}
+                trace: Trace = {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "xaxis": f"x{suffix}",
+                    "name": looks[look][0],
+                }
                 trace |= {"x": rows[column].tolist(), "y": rows.index.tolist(), "marker": looks[look][1]}
                 marks = legend.marks(theirs if column.startswith("published") else ours.reindex(rows.index))
                 traces.append(

@@ -100,8 +100,7 @@ def to_latex(table: pd.DataFrame, noun: str = "gold") -> str:
         r"\toprule",
         " & ".join(header) + r" \\",
         r"\midrule",
-        # The empty group keeps a first cell such as [x] or * from being read as an option of \\.
-        *("{}" + " & ".join(row) + r" \\" for row in rows),
+        *(" & ".join(row) + r" \\" for row in rows),
         r"\bottomrule",
         r"\end{tabular}",
     ]

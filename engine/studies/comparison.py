@@ -1,5 +1,6 @@
 """Models' trees beside the gold trees, as tidy edge tables. Every analysis starts here."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,9 +49,9 @@ class Comparison:
     @property
     def titles(self) -> dict[str, str]:
         """What to call each model. Two that share a title, such as checkpoints, go by their names."""
-        titles = {name: self.spec(name).title for name in self.names}
-        distinct = {n: title if list(titles.values()).count(title) == 1 else n for n, title in titles.items()}
-        return {self.gold_name: self.gold_name.capitalize()} | distinct
+        titles = {self.gold_name: self.gold_name.capitalize()} | {n: self.spec(n).title for n in self.names}
+        uses = Counter(titles.values())
+        return {name: title if uses[title] == 1 else name for name, title in titles.items()}
 
     def spec(self, name: str) -> ModelSpec:
         return self.ledgers[name].spec
@@ -105,14 +106,14 @@ class Comparison:
 
     def by_sentence(self, table: pd.DataFrame, weights: ArrayLike | None = None) -> Indices:
         """How many of the table's rows each sentence has; with `weights`, how many of those that are true."""
-        return np.bincount(table["row"], weights, len(self)).astype(np.int64)  # type: ignore[arg-type]
+        return np.bincount(table["row"], weights, len(self)).astype(np.int64)
 
     def by_group(
         self, table: pd.DataFrame, groups: ArrayLike, count: int, weights: ArrayLike | None = None
     ) -> NDArray[np.float64]:
         """(sentences, count): the sum of `weights` over the table's rows in each of the numbered groups."""
         cells = table["row"].to_numpy() * count + np.asarray(groups)
-        sums = np.bincount(cells, weights, len(self) * count)  # type: ignore[arg-type]
+        sums = np.bincount(cells, weights, len(self) * count)
         return sums.reshape(len(self), count).astype(np.float64)
 
     @cached_property

@@ -23,7 +23,7 @@ BYTES_AN_EDGE = 4
 class Coverage:
     """Every chosen sentence is scored, skipped for good, or pending."""
 
-    spec: ModelSpec
+    ledger: "Ledger"
     scored: list[int]
     skipped: dict[int, str]  # sentence → why
     pending: dict[int, Request]
@@ -57,7 +57,7 @@ class Ledger:
                 skipped[index] = f"no matrix in {self.spec.title}"
             else:
                 pending[index] = scores.request
-        return Coverage(self.spec, [index for index in indices if index in self.scores], skipped, pending)
+        return Coverage(self, [index for index in indices if index in self.scores], skipped, pending)
 
     def edges(self, indices: Sequence[int], decoding: Decoding) -> tuple[NDArray[np.int16], list[int]]:
         """These sentences' edges end to end, as (edges, 2) places in a sentence, and how many each has."""

@@ -60,7 +60,7 @@ def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
 def matrices(comparison: Comparison, name: str) -> bytes:
     """An npz file that `--model` reads back. A sentence goes by its words unless its id is its own."""
     uses = Counter(sentence.sent_id for sentence in comparison.corpus.source.sentences)
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for scores in comparison.scores(name):
         sentence = scores.sentence
         key = (

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter, OrderedDict
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from engine.errors import CpmiError, log
 from engine.models.catalogue import BASELINES, CATALOGUE
@@ -45,11 +45,11 @@ class Survey:
     without_tree: int
     coverage: list[Coverage]  # one for each model
 
-    @property
+    @cached_property
     def shared(self) -> list[int]:
         return sorted(set(self.chosen).intersection(*(each.scored for each in self.coverage)))
 
-    @property
+    @cached_property
     def left_out(self) -> dict[str, int]:
         """Why sentences that pass the filters are not counted, and how many for each reason."""
         skipped = {index: why for each in self.coverage for index, why in each.skipped.items()}
@@ -57,7 +57,7 @@ class Survey:
         reasons["not scored yet"] = len(self.chosen) - len(skipped) - len(self.shared)
         return dict(+reasons)
 
-    @property
+    @cached_property
     def pending(self) -> list[Request]:
         """Models take turns, so a comparison grows from the start; ever longer ones, to reload less."""
         places = [(place, request) for each in self.coverage for place, request in each.pending.items()]
@@ -104,11 +104,12 @@ class Analyst:
         if not shared:
             raise CpmiError(f"No sentence is left to compare. {left_out_note(survey.left_out)}")
         _require_arcs(corpus, shared)
-        ledgers = {}
-        for spec in dict.fromkeys((*study.models, *(CATALOGUE[name] for name in BASELINES))):
-            ledgers[spec.name] = self._ledger(spec, corpus, study.settings)
-            ledgers[spec.name].update(self.service, shared)
-        chosen = tuple(dict.fromkeys(spec.name for spec in study.models))
+        ledgers = {each.ledger.spec.name: each.ledger for each in survey.coverage}
+        chosen = tuple(ledgers)
+        for name in BASELINES:
+            if name not in chosen:
+                ledgers[name] = self._ledger(CATALOGUE[name], corpus, study.settings)
+                ledgers[name].update(self.service, shared)
         return Comparison(corpus, shared, ledgers, chosen, study.decoding, study.settings.seed)
 
     def complete(self, study: Study, progress: Progress = silent) -> Survey:

@@ -171,7 +171,7 @@ def distance_view(comparison: Comparison) -> View:
     if table.empty:
         return nothing(name, title, "Baselines give trees but no scores. Choose a model.")
     sides = (
-        table.rename(columns=lambda column, side=side: column.removeprefix(f"{side}_")).assign(kind=kind)
+        table.set_axis(table.columns.str.removeprefix(f"{side}_"), axis=1).assign(kind=kind)
         for side, kind in (("gold", noun), ("other", "other"))
     )
     columns = ["model", "kind", "distance", "pairs", "mean", "mean_low", "mean_high"]

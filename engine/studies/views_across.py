@@ -93,7 +93,7 @@ def language_view(comparisons: Mapping[str, Comparison], spec: ModelSpec, decodi
     )
 
 
-def report(survey: Survey, comparison: Comparison, command: str) -> str:
+def all_views(comparison: Comparison) -> list[View]:
     makers: tuple[Callable[[Comparison], View], ...] = (
         views.accuracy_view,
         views.length_view,
@@ -107,7 +107,10 @@ def report(survey: Survey, comparison: Comparison, command: str) -> str:
         jaccard_view,
         *((difference_view, checkpoint_view) if len(comparison.chosen) > 1 else ()),
     )
+    return [make(comparison) for make in makers]
+
+
+def report(survey: Survey, comparison: Comparison, command: str) -> str:
     notes = (describe(survey, comparison), left_out_note(survey.left_out), *survey.corpus.warnings)
-    made = (make(comparison) for make in makers)
-    sections = (replace(view, table=titled(view.table, comparison)) for view in made)
+    sections = (replace(view, table=titled(view.table, comparison)) for view in all_views(comparison))
     return to_report(notes, command, sections, comparison.corpus.noun)

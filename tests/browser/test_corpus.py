@@ -45,11 +45,11 @@ def test_a_bar_leads_to_its_sentences_and_on_to_the_sentence_page(page, server):
     page.goto(f"{server}/corpus?analysis=label")
     dialog = click_mark(page, ".bars .point", 0)
     expect(dialog).to_contain_text("DistilBERT: det arcs")
-    dialog.get_by_label("Word or sentence id").fill("SHELL")
+    dialog.get_by_label("Word or sentence id").fill("AUNT")
     page.keyboard.press("Enter")
     expect(dialog).to_contain_text("1 sentence; the arcs in question are highlighted")
     dialog.get_by_role("button", name="Open on the Sentence page").first.click()
-    expect(page.locator(".st-key-sentence-box input")).to_have_value(re.compile("found a shell"))
+    expect(page.get_by_role("textbox", name="Type a sentence")).to_have_value(re.compile("from her aunt"))
 
 
 def test_uploads_that_are_refused_or_lack_something_are_explained(page, server):

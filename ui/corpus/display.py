@@ -6,14 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.export.report import chart_config
-from engine.export.tables import TABLE_STYLE, to_csv, to_html, to_latex
+from engine.export.tables import TABLE_STYLE, to_html
 from engine.studies.comparison import Comparison
 from engine.studies.views import View, titled
 from ui.controls import tab_bar
-from ui.corpus.sentences import show_sentences
+from ui.corpus.downloads import table_downloads
+from ui.corpus.sentences import CLICKED, show_sentences
 from ui.text import plain
-
-CLICKED = "_clicked"
 
 
 def show_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
@@ -50,15 +49,12 @@ def show_table(table: pd.DataFrame, noun: str) -> None:
     st.html(f"<style>{TABLE_STYLE}</style>{to_html(table, noun)}")
 
 
-def table_downloads(name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str) -> None:
-    download("CSV", lambda: to_csv(table), f"{name}.csv", "text/csv")
-    download("LaTeX", lambda: to_latex(readable, noun), f"{name}.tex", "application/x-tex")
-
-
-def download(label: str, make: Callable[[], str], file_name: str, media_type: str) -> None:
-    st.download_button(
-        label, make, file_name, media_type, f"_get {file_name}", on_click="ignore", icon=":material/download:"
-    )
+def show_whole_table(title: str, name: str, table: pd.DataFrame, noun: str = "gold") -> None:
+    """A table that has no chart, under its title and its downloads."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.markdown(f"**{title}**", width="stretch")
+        table_downloads(name, table, table, noun)
+    show_table(table, noun)
 
 
 def _chart(view: View) -> None:

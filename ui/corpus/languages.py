@@ -15,7 +15,7 @@ from engine.studies.selection import Selection, sentence_id
 from engine.studies.sentence_trees import diagram_of
 from engine.studies.study import Study, Survey
 from engine.studies.views import View
-from ui.corpus.display import download
+from ui.corpus.downloads import download
 from ui.corpus.page import analyst, reproduction, run_name
 from ui.corpus.runs import offer_run
 from ui.corpus.sentences import sentence_card

@@ -60,9 +60,7 @@ def imported_models() -> list[ModelSpec]:
     """Each with a button that removes it."""
     for name in _imported():
         label = f"Remove {plain(name)}"
-        st.button(
-            label, f"_remove {name}", icon=":material/close:", on_click=_imported().pop, args=(name, None)
-        )
+        st.button(label, f"_remove {name}", icon=":material/close:", on_click=_remove, args=(name,))
     return list(_imported().values())
 
 
@@ -73,6 +71,10 @@ def file_of(name: str) -> tuple[str, str | None]:
 
 def _imported() -> dict[str, ModelSpec]:
     return st.session_state.setdefault("_imported", {})
+
+
+def _remove(name: str) -> None:
+    _imported().pop(name, None)
 
 
 def _treebank_form() -> None:

@@ -15,7 +15,7 @@ from engine.studies.summary import describe
 from engine.studies.views_across import report
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
-from ui.corpus.display import download
+from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, file_of, imported_models
 from ui.corpus.runs import active_runs, offer_run, seconds_for, watch
 from ui.corpus.settings import study_controls
@@ -82,7 +82,7 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
     if not (pending := survey.pending):
         return
     counts = [
-        f"{each.spec.title} {len(each.scored):,} of {len(survey.chosen):,}"
+        f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}"
         + (f" ({duration(seconds_for(list(each.pending.values())))} more)" if each.pending else "")
         for each in survey.coverage
     ]

@@ -11,6 +11,7 @@ from engine.models import hub
 from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.worker import Job, Priority, State
+from ui.corpus.sentences import CLICKED
 from ui.runtime import policy, service, visitor, worker
 from ui.text import plain, show_error
 
@@ -87,7 +88,7 @@ def watch(runs: Sequence[Job]) -> None:
                 st.progress(job.fraction, plain(f"{job.title}: {_status(job)}"))
                 st.button("Cancel", f"_cancel {id(job)}", icon=":material/stop:", on_click=job.cancel)
         is_stale = time.monotonic() - drawn > REDRAW_S and done != [job.done for job in runs]
-        is_reading = "_clicked" in st.session_state
+        is_reading = CLICKED in st.session_state
         if not all(job.active for job in runs) or (is_stale and not is_reading):
             st.rerun()
 

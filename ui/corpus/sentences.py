@@ -5,10 +5,12 @@ import streamlit as st
 from engine.export.tables import number, to_csv
 from engine.models.spec import Family
 from engine.studies.drill import Focus
+from ui.corpus.downloads import download
 from ui.diagram import show_diagram
 from ui.links import open_sentence
 from ui.text import plain
 
+CLICKED = "_clicked"  # in the session while the sentences behind a chart are open
 A_PAGE = 4
 ORDERS = {"Highest UUAS": ("uuas", False), "Lowest UUAS": ("uuas", True), "Shortest": ("words", True)}
 
@@ -38,9 +40,7 @@ def show_sentences(focus: Focus, key: str) -> None:
             page = st.pagination(
                 -(-len(table) // A_PAGE), key=f"{key} page {hash((word, label, uuas, order, len(table)))}"
             )
-            st.download_button(
-                "CSV", lambda: to_csv(table), "sentences.csv", "text/csv", f"{key} csv", on_click="ignore"
-            )
+        download("CSV", lambda: to_csv(table), f"{key.strip('_')}-sentences.csv", "text/csv")
     for place, row in enumerate(table.index[(page - 1) * A_PAGE : page * A_PAGE]):
         scores = table.loc[row]
         facts = f"UUAS {number(scores['uuas'])} · margin over adjacent {number(scores['margin'], True)}"
@@ -75,7 +75,7 @@ def sentence_card(focus: Focus, row: int, heading: str, key: str) -> None:
             focus.diagram(row), f"{key} arcs", screen_share=0.2 + 0.2 * len(focus.models), max_zoom=1.1
         )
     if opens:
-        st.session_state.pop("_clicked", None)
+        st.session_state.pop(CLICKED, None)
         source, index = comparison.corpus.source, comparison.indices[row]
         request = comparison.ledgers[focus.models[0]].scores[index].request
         model = str(request.spec.weights) if request.spec.family is Family.IMPORTED else request.spec.name

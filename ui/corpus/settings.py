@@ -34,7 +34,7 @@ def sidebar() -> DeltaGenerator:
 def study_controls(models: Sequence[ModelSpec]) -> Study | None:
     """None while the treebank has yet to be downloaded."""
     with sidebar():
-        name = _treebank_control()
+        name = treebank_control()
         own_data_menu()
         left, right = st.columns(2)
         with left:
@@ -81,7 +81,7 @@ def number(label: str, key: str, default: int, valid: range, hint: str | None = 
     return value
 
 
-def _treebank_control() -> str:
+def treebank_control() -> str:
     names = treebank_names()
     wanted = st.session_state.get("treebank") or st.query_params.get("treebank", DEMO)
     if wanted not in names:

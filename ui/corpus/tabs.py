@@ -9,7 +9,8 @@ from engine.studies import drill, overlap, views
 from engine.studies.comparison import Comparison
 from engine.studies.views import View, titled
 from engine.studies.views_across import NEEDS_TWO, checkpoint_view
-from ui.corpus.display import show_view, table_downloads
+from ui.corpus.display import show_view
+from ui.corpus.downloads import table_downloads
 from ui.corpus.sentences import show_sentences
 from ui.model_picker import MAX_MODELS
 from ui.runtime import policy

@@ -1,0 +1,19 @@
+"""Download buttons. A file is made only when it is asked for."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from engine.export.tables import to_csv, to_latex
+
+
+def table_downloads(name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str) -> None:
+    download("CSV", lambda: to_csv(table), f"{name}.csv", "text/csv")
+    download("LaTeX", lambda: to_latex(readable, noun), f"{name}.tex", "application/x-tex")
+
+
+def download(label: str, make: Callable[[], str], file_name: str, media_type: str) -> None:
+    st.download_button(
+        label, make, file_name, media_type, f"_get {file_name}", on_click="ignore", icon=":material/download:"
+    )
