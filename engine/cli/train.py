@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from engine.cli.options import Device, Precision
 from engine.cli.terminal import print_table, progress_bar
 from engine.errors import CpmiError, log
 from engine.models.catalogue import DEFAULT_MODEL
@@ -18,7 +19,6 @@ Treebank = Annotated[str, typer.Argument(help="A catalogue name, a UD folder or 
 Out = Annotated[Path, typer.Option("--out", "-o", help="The .safetensors file to write.")]
 Epochs = Annotated[int, typer.Option(min=1, help="Passes over the training data.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
-Device = Annotated[str, typer.Option(help="auto, cpu, mps, cuda or cuda:N.")]
 Encoder = Annotated[str, typer.Option(help="The frozen encoder: a catalogue name, a hub id or a folder.")]
 
 
@@ -29,7 +29,7 @@ def word2vec(
     treebank: Annotated[list[str] | None, typer.Option(help="Add this treebank's training text.")] = None,
     language: Annotated[str, typer.Option(help="The code of the language, for splitting words.")] = "en",
     vocabulary: Annotated[int, typer.Option(min=2, help="Keep this many of the commonest words.")] = 25_000,
-    epochs: Epochs = 5,
+    epochs: Epochs = 3,
     seed: Seed = 0,
     from_gensim: Annotated[
         Path | None, typer.Option(help="Convert this gensim model instead. Loading it runs its code.")
@@ -70,7 +70,7 @@ def lstm(
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder for a model file after each epoch.")
     ] = None,
-    epochs: Epochs = 12,
+    epochs: Epochs = 8,
     seed: Seed = 0,
     device: Device = "auto",
 ) -> None:
@@ -104,6 +104,7 @@ def probe(
     epochs: Annotated[int, typer.Option(min=1, help="At most; it stops when the dev loss does.")] = 30,
     seed: Seed = 0,
     device: Device = "auto",
+    precision: Precision = "float32",
 ) -> None:
     """A part-of-speech probe for POS-CPMI. Use it as --model MODEL:pos=FILE."""
     _check(out, treebank)
@@ -114,7 +115,7 @@ def probe(
     with progress_bar() as progress:
         train_probe(
             load_splits(treebank, progress=progress),
-            *load_encoder(model, device, progress),
+            *load_encoder(model, device, precision, progress),
             out,
             tagset=tagset,
             bottleneck=bottleneck,
@@ -133,6 +134,7 @@ def reference(
     epochs: Epochs = 24,
     seed: Seed = 0,
     device: Device = "auto",
+    precision: Precision = "float32",
 ) -> None:
     """A supervised dependency parser and tagger over a frozen encoder."""
     _check(out, treebank)
@@ -142,7 +144,7 @@ def reference(
 
     with progress_bar() as progress:
         splits = load_splits(treebank, with_test=True, progress=progress)
-        spec, encoder = load_encoder(model, device, progress)
+        spec, encoder = load_encoder(model, device, precision, progress)
         train_reference(splits, spec, encoder, out, epochs=epochs, seed=seed, progress=progress)
     _report(out)
 

@@ -41,7 +41,7 @@ def test_lstm_on_a_single_file_holds_some_out(cpmi, folder):
 
 def test_probe_and_reference_give_files_that_name_a_model(cpmi, folder):
     save_toy_encoder(folder / "encoder")
-    common = ("toy", "--model", "encoder", "--epochs", "1")
+    common = ("toy", "--model", "encoder", "--epochs", "1", "--precision", "bfloat16")
     assert (
         "dev_accuracy" in cpmi("train", "probe", *common, "--tagset", "xpos", "--bottleneck", "-o", "p").out
     )

@@ -17,14 +17,14 @@ SENTENCES_AT_ONCE = 256
 
 
 def load_encoder(
-    model: str, device: str = "auto", progress: Progress = silent
+    model: str, device: str = "auto", precision: str = "float32", progress: Progress = silent
 ) -> tuple[ModelSpec, Pretrained]:
     spec = resolve_model(model)
     if spec.family not in BIDIRECTIONAL or spec.score is not Score.CPMI:
         raise CpmiError(
             f"{model} is not an encoder: name a transformer that reads both ways, with no suffix."
         )
-    return spec, load_pretrained(spec, device, progress=progress)
+    return spec, load_pretrained(spec, device, precision, progress)
 
 
 def encode_all(
