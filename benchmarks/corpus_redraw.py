@@ -6,13 +6,14 @@ The sentences are English PUD's, repeated with a changed last word, and the tabl
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
@@ -86,12 +87,16 @@ def visit(folder: Path, treebank: Treebank) -> Iterator[tuple[str, float]]:
     yield from ((name, seconds(partial(draw, view))) for name, view in VIEWS.items())
 
 
-def peak_megabytes(folder: Path, treebank: Treebank) -> float:
-    tracemalloc.start()
-    list(visit(folder, treebank))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def measure(folder: Path, name: str) -> dict[str, float]:
+    """To be run in a fresh process, so that neither size finds the other's memory."""
+    treebank, process = load_treebank(folder / "treebanks" / name), psutil.Process()
+    list(visit(folder, replace(treebank, sentences=treebank.sentences[:20])))  # loads numba and Plotly
+    before, grown, times = process.memory_info().rss, 0, {}
+    for step, taken in visit(folder, treebank):
+        times[step], grown = taken, max(grown, process.memory_info().rss - before)
+    if len(treebank) == 1000:
+        one_model(folder, load_treebank(folder / "treebanks" / name))
+    return times | {"all of these": sum(times.values()), "memory added, MB": grown / 1e6}
 
 
 def one_model(folder: Path, treebank: Treebank) -> None:
@@ -106,14 +111,10 @@ def one_model(folder: Path, treebank: Treebank) -> None:
 
 
 def engine(folder: Path, small: Treebank) -> None:
-    large = cached_treebank(folder, 10)
-    list(visit(folder, replace(small, sentences=small.sentences[:20])))  # loads numba and Plotly
-    one_model(folder, small)
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        few = fresh.submit(measure, folder, small.name).result()
+        many = fresh.submit(measure, folder, cached_treebank(folder, 10).name).result()
     print(f"{'Five models':24}{'1,000':>8}{'10,000':>8}{'ratio':>8}")
-    few, many = dict(visit(folder, small)), dict(visit(folder, large))
-    for times, treebank in ((few, small), (many, large)):
-        times["all of these"] = sum(times.values())
-        times["peak memory, MB"] = peak_megabytes(folder, treebank)
     for name in few:
         print(f"{name:24}{few[name]:8.2f}{many[name]:8.2f}{many[name] / few[name]:8.1f}")
 
@@ -128,8 +129,8 @@ def browser(folder: Path, treebank: Treebank) -> None:
     server = running_server(folder, CPMI_TREEBANKS=folder / "treebanks", HF_HOME=folder / "no models")
     with server as (address, _), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER).new_page()
-        page.goto(f"{address}/corpus?treebank={treebank.name}&{models}")
-        page.wait_for_selector(".scatterlayer .point")
+        page.goto(f"{address}/corpus?treebank={Path(treebank.name).stem}&{models}")
+        page.wait_for_selector(".scatterlayer .point", timeout=120_000)
         page.wait_for_timeout(5000)  # the server's warm-up
         for control in ("Max", "Upper", "Prim", "Absolute value", "Eisner"):
             shown = page.locator(".scores").inner_text()

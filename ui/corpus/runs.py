@@ -15,7 +15,7 @@ from ui.corpus.sentences import CLICKED
 from ui.runtime import policy, service, visitor, worker
 from ui.text import plain, show_error
 
-POLL_S, REDRAW_S = 0.7, 3.0
+POLL_S, PAUSE_FACTOR = 0.7, 4
 LONG_RUN_S = 3600
 TIMED_REQUESTS = 300
 CLASSROOM_REFUSAL = "This classroom scores no treebanks: it shows the sentences that are scored already."
@@ -79,7 +79,7 @@ def watch(runs: Sequence[Job]) -> None:
     """A bar and a Cancel button for each run. The page is redrawn as sentences finish."""
     if not runs:
         return
-    drawn, done = time.monotonic(), [job.done for job in runs]
+    done, polls = [job.done for job in runs], list[float]()
 
     @st.fragment(run_every=POLL_S)
     def bars() -> None:
@@ -87,7 +87,10 @@ def watch(runs: Sequence[Job]) -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.progress(job.fraction, plain(f"{job.title}: {_status(job)}"))
                 st.button("Cancel", f"_cancel {id(job)}", icon=":material/stop:", on_click=job.cancel)
-        is_stale = time.monotonic() - drawn > REDRAW_S and done != [job.done for job in runs]
+        polls.append(time.monotonic())
+        # The second poll has to wait for the page to be drawn. A slow page is drawn less often.
+        is_due = len(polls) > 2 and polls[-1] - polls[0] > PAUSE_FACTOR * (polls[1] - polls[0])
+        is_stale = is_due and done != [job.done for job in runs]
         is_reading = CLICKED in st.session_state
         if not all(job.active for job in runs) or (is_stale and not is_reading):
             st.rerun()
