@@ -119,6 +119,10 @@ def engine(folder: Path, small: Treebank) -> None:
         print(f"{name:24}{few[name]:8.2f}{many[name]:8.2f}{many[name] / few[name]:8.1f}")
 
 
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
 def browser(folder: Path, treebank: Treebank) -> None:
     """From the click until the page shows other numbers."""
     from playwright.sync_api import sync_playwright
@@ -126,24 +130,24 @@ def browser(folder: Path, treebank: Treebank) -> None:
     from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
 
     models = "&".join(f"corpus_models={spec.name}" for spec in MODELS)
-    server = running_server(folder, CPMI_TREEBANKS=folder / "treebanks", HF_HOME=folder / "no models")
-    with server as (address, _), sync_playwright() as playwright:
+    running = running_server(folder, CPMI_TREEBANKS=folder / "treebanks", HF_HOME=folder / "no models")
+    with running as (address, process), sync_playwright() as playwright:
+        server = psutil.Process(process.pid)
         page = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER).new_page()
         page.goto(f"{address}/corpus?treebank={Path(treebank.name).stem}&{models}")
         page.wait_for_selector(".scatterlayer .point", timeout=120_000)
         page.wait_for_timeout(5000)  # the server's warm-up
         for control in ("Max", "Upper", "Prim", "Absolute value", "Eisner"):
             shown = page.locator(".scores").inner_text()
-            started = time.perf_counter()
+            started, cpu = time.perf_counter(), cpu_seconds(server)
             page.get_by_text(control, exact=True).click()
             page.wait_for_function(
                 """shown => document.querySelector('.scores').innerText != shown
                     && document.querySelector('.scatterlayer .point')""",
                 arg=shown,
             )
-            print(
-                f"In Chromium, five models, 1,000 sentences, {control}: {time.perf_counter() - started:.2f} s"
-            )
+            taken, used = time.perf_counter() - started, cpu_seconds(server) - cpu
+            print(f"In Chromium, {control}: {taken:.2f} s; server CPU {used:.2f} s")
             page.wait_for_timeout(500)
 
 

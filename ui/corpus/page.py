@@ -93,9 +93,10 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
 
 def _show_summary(survey: Survey, comparison: Comparison) -> None:
     is_sample = survey.pending or len(survey.chosen) == survey.study.selection.sample
+    is_narrowed = any(len(each.scored) > len(survey.shared) for each in survey.coverage)
     notes = (
         describe(survey, comparison),
-        "Only sentences that every model has scored count." * (len(survey.shared) < len(survey.chosen)),
+        "Only sentences that every model has scored count." * is_narrowed,
         left_out_note(survey.left_out),
         ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
     )

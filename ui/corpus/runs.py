@@ -68,9 +68,9 @@ def offer_run(work: Hashable, requests: Sequence[Request], title: str, runs: Seq
     specs = {request.spec.source: request.spec for request in requests}.values()
     if megabytes := sum(spec.megabytes for spec in specs if hub.needs_download(spec)):
         cost += f", after a download of {megabytes:,.0f} MB"
-    if seconds > LONG_RUN_S:
-        st.caption("A sample, or short sentences, would be quicker.", width="content")
-    if st.button(f"{verb or 'Score the rest'} ({cost})", icon=":material/play_arrow:", type="primary"):
+    hint = "A sample, or short sentences, would be quicker." if seconds > LONG_RUN_S else None
+    label = f"{verb or 'Score the rest'} ({cost})"
+    if st.button(label, icon=":material/play_arrow:", help=hint, type="primary"):
         start_run(work, requests, title)
         st.rerun()
 
