@@ -18,7 +18,6 @@ from ui.text import plain, show_error
 ASK_FIRST_S = 30
 FIRST_WAIT_S = 0.6  # a short sentence ends within it, and is then drawn once, complete
 POLL_S, REDRAW_S = 0.2, 1.0
-CLASSROOM_POLL_S = 1.5  # each poll takes processor time from the model, and a class has many tabs
 
 
 @dataclass
@@ -91,6 +90,8 @@ class Jobs:
         """For the jobs that were just submitted, before their results are drawn."""
         if self._new and cancel_others:
             worker().keep_only(visitor(), set(self._jobs))  # the old sentence must not hold up the new
+        if policy().classroom:
+            self._wait_in_line()
         deadline = time.monotonic() + FIRST_WAIT_S
         while self._new:
             job = self._new.pop()
@@ -111,19 +112,40 @@ class Jobs:
                     args=({key: True},),
                 )
         if self._unfinished:
-            st.fragment(self._watch, run_every=CLASSROOM_POLL_S if policy().classroom else POLL_S)(
-                time.monotonic()
-            )
+            st.fragment(self._watch, run_every=POLL_S)(time.monotonic())
 
-    def _watch(self, drawn_at: float) -> None:
+    def _wait_in_line(self) -> None:
+        """In a class every redraw takes processor time from the model, so a page is drawn once, complete.
+
+        Streamlit ends the run at the next update of the bar if the visitor moves on or closes the tab.
+        """
+        row = st.empty()
+        if active := self._keep_alive():
+            with row.container(horizontal=True, vertical_alignment="center"):
+                bar, refusals = st.empty(), {job.key: False for job in active}
+                key = f"_stop {len(self._jobs)}"
+                st.button("Stop", key, type="tertiary", on_click=self._answers.update, args=(refusals,))
+            while active := self._keep_alive():
+                job = min(active, key=lambda job: (job.state is not State.RUNNING, -job.priority))
+                bar.progress(job.fraction, plain(_status(job)))
+                job.wait(REDRAW_S)
+            row.empty()
+        self._unfinished = []
+
+    def _keep_alive(self) -> list[Job]:
+        """The jobs that have yet to end."""
         active = [job for job in self._unfinished if job.active]
         for job in active:
             job.watchers[visitor()] = time.monotonic()
+        return active
+
+    def _watch(self, drawn_at: float) -> None:
+        active = self._keep_alive()
         age = time.monotonic() - drawn_at
         has_news = age > REDRAW_S and any(
             job.result is not None and job.state is State.RUNNING for job in active
         )
-        if len(active) < len(self._unfinished) or (has_news and not policy().classroom):
+        if len(active) < len(self._unfinished) or has_news:
             st.rerun()
         job = min(active, key=lambda job: job.state is not State.RUNNING)
         with st.container(horizontal=True, vertical_alignment="center"):

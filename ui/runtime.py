@@ -1,5 +1,6 @@
 """What all visitors of one server share."""
 
+import gc
 import threading
 import uuid
 from collections.abc import Iterator
@@ -63,6 +64,7 @@ def warm_up() -> None:
                 if not hub.needs_download(spec) and spec.family not in (Family.BASELINE, Family.IMPORTED):
                     request = Request(spec, sentence, Settings(precision=policy().precision))
                     next(scoring.pool.scorer(spec, policy().precision).fill(request.passage, request.wanted))
+        gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled
 
     timer = threading.Timer(WARM_UP_DELAY_S, lambda: jobs.submit("warm-up", load, "server", Priority.CORPUS))
     timer.daemon = True

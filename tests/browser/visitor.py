@@ -1,0 +1,109 @@
+"""A visitor without a browser: it speaks Streamlit's protocol, and polls when and as a browser would."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from urllib.parse import parse_qs, urlencode
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+PATIENCE_S = 90
+FAULTS = ("Something went wrong", "Traceback")
+
+
+@asynccontextmanager
+async def visiting(address):
+    stream = address.replace("http", "ws", 1) + "/_stcore/stream"
+    async with connect(
+        stream, subprotocols=["streamlit"], origin=address, max_size=None, proxy=None
+    ) as socket:
+        visitor = Visitor(socket)
+        listener = asyncio.create_task(visitor.listen())
+        try:
+            yield visitor
+        finally:
+            visitor.stop_polling()
+            if not listener.cancel():
+                listener.result()  # its fault is the cause of any timeout
+
+
+class Visitor:
+    def __init__(self, socket):
+        self.socket = socket
+        self.elements = {}  # the page as it stands, by place
+        self.received = bytearray()  # all that the server ever sent
+        self.errors = []  # all that were ever shown
+        self._page, self._query, self._kept, self._polls = "", "", {}, {}
+        self._settled = asyncio.Event()
+
+    async def open(self, page="", **query):
+        self._page, self._query = page, urlencode(query, doseq=True)
+        await self._run(self._rerun())
+
+    async def type(self, text):
+        """Into the page's first text box."""
+        message = self._rerun()
+        box = next(each.text_input for each in self.elements.values() if each.HasField("text_input"))
+        message.rerun_script.widget_states.widgets.add(id=box.id, string_value=text)
+        await self._run(message)
+
+    @property
+    def settings(self):
+        """The URL's query, as the server last wrote it."""
+        return parse_qs(self._query)
+
+    def shows(self, text):
+        return any(text.encode() in each.SerializeToString() for each in self.elements.values())
+
+    def stop_polling(self):
+        while self._polls:
+            self._polls.popitem()[1].cancel()
+
+    async def listen(self):
+        async for data in self.socket:
+            self.received += data
+            message = ForwardMsg.FromString(data)
+            place = tuple(message.metadata.delta_path)
+            if message.metadata.cacheable:
+                self._kept[message.hash] = message
+            self._take(self._kept[message.ref_hash] if message.ref_hash else message, place)
+
+    def _take(self, message, place):
+        match message.WhichOneof("type"):
+            case "new_session" if not message.metadata.run.fragment_ids:
+                self.elements = {}
+                self.stop_polling()
+            case "delta" if message.delta.HasField("new_element"):
+                element = self.elements[place] = message.delta.new_element
+                if element.HasField("exception") or element.alert.format == element.alert.ERROR:
+                    shown = element.alert.body or f"Traceback: {element.exception.type}"
+                    self.errors.append(shown.replace("\\", "").replace("\u2060", ""))
+            case "page_info_changed":
+                self._query = message.page_info_changed.query_string
+            case "auto_rerun" if (asked := message.auto_rerun).fragment_id not in self._polls:
+                self._polls[asked.fragment_id] = asyncio.create_task(self._poll(asked))
+            case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                if not self._polls:
+                    self._settled.set()
+
+    async def _poll(self, asked):
+        while True:
+            await asyncio.sleep(asked.interval)
+            await self.socket.send(
+                self._rerun(fragment_id=asked.fragment_id, is_auto_rerun=True).SerializeToString()
+            )
+
+    def _rerun(self, **more):
+        state = {
+            "page_name": self._page,
+            "query_string": self._query,
+            "cached_message_hashes": list(self._kept),
+        }
+        return BackMsg(rerun_script=state | more)
+
+    async def _run(self, message):
+        """Until the page is drawn and awaits no job."""
+        self._settled.clear()
+        await self.socket.send(message.SerializeToString())
+        await asyncio.wait_for(self._settled.wait(), PATIENCE_S)
