@@ -31,6 +31,10 @@ Precision = Annotated[
     Literal["float32", "bfloat16", "float16"],
     typer.Option(help="16 bits can be faster, and change some arcs."),
 ]
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", help="Start a Dask cluster of N processes here; 1 needs no Dask.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a running Dask cluster.")]
 Seed = Annotated[int, typer.Option(min=0, help="For all that is random.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

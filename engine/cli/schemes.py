@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from engine.cli.options import Scheduler, Workers
 from engine.cli.terminal import print_json, print_table, progress_bar
 from engine.cli.transform import RULE_NAMES, Encoding, Passive, UdVersion
 
@@ -15,7 +16,8 @@ def schemes(
     ] = None,
     runs: Annotated[int, typer.Option(help="Trainings of each scheme.")] = 3,
     seed: Annotated[int, typer.Option(help="Of the first training, and of the split if one is needed.")] = 0,
-    workers: Annotated[int | None, typer.Option(help="Trainings at a time. [default: one a core]")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     ud_version: UdVersion = None,
     passive: Passive = False,
     encoding: Encoding = None,
@@ -25,8 +27,9 @@ def schemes(
     from engine.schemes.options import Options
     from engine.schemes.study import run_study
     from engine.schemes.transform import PAPER_RULES
+    from engine.scoring.cluster import open_cluster
 
-    with progress_bar() as progress:
+    with open_cluster(workers, scheduler) as cluster, progress_bar() as progress:
         study = run_study(
             treebank,
             rule or PAPER_RULES,
@@ -34,6 +37,7 @@ def schemes(
             seed=seed,
             options=Options(ud_version, passive),
             encoding=encoding,
+            executor=cluster,
             workers=workers,
             progress=progress,
         )

@@ -19,6 +19,11 @@ def choose_device(name: str = "auto") -> torch.device:
     return device
 
 
+def gpu_count(name: str) -> int:
+    """How many GPUs the device `name` leaves to be shared out among workers."""
+    return torch.cuda.device_count() if name in ("auto", "cuda") else 0
+
+
 def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA has an exception of its own for this; MPS and the CPU say it in words."""
     said = any(words in str(error) for words in ("out of memory", "can't allocate memory"))

@@ -48,6 +48,9 @@ class ScoreService:
             return f"over {MAX_WORDS} words"
         return self._refused.get(request.key) if self._refused else None
 
+    def note_too_long(self, request: Request) -> None:
+        self._refused[request.key] = f"longer than the window of {request.spec.title}"
+
     def score(self, request: Request, progress: Progress = silent) -> Scores:
         return deque(self.watched_steps(request, progress), maxlen=1)[0]
 
@@ -100,7 +103,7 @@ class ScoreService:
                         )
                         yield
             except TooLongError:
-                self._refused[request.key] = f"longer than the window of {request.spec.title}"
+                self.note_too_long(request)
             done += cost
 
     def score_corpus(self, requests: Sequence[Request], progress: Progress = silent) -> None:

@@ -1,6 +1,5 @@
 """The packs that ship in `assets/packs`. `make packs` computes those that are missing or out of date."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,12 +7,12 @@ from pathlib import Path
 
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes
-from engine.scoring.cache import SHIPPED_PACKS
 from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.service import ScoreService
-from engine.treebank.load import list_treebanks, load_treebank, parallel_id
+from engine.treebank.catalogue import entries
+from engine.treebank.load import load_treebank, parallel_id
 from engine.treebank.sentence import Treebank
 
 ENGLISH_PUD = "UD_English-PUD"
@@ -55,6 +54,10 @@ def short_parallel(treebank: Treebank) -> Sequence[int]:
     return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
 
 
+def pud_treebanks() -> list[str]:
+    return [entry.folder for entry in entries() if entry.folder.endswith("-PUD")]
+
+
 def shipments() -> list[Shipment]:
     """Those that pages need most come first."""
     pinned = [row for row in CATALOGUE.values() if row.revision]
@@ -67,16 +70,13 @@ def shipments() -> list[Shipment]:
     ]
     first = ["distilbert", "bert-base", "mbert", "distilgpt2"]
     others = [row.name for row in pinned if row.name not in first]
-    trained = [row.name for row in CATALOGUE.values() if row.weights and row.weights.exists()]
+    trained = [row.name for row in CATALOGUE.values() if row.weights]
     tenths = [
         "bert-large",
         "bert-base:pos",
         "bert-base:pos-ib",
         "bert-base:attention-10",
         "bert-base-uncased:dist",
-    ]
-    languages = [
-        row.name for row in list_treebanks() if row.name.startswith("UD_") and row.name.endswith("-PUD")
     ]
     return [
         *(Shipment("demo", model, every(1)) for model in first + trained),
@@ -90,7 +90,7 @@ def shipments() -> list[Shipment]:
         *(Shipment(ENGLISH_PUD, model, every(10)) for model in tenths),
         *(
             Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT)
-            for name in languages
+            for name in pud_treebanks()
             if name != ENGLISH_PUD
         ),
     ]
@@ -109,8 +109,3 @@ def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
             scored = [service.score(request) for request in requests]
             write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
             yield path
-
-
-if __name__ == "__main__":
-    for written in build(SHIPPED_PACKS, sys.argv[1:]):
-        print(written, flush=True)
