@@ -106,7 +106,7 @@ async def class_at_once(address: str, server: psutil.Process, texts: Sequence[st
     ratio, peak = waits[-1] / alone, max(memory) / 1e9
     print(f"All at once: first served after {waits[0]:.1f} s, the last after {waits[-1]:.1f} s: {ratio:.2f}×")
     print(
-        f"  {errors} errors, {unserved} without both trees, {leaks} sent another's text; {told} saw their place"
+        f"  {errors} errors, {unserved} without both trees, {leaks} sent another's text; {told} saw a place"
     )
     print(
         f"  {len(pages)} cached pages meanwhile, the slowest in {max(pages):.2f} s; peak memory {peak:.2f} GB"

@@ -158,7 +158,9 @@ class Jobs:
 def show_failure(ticket: Ticket, key: str, lead: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show_error(lead + ticket.error)
-        st.button("Try again", f"_again {key}", on_click=lambda: ticket.job and worker().forget(ticket.job))
+        st.button(
+            "Try again", f"_again {key}", on_click=worker().forget if ticket.job else None, args=(ticket.job,)
+        )
 
 
 def _status(job: Job) -> str:

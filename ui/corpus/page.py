@@ -21,7 +21,7 @@ from ui.corpus.runs import active_runs, offer_run, seconds_for, watch
 from ui.corpus.settings import study_controls
 from ui.model_picker import models_picker
 from ui.runtime import service
-from ui.text import plain
+from ui.text import plain, public
 
 ORIGIN_NOTES = {
     Origin.MODEL_LABELLED: "A language model wrote these trees, so they are a reference, not gold.",
@@ -56,7 +56,7 @@ def open_comparison(models_key: str, default_models: Sequence[str], question: st
                 return None
             comparison = analyst().compare(survey)
         except CpmiError as error:
-            st.info(plain(error), icon=":material/info:")
+            st.info(plain(public(error)), icon=":material/info:")
             return None
         _show_summary(survey, comparison)
     with top:

@@ -23,7 +23,7 @@ class Stage:
     words: DeltaGenerator
     settings: DeltaGenerator  # for controls that are no part of the figure
 
-    def tell(self, which: int | None = None, **facts: object) -> None:
+    def tell(self, which: int | None = None, /, **facts: object) -> None:
         """A slide's text, with the facts filled in. They must be safe as Markdown."""
         slide = self.step.slides[self.slide if which is None else which]
         self.say(slide.say.format(**facts))

@@ -1,0 +1,161 @@
+"""A running classroom, asked through its URLs for all that it must refuse."""
+
+import asyncio
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+
+from engine.studies.sentence_edit import to_link
+from engine.treebank.load import DEMO_FILE
+from engine.treebank.writer import to_conllu
+from tests.browser.server import running_server
+from tests.browser.visitor import visiting
+from tests.support import REPOSITORY, sentence
+from ui.shell import PAGES
+
+LONG = " ".join(["dog"] * 17)
+TEACHERS = "# phenomenon = pets\n# point = Mind the *stars* <b>here</b>.\n" + to_conllu(
+    [sentence("the dog sat .", "2 3 0 3", "det nsubj root punct")]
+)
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory, tiny_model):
+    """It offers a tiny model, and GPT-2, which the stand-in hub failed to deliver at the start."""
+    calls = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            calls.append(self.path)
+            self.send_error(404)
+
+        do_HEAD = do_GET
+
+    folder = tmp_path_factory.mktemp("room")
+    (folder / "examples.conllu").write_text(TEACHERS)
+    flags = ("--classroom", "--max-words", 16, "--max-upload-mb", 1, "--examples", "examples.conllu")
+    models = ("--model", tiny_model(), "--model", "gpt2", "--model", f"{tiny_model()}:dist")
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        offline = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": folder / "hub"}
+        with running_server(folder, *flags, *models, **offline) as (address, _):
+            at_start = len(calls)
+            yield SimpleNamespace(address=address, folder=folder)
+        hub.shutdown()
+    assert len(calls) == at_start, "a visitor made the server call the hub"
+
+
+def in_own_thread(coroutine):
+    """Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
+def visit(room, page="", **query):
+    async def look():
+        async with visiting(room.address) as visitor:
+            await visitor.open(page, **query)
+            return visitor
+
+    visitor = in_own_thread(look())
+    for secret in ("Something went wrong", "Traceback", str(REPOSITORY), str(room.folder)):
+        assert secret not in " ".join(visitor.errors)
+    return visitor
+
+
+@pytest.mark.parametrize(
+    ("query", "refusal"),
+    [
+        ({"model": "bert-base"}, "not offered"),
+        ({"model": "gpt2:attention-1"}, "not offered"),
+        ({"model": "some/model"}, "not offered"),
+        ({"model": str(REPOSITORY)}, "not offered"),
+        ({"model": "gpt2", "text": "A new dog."}, "GPT-2 is not on this server"),
+        ({"text": LONG}, "17 words; the limit in this classroom is 16"),
+        ({"text": "A dog. " + LONG.title(), "part": 0}, "the limit in this classroom is 16"),
+        ({"tree": to_link(sentence(LONG))}, "17 words"),
+        ({"before": LONG}, "17 words"),
+        ({"after": LONG}, "17 words"),
+        ({"tab": "pair", "other": LONG}, "17 words"),
+        ({"text": "dog " * 6000}, "longer than 20,000 characters"),
+    ],
+    ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
+)
+def test_a_link_past_a_limit_is_refused(room, query, refusal):
+    assert refusal in " ".join(visit(room, **query).errors)
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("", {"parser": "spacy:en_core_web_sm"}),
+        ("", {"source": str(DEMO_FILE)}),
+        ("", {"source": "UD_English-PUD"}),
+        ("", {"context": "17"}),
+        ("", {"tab": "models", "with": "mbert"}),
+        ("corpus", {"treebank": str(DEMO_FILE), "second_gold": str(DEMO_FILE), "corpus_models": "mbert"}),
+        ("models", {"compared": "some/model"}),
+        ("languages", {"language_model": "some/model"}),
+    ],
+)
+def test_a_value_that_is_not_on_offer_gives_way_to_the_default(room, page, query):
+    kept = visit(room, page, **query).settings
+    assert [key for key, value in query.items() if key != "tab" and value in kept.get(key, ())] == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in PAGES if (REPOSITORY / "pages" / f"{name}.py").exists()][1:]
+)
+def test_no_page_offers_a_run_or_a_download(room, name):
+    buttons = [each.button.label for each in visit(room, name).elements.values() if each.HasField("button")]
+    assert [
+        label for label in buttons if re.match("Score|Download|Run|Resume|Parse|Train|Clear", label)
+    ] == []
+
+
+def test_a_named_model_scores_and_guesses_and_a_missing_one_is_not_fetched(room):
+    scored = visit(room, text="the dog sat", pair="0-1", parser="none")
+    assert scored.shows("Top guesses") and not scored.errors
+    assert "not on this server" in visit(room, text="the cat sat").errors[0]  # the parser's encoder
+
+
+def test_a_visitor_cannot_clear_the_servers_caches(room):
+    async def clear():
+        async with visiting(room.address) as visitor:
+            await visitor.open("lesson", step="hide")
+            await visitor.socket.send(BackMsg(clear_cache=True).SerializeToString())
+            await visitor.open("lesson")
+            return visitor
+
+    # The command also empties the session, which would then be back at the first step.
+    assert in_own_thread(clear()).shows("Hide a word")
+
+
+def test_the_class_sees_the_teachers_file_and_nobody_sees_an_upload(room, page):
+    def upload(name, data):
+        file = {"name": name, "mimeType": "text/plain", "buffer": data}
+        page.locator("input[type=file]").set_input_files(file)
+
+    page.goto(f"{room.address}/lesson?step=own")
+    expect(page.get_by_text("Pets. Mind the *stars* <b>here</b>.")).to_be_visible()
+    expect(page.locator("[data-tier=below-0] .arc")).to_have_count(2)
+    page.get_by_role("button", name="Use a file of examples").click()
+    upload("large.conllu", b"x" * (10**6 + 1))
+    expect(page.get_by_text(re.compile("the limit here is 1 MB|must be 1.0MB or smaller"))).to_be_visible()
+    upload("mine.conllu", to_conllu([sentence("Zanzibar sleeps", "2 0", "nsubj root")]).encode())
+    expect(page.locator("[data-tier=below-0] .arc")).to_have_count(1)
+    others = (
+        visit(room, "lesson", step="own"),
+        visit(room, source="mine.conllu (yours)"),
+        visit(room, "corpus", treebank="mine.conllu (yours)"),
+    )
+    assert others[0].shows("Pets") and not any(b"Zanzibar" in other.received for other in others)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Explore").click()
+    expect(page.get_by_text("from mine.conllu (yours)")).to_be_visible()
