@@ -3,6 +3,7 @@
 A column `x` with `x_low` and `x_high` beside it is a score with its interval: readers get one cell.
 """
 
+import re
 from collections.abc import Iterator
 from html import escape
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from engine.export.text import csv_cell, latex_text
 
 MISSING = "–"
 SIGNED = frozenset({"margin", "difference", "slope", "change"})
+_ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
 _HEADINGS = {
     "uuas": "UUAS",
     "mean_uuas": "Mean UUAS by sentence",
@@ -40,7 +42,7 @@ class Cell(NamedTuple):
 def heading(column: str, noun: str = "gold") -> str:
     """`noun` is what the treebank's trees may be called."""
     words = column.replace("gold", noun).replace("edges", "arcs").replace("_", " ")
-    return _HEADINGS.get(column, words.capitalize()).replace("uuas", "UUAS")
+    return _ACRONYMS.sub(lambda found: found[0].upper(), _HEADINGS.get(column, words.capitalize()))
 
 
 def number(value: Any, signed: bool = False) -> str:

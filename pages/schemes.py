@@ -1,0 +1,35 @@
+"""Whose gold? UD's choice of heads, its alternatives, and what they do to a parser and to CPMI."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from engine.treebank.load import DEMO
+from ui.corpus.display import show_tabs
+from ui.corpus.own_data import collect_parsed_text, own_data_menu
+from ui.corpus.settings import treebank_control
+from ui.schemes import parser_study, rules
+from ui.treebanks import is_at_hand, offer_download, open_treebank
+
+collect_parsed_text()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.subheader("What if function words were the heads?", anchor=False, width="stretch")
+    with st.container(width=280):
+        name = treebank_control()
+    with st.container(width=200):
+        own_data_menu()
+
+if is_at_hand(name):
+    treebank = open_treebank(name)
+    models = ("distilbert", "bert-base", "distilgpt2") if name == DEMO else ("distilbert",)
+    tabs: dict[str, Callable[[], None]] = {
+        "Before and after": partial(rules.sentence_tab, treebank),
+        "Changes in the treebank": partial(rules.treebank_tab, treebank),
+        "CPMI under each rule": partial(rules.margin_tab, treebank, models),
+        "Parser study": parser_study.shipped_tab,
+        "Run it on this treebank": partial(parser_study.own_tab, treebank),
+    }
+    show_tabs("view", tabs)
+else:
+    offer_download(name)

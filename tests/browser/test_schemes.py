@@ -1,0 +1,37 @@
+from playwright.sync_api import expect
+
+
+def test_before_and_after_and_the_download(page, server, cpmi):
+    page.goto(f"{server}/schemes?rules=case&rules=det")
+    expect(page.locator(".st-key-_rewritten .title").last).to_have_text("After case, det")
+    expect(page.locator(".st-key-_rewritten .arc.highlighted").first).to_be_attached()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="The whole treebank, transformed").click()
+    expected = cpmi("transform", "demo", "--rule", "case", "--rule", "det").out
+    assert download.value.path().read_text() == expected
+    page.get_by_role("button", name="Score it under these rules").click()
+    expect(page.get_by_label("Type a sentence")).to_be_visible()
+    page.wait_for_url("**scheme=case&scheme=det**")
+
+
+def test_the_other_tabs_are_full_and_the_study_runs(page, server):
+    page.goto(f"{server}/schemes?view=changes")
+    expect(page.get_by_role("cell", name="aux", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="CPMI under each rule").click()
+    expect(page.locator(".barlayer .point")).to_have_count(3 * 9)
+    page.get_by_role("tab", name="Parser study").click()
+    expect(page.get_by_text("UD won")).to_be_visible()
+    page.get_by_role("tab", name="Run it on this treebank").click()
+    page.get_by_role("button", name="Run the study").click()
+    expect(page.get_by_text("split at random with seed 0")).to_be_visible()
+
+
+def test_the_replication_page_needs_no_treebank(page, server):
+    page.goto(f"{server}/replication")
+    expect(page.get_by_role("row").filter(has_text="DMV").first).to_contain_text("not run")
+    page.get_by_role("tab", name="Length and label").click()
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    page.get_by_role("tab", name="Languages").click()
+    expect(page.get_by_role("row").filter(has_text="Thai").first).to_contain_text("same protocol")
+    page.get_by_role("tab", name="Parser study").click()
+    expect(page.get_by_role("cell", name="UD wins, all rules")).to_be_visible()

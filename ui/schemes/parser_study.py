@@ -1,0 +1,106 @@
+"""Which scheme a parser learns better: the shipped study, and the same on a treebank of one's own."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from engine.progress import Progress
+from engine.schemes.results import Study
+from engine.schemes.shipped import published, shipped_studies
+from engine.schemes.transform import RULES
+from engine.scoring.worker import Job, Priority, Worker
+from engine.studies import scheme_paper, scheme_study, scheme_views
+from engine.treebank.sentence import Treebank
+from ui.corpus.display import show_view, show_whole_table
+from ui.runtime import policy, visitor
+from ui.text import plain, show_error
+from ui.treebanks import listings
+
+_FIGURES = ["treebank", "rule", "uas_ud", "uas_transformed", "difference"]
+
+
+def shipped_tab() -> None:
+    studies = shipped_studies()
+    ours, theirs = scheme_paper.summary(studies).to_dict("records")
+    st.markdown(
+        "A parser was trained on UD and on each rule's trees, three times each, and scored against its own "
+        f"kind of tree (UAS: the share of words with the right head). **UD won {ours['ud_wins']} of our "
+        f"{ours['configurations']} comparisons ({ours['ud_win_rate']:.0%})** "
+        f"on {ours['languages']} treebanks; "
+        f"the paper has {theirs['ud_win_rate']:.0%} on {theirs['languages']} languages."
+    )
+    show_view(scheme_views.difference_view(studies))
+    for column, view in zip(
+        st.columns(2, gap="large"), (scheme_views.win_rate_view, scheme_views.coherence_view), strict=True
+    ):
+        with column:
+            show_view(view(studies))
+    show_whole_table("Our largest differences", "parser_extremes", scheme_study.extremes(studies)[_FIGURES])
+    extremes = scheme_paper.published_extremes(studies).drop(columns="treebank")
+    show_whole_table(
+        "The paper's largest, with ours where we have the same corpus", "published_extremes", extremes
+    )
+    st.caption(
+        f"Published figures: {plain(published()['source'])}. Ours: Universal Dependencies 1.3, gold tags."
+    )
+
+
+@st.cache_resource(show_spinner=False)
+def _trainer() -> Worker:
+    """Apart from the models' worker: a training does not pause between batches for a typed sentence."""
+    return Worker()
+
+
+def own_tab(treebank: Treebank) -> None:
+    st.markdown(
+        f"Train the parser on **{plain(treebank.name)}** as it is and under each rule, three times each. "
+        "That takes seconds for a few thousand words, and minutes for a large treebank."
+    )
+    if not policy().may_run_corpora:
+        st.info("This classroom trains no parsers. Run CPMI Explorer on your own machine for that.")
+        return
+    job = _trainer().find(treebank)
+    if job and job.active:
+        st.fragment(_watch, run_every=0.7)(job)
+    elif job and job.result:
+        _show_study(job.result)
+    else:
+        if job and job.error:
+            show_error(job.error)
+        st.button("Resume" if job else "Run the study", type="primary", on_click=_start, args=(treebank,))
+
+
+def _start(treebank: Treebank) -> None:
+    source = treebank.name if treebank.name in listings() else treebank  # a name brings its training split
+
+    def train(progress: Progress) -> Iterator[Study]:
+        from engine.schemes.study import run_study  # it imports numba
+
+        yield run_study(source, tuple(RULES), progress=progress)
+
+    if ended := _trainer().find(treebank):
+        _trainer().forget(ended)
+    if policy().may_run_corpora:
+        _trainer().submit(treebank, train, visitor(), Priority.CORPUS)
+
+
+def _watch(job: Job) -> None:
+    if not job.active:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.fraction, plain(f"{job.task or 'Starting'}. It goes on if you leave this page."))
+        st.button("Cancel", icon=":material/stop:", on_click=job.cancel)
+
+
+def _show_study(study: Study) -> None:
+    for note in study.notes:
+        st.caption(plain(note))
+    if study.ud is None:
+        st.info("No rule changes this treebank, so there is nothing to compare.")
+        return
+    differences = scheme_study.differences([study]).drop(columns="treebank")
+    show_whole_table(
+        f"UAS on {study.test_words:,} test words; a difference above 0 favours UD", "own_study", differences
+    )
+    rows = scheme_study.study_rows([study])[["rule", *study.ud.measures]]
+    show_whole_table("Learnability measures; lower is meant to be easier", "own_measures", rows)

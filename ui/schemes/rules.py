@@ -1,0 +1,92 @@
+"""What the rules do: to one sentence, to a treebank, and to a model's margin."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import streamlit as st
+
+from engine.schemes.transform import RULES, transform_treebank
+from engine.studies.scheme_changes import rule_changes
+from engine.studies.scheme_margins import margin_changes
+from engine.studies.scheme_views import before_and_after, margin_view
+from engine.studies.study import Study
+from engine.treebank.sentence import Treebank
+from engine.treebank.writer import to_conllu
+from ui.controls import decoding_controls
+from ui.corpus.display import show_view, show_whole_table
+from ui.corpus.downloads import download
+from ui.corpus.page import ORIGIN_NOTES, analyst
+from ui.diagram import show_diagram
+from ui.links import open_sentence
+from ui.model_picker import models_picker
+from ui.state import kept, remembered
+from ui.text import plain
+
+EXAMPLES_LISTED = 300
+SHORTEST_EXAMPLE = 8  # shorter sentences show too little
+
+
+_transformed = lru_cache(maxsize=8)(partial(transform_treebank, warn=False))
+_changes = lru_cache(maxsize=8)(rule_changes)
+
+
+def sentence_tab(treebank: Treebank) -> None:
+    rules = remembered("rules", ["case"], RULES)
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    top.pills("Rules, in the order you pick them", list(RULES), selection_mode="multi", **kept("rules"))
+    for rule in rules or RULES:
+        st.markdown(f"**{rule}**: {plain(RULES[rule].explanation)}")
+    if not rules:
+        st.info("Pick a rule to see what it does to a sentence.")
+        return
+    result = _transformed(treebank, tuple(rules))
+    for warning in result.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
+    before, after = treebank.sentences, result.treebank.sentences
+    changed = [index for index in range(len(treebank)) if before[index] is not after[index]]
+    if not changed:
+        return
+    changed.sort(key=lambda index: not SHORTEST_EXAMPLE <= len(before[index]) <= 2 * SHORTEST_EXAMPLE)
+    listed = changed[:EXAMPLES_LISTED]
+    index = remembered("example", listed[0], listed)
+    top.selectbox(
+        f"Sentence ({len(changed):,} of {len(treebank):,} change)",
+        listed,
+        format_func=lambda at: f"{at + 1}. {before[at].text}",
+        **kept("example"),
+    )
+    hint = "The highlighted arcs belong to words that got a new head."
+    show_diagram(
+        before_and_after(before[index], after[index], rules), "_rewritten", hint=hint, screen_share=0.45
+    )
+    with st.container(horizontal=True):
+        if st.button("Score it under these rules", icon=":material/arrow_forward:"):
+            st.session_state["scheme"] = list(rules)
+            open_sentence(treebank.name, before[index])
+        file_name = f"transformed-{'-'.join(rules)}.conllu"
+        download("The whole treebank, transformed", lambda: to_conllu(after), file_name, "text/plain")
+
+
+def treebank_tab(treebank: Treebank) -> None:
+    st.markdown(
+        "Each rule by itself. Turning an arc round changes two heads but only one undirected arc, "
+        "which is what UUAS counts. Most rules make arcs shorter."
+    )
+    table = _changes(treebank).drop(columns="example")
+    table = table[[*table.columns.drop("explanation"), "explanation"]]
+    show_whole_table(plain(treebank.name), "rule_changes", table, treebank.origin.noun)
+
+
+def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        models = models_picker("Models", "scheme_models", default_models)
+        study = Study(treebank, tuple(models), decoding_controls(models))
+    survey = analyst().survey(study)
+    if not survey.shared:
+        st.info("No sentence has been scored by all these models yet. The Corpus page scores a treebank.")
+        return
+    comparison = analyst().compare(survey)
+    sample = ":orange-badge[Sample] " * bool(survey.pending)
+    counted = f"{len(comparison):,} of {len(survey.chosen):,} sentences, those that every model has scored."
+    st.caption(f"{sample}{counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
+    show_view(margin_view(margin_changes(analyst(), study), comparison), comparison)
