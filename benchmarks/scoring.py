@@ -119,7 +119,8 @@ def compare(name: str, count: int, device: str, precisions: list[str]) -> None:
     rate = operations / tuned_seconds
     print(
         f"{name}: plain {plain_seconds / count:.2f} s, tuned {tuned_seconds / count:.2f} s a sentence, "
-        f"{plain_seconds / tuned_seconds:.1f}×; {rate / 1e9:.0f} GFLOP/s, {rate / np.mean(rates):.0%} of the fastest "
+        f"{plain_seconds / tuned_seconds:.1f}×; {rate / 1e9:.0f} GFLOP/s, "
+        f"{rate / np.mean(rates):.0%} of the fastest "
         f"product and {rate / product_rate(pretrained.device, False):.0%} of torch's default; "
         f"largest difference {error:.0e}"
     )

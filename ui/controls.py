@@ -14,7 +14,7 @@ from ui.text import plain
 
 
 def refusal(specs: Sequence[ModelSpec], option: str) -> str:
-    """Why the option is off: it suits none of the models, or (the sign of Word2Vec) one of them forbids it."""
+    """Why the option is off: it suits none of the models, or one of them forbids it."""
     reasons = [spec.refusals().get(option, "") for spec in specs]
     for spec, reason in zip(specs, reasons, strict=True):
         if option == "abs" and spec.forbids_absolute:

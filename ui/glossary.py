@@ -1,8 +1,8 @@
 """Each term is explained once, in the same words on every page."""
 
 HELP = {
-    "cpmi": "Contextualized pointwise mutual information: how much likelier the model finds a word when it can "
-    "see another word than when that word is hidden. It is a log ratio, in nats.",
+    "cpmi": "Contextualized pointwise mutual information: how much likelier the model finds a word when it "
+    "can see another word than when that word is hidden. It is a log ratio, in nats.",
     "uuas": "Undirected unlabelled attachment score: the share of the linguists' arcs that the model's tree "
     "has too, ignoring direction, labels and punctuation.",
     "adjacent": "The baseline that links each word to the next and uses no model. A model has to beat it "

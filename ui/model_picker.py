@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.models.catalogue import CATALOGUE
+from engine.models.catalogue import CATALOGUE, SCORE_TITLES, title_of
 from engine.models.resolve import score_suffixes
 from engine.models.spec import ModelSpec
 from engine.studies.model_list import catalogue_facts, facts_of
@@ -15,7 +15,6 @@ from ui.text import errors_shown, plain, show_error
 
 MAX_MODELS = 12
 _OPEN_HELP = "Choose one, or type any Hugging Face id (`id@revision` for a checkpoint), folder or file."
-_SCORES = {"cpmi": "CPMI", "prob": "Prob", "dist": "Dist", "pos": "POS", "pos-ib": "POS (bottleneck)"}
 
 
 def model_picker() -> str:
@@ -33,7 +32,7 @@ def model_picker() -> str:
     st.selectbox(
         "Model",
         _options([base]),
-        format_func=_title,
+        format_func=title_of,
         key="_base",
         on_change=lambda: st.session_state.update(model=st.session_state["_base"]),
         accept_new_options=not rules.classroom,
@@ -44,7 +43,7 @@ def model_picker() -> str:
         st.selectbox(
             "Score",
             ["cpmi", *suffixes],
-            format_func=lambda score: _SCORES.get(score) or score.replace("-", " ").capitalize(),
+            format_func=lambda score: SCORE_TITLES.get(score) or score.replace("-", " ").capitalize(),
             key="_score",
             on_change=lambda: st.session_state.update(
                 model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")
@@ -75,7 +74,7 @@ def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpe
     st.multiselect(
         label,
         _options([*scores, *st.session_state[key]]),
-        format_func=_title,
+        format_func=title_of,
         accept_new_options=not rules.classroom,
         select_all=False,
         help=None if rules.classroom else _OPEN_HELP,
@@ -104,10 +103,3 @@ def model_table() -> None:
 
 def _options(more: Sequence[str]) -> list[str]:
     return list(dict.fromkeys((*(policy().classroom_models if policy().classroom else CATALOGUE), *more)))
-
-
-def _title(name: str) -> str:
-    base, _, suffix = name.partition(":")
-    if base not in CATALOGUE:
-        return name
-    return f"{CATALOGUE[base].title} {_SCORES.get(suffix, suffix)}".strip()

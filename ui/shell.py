@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.paths import APP_ROOT, ASSETS
+from engine.paths import ASSETS
 from ui import state
 from ui.runtime import service, warm_up
 from ui.text import show_error
@@ -22,9 +22,7 @@ PAGES = {
 def run_page() -> None:
     st.set_page_config(page_icon=str(ASSETS / "web" / "icon.svg"), layout="wide")
     pages = [
-        st.Page(f"pages/{name}.py", title=title, default=name == "sentence")
-        for name, title in PAGES.items()
-        if (APP_ROOT / "pages" / f"{name}.py").exists()
+        st.Page(f"pages/{name}.py", title=title, default=name == "sentence") for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · CPMI Explorer")

@@ -7,13 +7,14 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Value = TypeVar("Value")
 _PAGE, _ARRIVED, _URL = "_page", "_arrived", "_url"
 
 
 def begin_page(name: str) -> None:
-    st.session_state[_ARRIVED] = st.session_state.get(_PAGE) != name
+    st.session_state[_ARRIVED] = st.session_state.get(_PAGE) != name or _went_back()
     st.session_state[_PAGE] = name
     st.session_state[_URL] = {}
 
@@ -26,8 +27,10 @@ def remembered(
     A value that is not `valid` (for a list, each item) gives way to the default.
     """
     state = st.session_state
-    if key in st.query_params and (key not in state or (state.get(_ARRIVED) and key not in state[_URL])):
+    if key in st.query_params and (key not in state or (state[_ARRIVED] and key not in state[_URL])):
         state[key] = _parsed(st.query_params.get_all(key), default)
+    elif key not in state[_URL] and _went_back():
+        state[key] = default
     value: Any = state.get(key)
     accepts = valid if callable(valid) else lambda item: valid is None or item in valid
     if value is None:
@@ -60,6 +63,11 @@ def write_url() -> None:
     wanted = url_values()
     if wanted != {key: st.query_params.get_all(key) for key in st.query_params}:
         st.query_params.from_dict(wanted)
+
+
+def _went_back() -> bool:
+    """Whether this run comes from the browser's Back or Forward button, so that the URL rules."""
+    return getattr(get_script_run_ctx(), "is_history_navigation", False)
 
 
 def _written(value: Any) -> list[str]:

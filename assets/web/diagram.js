@@ -70,6 +70,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     else link(wordOf(part));
   }
 
+  // A dialog lies outside the app's element, and would not inherit its light or dark scheme.
+  figure.style.colorScheme = figure.getRootNode().host?.closest(".stApp")
+    ? ""
+    : getComputedStyle(document.querySelector(".stApp")).colorScheme;
   if (state.svg !== data.svg) draw();
   pick(data.prompt ? state.picked : null);
   resize();

@@ -35,7 +35,7 @@ def is_right_to_left(words: tuple[str, ...]) -> bool:
 
 
 def end_offsets(tier: Tier) -> dict[tuple[int, int], float]:
-    """(word, partner) → how far from the word's centre their arc ends, so that arcs fan out and do not cross."""
+    """(word, partner) → how far from the word's centre their arc ends, so that arcs fan out."""
     partners = defaultdict(list)
     for arc in tier.arcs:
         partners[arc.start].append(arc.end)

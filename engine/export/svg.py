@@ -70,7 +70,8 @@ class _Drawing:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self.width:.0f} {y + 4:.0f}" '
             f'role="img" aria-label="{xml_text(diagram.description())}" font-family="{FONTS}" '
-            f'color="{palette.INK}"><rect class="paper" {size} fill="{palette.PAPER}"/>{"".join(parts)}</svg>\n'
+            f'color="{palette.INK}"><rect class="paper" {size} fill="{palette.PAPER}"/>'
+            f"{''.join(parts)}</svg>\n"
         )
 
     def _words(self, top: float) -> str:
@@ -82,7 +83,8 @@ class _Drawing:
             )
             skipped = f' punctuation" color="{palette.GREY}' if self.diagram.punctuation[index] else ""
             parts.append(
-                f'<g class="word{skipped}" data-word="{index}"><rect x="{x - width / 2 - 5:.1f}" y="{top + 3:.1f}" '
+                f'<g class="word{skipped}" data-word="{index}">'
+                f'<rect x="{x - width / 2 - 5:.1f}" y="{top + 3:.1f}" '
                 f'width="{width + 10:.1f}" height="{WORD_ROW - 6}" rx="5" fill="none"/>'
                 f'<text x="{x:.1f}" y="{top + 22:.1f}" font-size="{WORD_SIZE}" text-anchor="middle" '
                 f'style="unicode-bidi:plaintext" fill="currentColor"{fitted}>{xml_text(word)}</text></g>'
@@ -95,7 +97,8 @@ class _Drawing:
         for root in tier.roots:
             x, top = ends[root, root], base + outward * (_height(tier) - LABEL_SIZE)
             parts.append(
-                f'<g class="root"><path d="M{x:.1f} {top:.1f}V{base + outward * 5:.1f}" stroke="currentColor"/>'
+                f'<g class="root">'
+                f'<path d="M{x:.1f} {top:.1f}V{base + outward * 5:.1f}" stroke="currentColor"/>'
                 f"{_arrow(x, base, outward)}{_label('root', x, top + outward * 4)}</g>"
             )
         # The highest first, so that no line is drawn over a lower arc's label.
@@ -115,14 +118,15 @@ class _Drawing:
             f"H{end - across:.1f}Q{end:.1f} {top:.1f} {end:.1f} {shoulder:.1f}"
             f"V{base + outward * 5 * tier.directed:.1f}"
         )
-        glow = f'stroke="{palette.HIGHLIGHT}" stroke-opacity="{0.55 if arc.highlighted else 0}" stroke-width="10"'
+        glow = f'stroke="{palette.HIGHLIGHT}" stroke-opacity="{0.55 * arc.highlighted}" stroke-width="10"'
         return (
             f'<g class="arc {arc.kind}{" highlighted" * arc.highlighted}" color="{_COLOURS[arc.kind]}" '
             f'data-low="{arc.edge[0]}" data-high="{arc.edge[1]}">'
             f"<title>{xml_text(self.diagram.describe(tier, arc))}</title>"
             f'<path class="glow" d="{path}" fill="none" {glow}/>'
             f'<path class="line" d="{path}" {_stroke(arc.kind, arc.weight)}/>'
-            f"{_arrow(end, base, outward) if tier.directed else ''}{_label(arc.label, (start + end) / 2, top)}</g>"
+            f"{_arrow(end, base, outward) if tier.directed else ''}"
+            f"{_label(arc.label, (start + end) / 2, top)}</g>"
         )
 
 

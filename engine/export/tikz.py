@@ -5,8 +5,8 @@ from engine.export.diagram import Diagram, Kind, Tier, levels
 from engine.export.layout import is_right_to_left
 from engine.export.text import latex_text, visible
 
-_PREAMBLE = rf"""% Compiles as it is with pdflatex; for scripts other than Latin, use lualatex or xelatex with a font
-% that has them. To use it in a paper, copy the colours and the dependency environments.
+_PREAMBLE = rf"""% Compiles as it is with pdflatex; for scripts other than Latin, use lualatex or
+% xelatex with a font that has them. For a paper, copy the colours and the dependency environments.
 \documentclass[border=4pt,multi=dependency]{{standalone}}
 \usepackage{{tikz-dependency}}
 \definecolor{{cpmimatch}}{{HTML}}{{{palette.MATCH[1:].upper()}}}

@@ -86,3 +86,12 @@ _ROWS = (
 )
 # fmt: on
 CATALOGUE = {row.name: row for row in _ROWS}
+SCORE_TITLES = {"cpmi": "CPMI", "prob": "Prob", "dist": "Dist", "pos": "POS", "pos-ib": "POS (bottleneck)"}
+
+
+def title_of(name: str) -> str:
+    """What readers call a model, without resolving it. A name from outside the catalogue stays as it is."""
+    base, _, suffix = name.partition(":")
+    if base not in CATALOGUE:
+        return name
+    return f"{CATALOGUE[base].title} {SCORE_TITLES.get(suffix, suffix)}".strip()

@@ -7,6 +7,7 @@ oneDNN ships in the same wheel, uses all of it, and fuses the activation or the 
 import platform
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -55,6 +56,7 @@ def onednn_helps(device: torch.device, dtype: torch.dtype) -> bool:
 
 
 def use_onednn(model: nn.Module) -> None:
+    layer: Any
     for parent in list(model.modules()):
         for name, layer in list(parent.named_children()):
             if type(layer) is nn.Linear:

@@ -29,7 +29,7 @@ class Framed:
 
 
 class PieceSplitter:
-    """Tokenises each word on its own, so that no piece straddles two words. Not safe to share between threads."""
+    """Tokenises each word on its own, so that no piece straddles two words. Not thread-safe."""
 
     def __init__(self, tokenizer: Any, left_to_right: bool) -> None:
         self.tokenizer = tokenizer

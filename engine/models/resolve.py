@@ -167,7 +167,8 @@ def _shipped_probe(spec: ModelSpec, kind: str) -> Path | None:
 def _with_probe(spec: ModelSpec, base: ModelSpec, path: Path | None) -> ModelSpec:
     if path is None:
         raise CpmiError(
-            f"No POS probe ships for {base.title}: make one with `cpmi train probe`, then use {spec.name}=FILE."
+            f"No POS probe ships for {base.title}: make one with `cpmi train probe`, "
+            f"then use {spec.name}=FILE."
         )
     info = read_info(path)
     if info.kind != "probe":

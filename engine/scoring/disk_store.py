@@ -41,7 +41,7 @@ class DiskStore:
         self._connection: sqlite3.Connection | None = None
 
     def read(self, keys: Sequence[str]) -> dict[str, ScoreTable]:
-        return {entry.key: entry.table for entry in self._use(lambda db: _entries(db, keys), [])}
+        return self._use(lambda db: {entry.key: entry.table for entry in _entries(db, keys)}, {})
 
     def write(self, entries: Sequence[Entry]) -> None:
         """All of them or none. What another process has stored meanwhile is merged in, not overwritten."""

@@ -110,7 +110,7 @@ def treebank_requests(
 
 @lru_cache(maxsize=256)
 def model_identity(spec: ModelSpec, precision: str) -> str:
-    """All that a table depends on but its passage, as JSON. A folder is known by its content, not its path."""
+    """All that a table depends on but its passage, as JSON. A folder is known by its content."""
     if spec.family in (Family.BASELINE, Family.IMPORTED):
         return json.dumps({"model": spec.name, "weights": spec.weights_hash})
     identity = {

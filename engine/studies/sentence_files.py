@@ -68,7 +68,7 @@ def as_csv(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
 
 
 def as_conllu(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
-    """The model's tree. Its edges have no direction, so it hangs from the reference's root, or the first word."""
+    """The model's tree. It has no direction, so it hangs from the reference's root, or the first word."""
     neighbours = defaultdict(list)
     for low, high in scores.edges(decoding):
         neighbours[low].append(high)

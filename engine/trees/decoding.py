@@ -51,7 +51,7 @@ def symmetrized(matrix: Matrix, decoding: Decoding) -> Matrix:
 
 
 def decode_steps(matrix: Matrix, scored: Sequence[int], decoding: Decoding) -> list[Edge]:
-    """The maximum spanning tree over the `scored` words, in the order in which the decoder finds its edges."""
+    """The maximum spanning tree over the `scored` words, in the order in which its edges are found."""
     # numba takes half a second to import, which the first page and `cpmi --help` need not wait for.
     from engine.trees import eisner, prim
 

@@ -8,7 +8,7 @@ from engine.trees.baselines import adjacent
 
 
 class Agreement(NamedTuple):
-    """Counts, which add up over a corpus. A near edge has length 1: no scored word stands between its ends."""
+    """Counts, which add up over a corpus. A near edge has length 1: no scored word is between its ends."""
 
     gold_edges: int
     predicted: int

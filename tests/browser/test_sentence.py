@@ -73,6 +73,16 @@ def test_a_cold_link_opens_the_same_view_and_switches_are_live(page, server, cpm
     assert drawn(page) == edges("--decoder", "prim", "--symmetrize", "upper", "--abs")
 
 
+def test_next_and_the_browsers_back_button(page, server):
+    visit(page, server)
+    page.get_by_role("button", name="Next").click()
+    page.wait_for_url("**demo-002**")
+    expect(page.get_by_text("sentence demo-002")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Type a sentence")).to_have_value(DEMO)
+    expect(page.get_by_text("sentence demo-001")).to_be_visible()
+
+
 def test_hovering_and_clicking_an_arc_or_a_cell_shows_why(page, server):
     visit(page, server)
     word(page, 5).hover()
@@ -147,7 +157,7 @@ def test_awkward_words_stay_text_everywhere_on_the_page(page, server):
     assert " ".join(words) in changed.text_content().replace("\u2060", "")
     assert changed.locator("*").count() == 1  # its own bold lead, and no markup from the words
     page.get_by_role("tab", name="Why this arc?").click()
-    expect(page.locator(".ytick")).to_have_text(words)
+    expect(page.locator(".ytick text")).to_have_text(words)
 
 
 def test_side_by_side_and_a_paragraph(page, server):

@@ -117,7 +117,13 @@ def _figure(
     across, down = ("", "") if symmetric else ("hidden word", "target word")
     layout = {
         "xaxis": axis
-        | {"range": [-0.5, size - 0.5], "side": "top", "tickangle": -45, "title": {"text": across}},
+        | {
+            "range": [-0.5, size - 0.5],
+            "side": "top",
+            "constraintoward": "right",
+            "tickangle": -45,
+            "title": {"text": across},
+        },
         "yaxis": axis | {"range": [size - 0.5, -0.5], "scaleanchor": "x", "title": {"text": down}},
         "legend": {"orientation": "h", "x": 0.5, "xanchor": "center", "y": -0.01, "yanchor": "top"},
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},

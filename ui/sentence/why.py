@@ -103,7 +103,8 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
             if spec.family is not Family.WORD2VEC
             else "its vector times the context vector of “{other}”"
         )
-        return f"<p class='why'><b>{target}</b>: {meaning.format(other=other)} is <b>{number(direction.score)}</b>.</p>"
+        meaning = meaning.format(other=other)
+        return f"<p class='why'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
     pieces = scores.pieces(direction.target)
     split = f" <small>in pieces: {' + '.join(_word(piece or '…') for piece in pieces)}</small>" * (
         len(pieces) > 1
@@ -117,17 +118,20 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
     seen, unseen = (_probability(reading.log_probability) for reading in direction.readings)
     formula = f"{seen} − {unseen}" if spec.score is Score.PROB else f"log({seen} ÷ {unseen})"
     return (
-        f"<section class='why'><p>How likely is {'the tag of ' * spec.predicts_tags}<b>{target}</b>?{split}</p>"
-        f"<table>{rows}</table><p class='ratio'>{spec.score_name} = {formula} = <b>{number(direction.score)}</b></p></section>"
+        "<section class='why'>"
+        f"<p>How likely is {'the tag of ' * spec.predicts_tags}<b>{target}</b>?{split}</p>"
+        f"<table>{rows}</table><p class='ratio'>{spec.score_name} = {formula} = "
+        f"<b>{number(direction.score)}</b></p></section>"
     )
 
 
 def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool) -> str:
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
     words = " ".join(masks.get(role) or _word(word) for word, role in reading.words)
-    listed = ", ".join(f"{_word(word or ' ')} {chance:.0%}" for word, chance in guesses)
+    listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
     top = f"<small>Top guesses{' for its first piece' * is_split}: {listed}</small>" if guesses else ""
-    return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div>{top}</td><td>{_probability(reading.log_probability)}</td></tr>"
+    chance = _probability(reading.log_probability)
+    return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div>{top}</td><td>{chance}</td></tr>"
 
 
 def _word(word: str) -> str:

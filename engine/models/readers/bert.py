@@ -50,7 +50,8 @@ class Layout:
 
 _BERT_PARTS = (
     "attention.self.query attention.self.key attention.self.value attention.output.dense "
-    "attention.output.LayerNorm intermediate.dense intermediate.intermediate_act_fn output.dense output.LayerNorm"
+    "attention.output.LayerNorm intermediate.dense intermediate.intermediate_act_fn "
+    "output.dense output.LayerNorm"
 )
 _DISTILBERT_PARTS = (
     "attention.q_lin attention.k_lin attention.v_lin attention.out_lin "
