@@ -41,9 +41,10 @@ LARGEST_RATIO, SLOWEST_PAGE_S, MOST_GB, MOST_GROWTH_MB = 1.3, 2.0, 3.0, 25
 BYSTANDER_PAUSE_S = 1.0
 
 
-def in_a_row(texts: Sequence[str], folder: Path) -> float:
+def in_a_row(texts: Sequence[str]) -> float:
     """Seconds for the work that the server does for these texts, with no server: score, and parse."""
-    service, spec = ScoreService(ScoreCache(folder)), resolve_model(DEFAULT_MODEL)
+    folder = TemporaryDirectory()
+    service, spec = ScoreService(ScoreCache(Path(folder.name))), resolve_model(DEFAULT_MODEL)
     seconds = []
     for text in (WARM_UP, *texts):
         request, started = typed_request(spec, text), time.perf_counter()
@@ -51,6 +52,7 @@ def in_a_row(texts: Sequence[str], folder: Path) -> float:
         scored = time.perf_counter()
         service.score(parse_request(request.sentence, "reference"))
         seconds.append((scored - started, time.perf_counter() - scored))
+    folder.cleanup()
     scoring, parsing = map(sum, zip(*seconds[1:], strict=True))
     print(f"{len(texts)} sentences in a row: {scoring:.1f} s to score and {parsing:.1f} s to parse")
     return scoring + parsing
@@ -74,7 +76,7 @@ async def submit(visitor: Visitor, text: str, started: float) -> float:
     return time.perf_counter() - started
 
 
-async def class_at_once(address: str, server: psutil.Process, texts: Sequence[str], alone: float) -> bool:
+async def class_at_once(address: str, server: psutil.Process, texts: Sequence[str]) -> bool:
     pages: list[float] = []
     memory: list[int] = []
 
@@ -83,6 +85,7 @@ async def class_at_once(address: str, server: psutil.Process, texts: Sequence[st
             pages.append(await cached_visit(address, len(pages)))
             await asyncio.sleep(BYSTANDER_PAUSE_S)
 
+    before = in_a_row(texts)
     async with AsyncExitStack() as tabs:
         visitors = [await tabs.enter_async_context(visiting(address)) for _ in texts]
         await asyncio.gather(*(visitor.open() for visitor in visitors))
@@ -94,6 +97,7 @@ async def class_at_once(address: str, server: psutil.Process, texts: Sequence[st
             await asyncio.wait([served], timeout=0.1)
         if not bystander.cancel():
             bystander.result()
+    alone = (before + in_a_row(texts)) / 2  # the speed of a machine drifts
     waits, names = sorted(served.result()), [text.split()[0] for text in texts]
     errors = sum(len(visitor.errors) for visitor in visitors)
     unserved = leaks = 0
@@ -126,21 +130,17 @@ async def many_visits(address: str, server: psutil.Process, count: int) -> bool:
     return megabytes[-1] - megabytes[count // 2] < MOST_GROWTH_MB
 
 
-async def measure(
-    address: str, server: psutil.Process, texts: Sequence[str], alone: float, visits: int
-) -> bool:
+async def measure(address: str, server: psutil.Process, texts: Sequence[str], visits: int) -> bool:
     async with visiting(address) as teacher:
         await teacher.open(text=WARM_UP)
     await cached_visit(address, 1)
-    return await class_at_once(address, server, texts, alone) & await many_visits(address, server, visits)
+    return await class_at_once(address, server, texts) & await many_visits(address, server, visits)
 
 
 def main(visitors: int = 30, visits: int = 300) -> None:
     texts = [f"{name} {deed}." for name, deed in zip(NAMES.split()[:visitors], cycle(DEEDS), strict=False)]
-    with TemporaryDirectory() as folder:
-        alone = in_a_row(texts, Path(folder, "alone"))
-        with running_server(folder, "--classroom") as (address, process):
-            holds = asyncio.run(measure(address, psutil.Process(process.pid), texts, alone, visits))
+    with TemporaryDirectory() as folder, running_server(folder, "--classroom") as (address, process):
+        holds = asyncio.run(measure(address, psutil.Process(process.pid), texts, visits))
     if not holds:
         sys.exit("A target was missed.")
 

@@ -18,6 +18,7 @@ from ui.text import plain, show_error
 ASK_FIRST_S = 30
 FIRST_WAIT_S = 0.6  # a short sentence ends within it, and is then drawn once, complete
 POLL_S, REDRAW_S = 0.2, 1.0
+IN_LINE_S = 2.0  # between updates of a place in the queue
 
 
 @dataclass
@@ -128,7 +129,7 @@ class Jobs:
             while active := self._keep_alive():
                 job = min(active, key=lambda job: (job.state is not State.RUNNING, -job.priority))
                 bar.progress(job.fraction, plain(_status(job)))
-                job.wait(REDRAW_S)
+                job.wait(IN_LINE_S)
             row.empty()
         self._unfinished = []
 
