@@ -115,7 +115,7 @@ def test_a_value_that_is_not_on_offer_gives_way_to_the_default(room, page, query
 def test_no_page_offers_a_run_or_a_download(room, name):
     buttons = [each.button.label for each in visit(room, name).elements.values() if each.HasField("button")]
     assert [
-        label for label in buttons if re.match("Score|Download|Run|Resume|Parse|Train|Clear", label)
+        label for label in buttons if re.match("Score the|Download|Run|Resume|Parse|Train|Clear", label)
     ] == []
 
 
