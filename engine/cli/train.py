@@ -161,6 +161,6 @@ def _report(out: Path) -> None:
     from engine.models.trained.weights_file import read_info
 
     info = read_info(out)
-    log.info(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB).")
+    log.info(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
     figures = [(name, f"{figure:.4f}") for name, figure in info.quality.items()]
     print_table(("measure", "value"), [("parameters", info.parameters), *figures])
