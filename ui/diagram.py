@@ -13,12 +13,13 @@ from engine.treebank.sentence import ROOT, Edge
 
 
 @cache
-def _component() -> Any:
+def web_component(name: str) -> Any:
+    """The component whose three files are in `assets/web`."""
     parts = {
-        kind: (ASSETS / "web" / f"diagram.{kind}").read_text(encoding="utf-8")
+        kind: (ASSETS / "web" / f"{name}.{kind}").read_text(encoding="utf-8")
         for kind in ("html", "css", "js")
     }
-    return st.components.v2.component("arc_diagram", html=parts["html"], css=parts["css"], js=parts["js"])
+    return st.components.v2.component(name, html=parts["html"], css=parts["css"], js=parts["js"])
 
 
 def show_diagram(
@@ -45,7 +46,7 @@ def show_diagram(
             ):
                 handle(first, second)
 
-    _component()(
+    web_component("diagram")(
         key=key,
         data={
             "svg": to_svg(diagram),

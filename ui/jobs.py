@@ -16,8 +16,8 @@ from ui.runtime import policy, service, visitor, worker
 from ui.text import plain, show_error
 
 ASK_FIRST_S = 30
-FIRST_WAIT_S = 0.6  # a short sentence ends within it, and is then drawn once, complete
-POLL_S, REDRAW_S = 0.2, 1.0
+FIRST_WAIT_S = 0.9  # within it a short sentence ends, and a longer one gets its near pairs
+POLL_S, REDRAW_S = 0.7, 2.0  # each poll and redraw takes processor time from the model
 IN_LINE_S = 2.0  # between updates of a place in the queue
 
 
@@ -113,7 +113,10 @@ class Jobs:
                     args=({key: True},),
                 )
         if self._unfinished:
-            st.fragment(self._watch, run_every=POLL_S)(time.monotonic())
+            has_trees = any(map(_has_tree, self._unfinished))
+            st.fragment(self._watch, run_every=POLL_S)(
+                time.monotonic(), REDRAW_S if has_trees else POLL_S / 2
+            )
 
     def _wait_in_line(self) -> None:
         """In a class every redraw takes processor time from the model, so a page is drawn once, complete.
@@ -140,12 +143,10 @@ class Jobs:
             job.watchers[visitor()] = time.monotonic()
         return active
 
-    def _watch(self, drawn_at: float) -> None:
+    def _watch(self, drawn_at: float, redraw_after: float) -> None:
         active = self._keep_alive()
         age = time.monotonic() - drawn_at
-        has_news = age > REDRAW_S and any(
-            job.result is not None and job.state is State.RUNNING for job in active
-        )
+        has_news = age > redraw_after and any(job.state is State.RUNNING and _has_tree(job) for job in active)
         if len(active) < len(self._unfinished) or has_news:
             st.rerun()
         job = min(active, key=lambda job: job.state is not State.RUNNING)
@@ -154,6 +155,9 @@ class Jobs:
             if st.button("Stop", "_stop", type="tertiary"):
                 self._answers |= {job.key: False for job in active}
                 st.rerun()
+        # Between two polls, wait here, so that the end shows at once. The page's own run must not wait.
+        if age > POLL_S / 2 and job.wait(0.9 * POLL_S):
+            st.rerun()
 
 
 def show_failure(ticket: Ticket, key: str, lead: str = "") -> None:
@@ -162,6 +166,10 @@ def show_failure(ticket: Ticket, key: str, lead: str = "") -> None:
         st.button(
             "Try again", f"_again {key}", on_click=worker().forget if ticket.job else None, args=(ticket.job,)
         )
+
+
+def _has_tree(job: Job) -> bool:
+    return isinstance(job.result, Scores) and job.result.has_pairs
 
 
 def _status(job: Job) -> str:

@@ -36,7 +36,7 @@ def model_picker() -> str:
         key="_base",
         on_change=lambda: st.session_state.update(model=st.session_state["_base"]),
         accept_new_options=not rules.classroom,
-        help=None if rules.classroom else _OPEN_HELP,
+        help=_explained(base),
         width=200,
     )
     if suffixes:
@@ -99,6 +99,11 @@ def model_table() -> None:
     rows = [row for row in catalogue_facts(service().stopwatch) if row.name in _options([])]
     columns = ("Name", "Model", "Family", "Size", "Languages", "State", "20 words take")
     st.dataframe([dict(zip(columns, row, strict=True)) for row in rows], hide_index=True, height="content")
+
+
+def _explained(name: str) -> str:
+    facts = [model_summary(CATALOGUE[name])] if name in CATALOGUE else []
+    return "\n\n".join(facts + [_OPEN_HELP] * (not policy().classroom))
 
 
 def _options(more: Sequence[str]) -> list[str]:

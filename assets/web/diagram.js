@@ -74,9 +74,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   figure.style.colorScheme = figure.getRootNode().host?.closest(".stApp")
     ? ""
     : getComputedStyle(document.querySelector(".stApp")).colorScheme;
+  const shownWords = state.words;
   if (state.svg !== data.svg) draw();
   pick(data.prompt ? state.picked : null);
   resize();
+  // A new sentence starts at its first word, which in some scripts is on the right.
+  if (state.words !== shownWords) canvas.scrollLeft += all(".word")[0].getBoundingClientRect().x - canvas.clientWidth / 2;
   canvas.onclick = (event) => activate(partAt(event));
   canvas.onmouseover = (event) => trace(partAt(event));
   canvas.onmouseleave = () => trace(null);

@@ -6,6 +6,7 @@ Colours are attributes, which any editor reads; the page restyles them by class 
 from engine.export import palette
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
 from engine.export.layout import (
+    END_GAP,
     LABEL_SIZE,
     WORD_SIZE,
     end_offsets,
@@ -17,7 +18,7 @@ from engine.export.text import visible, xml_text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
 MARGIN, TITLE_ROW, WORD_ROW, LEVEL, TITLE_SIZE = 12, 22, 32, 19, 13
-FIRST_LEVEL_EXTRA = 6
+FIRST_LEVEL_EXTRA, ROOMY_LEVELS = 6, 7
 LONG_WORD = 16  # from this many letters on, an estimate could be off by more than the gap between words
 PNG_ZOOM, PNG_MAX_WIDTH = 3, 12000
 _COLOURS = {
@@ -101,11 +102,14 @@ class _Drawing:
                 f'<path d="M{x:.1f} {top:.1f}V{base + outward * 5:.1f}" stroke="currentColor"/>'
                 f"{_arrow(x, base, outward)}{_label('root', x, top + outward * 4)}</g>"
             )
+        step = _level_step(tier)
         # The highest first, so that no line is drawn over a lower arc's label.
         for level, arc in sorted(zip(levels(tier.arcs), tier.arcs, strict=True), key=lambda pair: -pair[0]):
             start, end = ends[arc.start, arc.end], ends[arc.end, arc.start]
             parts.append(
-                self._arc(tier, arc, (start, end), base, outward * (level * LEVEL + FIRST_LEVEL_EXTRA))
+                self._arc(
+                    tier, arc, (start, end), base, outward * (LEVEL + (level - 1) * step + FIRST_LEVEL_EXTRA)
+                )
             )
         return f'<g class="tier" data-tier="{name}">{"".join(parts)}</g>'
 
@@ -130,10 +134,16 @@ class _Drawing:
         )
 
 
+def _level_step(tier: Tier) -> float:
+    """A deep tree is drawn tighter, as far as its labels allow."""
+    tightest = LABEL_SIZE + 1 if any(arc.label for arc in tier.arcs) else END_GAP
+    return max(tightest, min(LEVEL, ROOMY_LEVELS * LEVEL / max(levels(tier.arcs), default=1)))
+
+
 def _height(tier: Tier) -> float:
-    return (
-        (max(levels(tier.arcs), default=0) + 0.6 * bool(tier.roots)) * LEVEL + FIRST_LEVEL_EXTRA + LABEL_SIZE
-    )
+    depth = max(levels(tier.arcs), default=0)
+    arcs = LEVEL + (depth - 1) * _level_step(tier)
+    return arcs + 0.6 * LEVEL * bool(tier.roots) + FIRST_LEVEL_EXTRA + LABEL_SIZE
 
 
 def _stroke(kind: Kind, weight: float) -> str:

@@ -20,6 +20,8 @@ class ModelFacts(NamedTuple):
 
 
 def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
+    if spec.weights and not spec.weights_hash:  # a catalogue row, whose file tells the rest
+        spec = resolve_model(spec.name)
     size = f"{spec.megabytes:,.0f} MB" if spec.megabytes else ""
     state = "not downloaded" if hub.needs_download(spec) else "downloaded" if spec.source else "built in"
     speed = duration(stopwatch.seconds_a_sentence(spec))
@@ -28,7 +30,4 @@ def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
 
 def catalogue_facts(stopwatch: Stopwatch) -> list[ModelFacts]:
     """Makes no call outside."""
-    specs = (
-        resolve_model(row.name) if row.weights and row.weights.exists() else row for row in CATALOGUE.values()
-    )
-    return [facts_of(spec, stopwatch) for spec in specs]
+    return [facts_of(row, stopwatch) for row in CATALOGUE.values()]

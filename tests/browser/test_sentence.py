@@ -2,7 +2,6 @@ import json
 import xml.etree.ElementTree as ET
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from engine.studies.sentence_edit import to_link
@@ -91,11 +90,16 @@ def test_hovering_and_clicking_an_arc_or_a_cell_shows_why(page, server):
     expect(page.get_by_role("heading", name="a – shell")).to_be_visible()
     expect(page.get_by_text("Top guesses:")).to_have_count(4)
     expect(page.locator(".why .ratio")).to_have_count(2)
-    cell = page.locator(".scatterlayer .trace").last.locator(".point").first
-    cell.scroll_into_view_if_needed()
-    cell.hover(force=True)
-    cell.click(force=True)
+    grid = page.locator(".st-key-_heatmap .grid")
+    cell = grid.bounding_box()["width"] / 10
+    grid.click(position={"x": 1.5 * cell, "y": 0.5 * cell})
     expect(page.get_by_role("heading", name="The – little")).to_be_visible()
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="The – girl")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save as SVG").click()
+    assert ET.parse(download.value.path()).getroot().tag.endswith("svg")
 
 
 def test_editing_a_head_a_cycle_and_undo(page, server):
@@ -157,7 +161,7 @@ def test_awkward_words_stay_text_everywhere_on_the_page(page, server):
     assert " ".join(words) in changed.text_content().replace("\u2060", "")
     assert changed.locator("*").count() == 1  # its own bold lead, and no markup from the words
     page.get_by_role("tab", name="Why this arc?").click()
-    expect(page.locator(".ytick text")).to_have_text(words)
+    expect(page.locator(".st-key-_heatmap text.row")).to_have_text(words)
 
 
 def test_side_by_side_and_a_paragraph(page, server):
@@ -169,9 +173,8 @@ def test_side_by_side_and_a_paragraph(page, server):
     expect(page.get_by_text("model-labelled reference tree")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
+def test_bad_input_gets_a_message(page, server):
+    cases = [
         ({"text": " "}, "The text is empty"),
         ({"text": "word " * 201}, "limit for scoring is 200"),
         ({"text": "?!", "model": "adjacent"}, "nothing to link"),
@@ -179,12 +182,12 @@ def test_side_by_side_and_a_paragraph(page, server):
         ({"tree": "[1]"}, "link is damaged"),
         ({"text": "Der Hund bellt.", "lang": "de", "model": "random"}, "no parser for German"),
         ({"text": "猫が好きです", "lang": "ja"}, "Put spaces between the words"),
-    ],
-)
-def test_bad_input_gets_a_message(settings, message, page, server):
-    visit(page, server, **settings)
-    expect(page.get_by_text(message)).to_be_visible()
-    expect(page.get_by_label("Type a sentence")).to_be_visible()
+    ]
+    for settings, message in cases:
+        visit(page, server, **settings)
+        expect(page.get_by_text(message)).to_be_visible()
+        expect(page.get_by_label("Type a sentence")).to_be_visible()
+        expect(page.get_by_text("Something went wrong")).to_have_count(0)
 
 
 def test_a_long_job_asks_first_shows_a_provisional_tree_and_gives_way_to_new_text(page, server):

@@ -7,10 +7,12 @@ import xml.etree.ElementTree as ET
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from engine.export.diagram import Arc, levels
+from engine.export.heatmap import heatmap_svg
 from engine.export.layout import WORD_SIZE, text_width
 from engine.export.text import csv_cell, latex_text, plotly_text
 from engine.models.resolve import resolve_model
@@ -103,6 +105,18 @@ def test_right_to_left_scripts_run_from_the_right(tree):
     assert all(
         float(first.get("x")) > float(second.get("x")) for first, second in pairwise(drawn_words(tree)[1])
     )
+
+
+def test_the_heatmap_keeps_a_repeated_word_apart_and_diverges_about_zero():
+    matrix = np.array([[0, 2, np.nan], [-2, 0, 0], [0, 0, 0]])
+    root = ET.fromstring(heatmap_svg(sentence("<b> x <b>", "2 0 2"), matrix, "CPMI", frozenset({(0, 2)})))
+    assert [text.text for text in root.iterfind(f".//{SVG}text[@class='row']")] == ["<b>", "x", "<b>"]
+    fills = {path.get("fill"): re.findall(r"M(\d \d)h1", path.get("d")) for path in root.iter(f"{SVG}path")}
+    assert (fills["#2f9150"], fills["#9970ab"], fills["#f7f7f7"]) == (["1 0"], ["0 1"], ["2 1", "0 2", "1 2"])
+    assert [(dot.get("cx"), dot.get("cy")) for dot in root.iter(f"{SVG}circle")] == [
+        ("0.5", "2.5"),
+        ("2.5", "0.5"),
+    ]
 
 
 def test_short_arcs_lie_lowest():

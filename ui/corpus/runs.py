@@ -70,7 +70,12 @@ def offer_run(work: Hashable, requests: Sequence[Request], title: str, runs: Seq
         cost += f", after a download of {megabytes:,.0f} MB"
     hint = "A sample, or short sentences, would be quicker." if seconds > LONG_RUN_S else None
     label = f"{verb or 'Score the rest'} ({cost})"
-    if st.button(label, icon=":material/play_arrow:", help=hint, type="primary"):
+    if st.button(
+        label,
+        icon=":material/play_arrow:",
+        help=hint,
+        type="primary" if seconds < LONG_RUN_S else "secondary",
+    ):
         start_run(work, requests, title)
         st.rerun()
 

@@ -160,7 +160,9 @@ def _treebank_controls(source: str) -> None:
 
 def _go_to(source: str, index: int | None) -> None:
     if index is not None:
-        choose_sentence(source, treebanks.open_treebank(source).sentences[index])
+        treebank = treebanks.open_treebank(source)
+        choose_sentence(source, treebank.sentences[index])
+        st.session_state["lang"] = treebank.language or st.session_state["lang"]
 
 
 def _step(source: str, step: int) -> None:
