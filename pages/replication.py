@@ -1,0 +1,17 @@
+"""The papers' numbers beside ours, from counts that ship with the program."""
+
+import streamlit as st
+
+from ui import replication
+from ui.corpus.display import show_tabs
+
+st.subheader("Do the papers' results hold?", anchor=False)
+show_tabs(
+    "paper",
+    {
+        "English": replication.english_tab,
+        "Length and label": replication.breakdown_tab,
+        "Languages": replication.language_tab,
+        "Parser study": replication.parser_tab,
+    },
+)

@@ -1,0 +1,37 @@
+import json
+
+from engine.studies import replication
+from engine.studies.replication_counts import shipped_counts
+
+
+def test_every_row_says_how_far_it_compares_and_has_a_figure_only_if_it_was_run():
+    for table, ours in (
+        (replication.english_tables(), "uuas"),
+        (replication.language_table(), "uuas"),
+        (replication.parser_table(), "ours"),
+    ):
+        assert set(table["status"]) <= {replication.SAME, replication.DIFFERENT, replication.NOT_RUN}
+        assert table["reason"].str.len().min() > 10 and table["published"].between(0, 1).all()
+        assert (table[ours].isna() == (table["status"] == replication.NOT_RUN)).all()
+
+
+def test_the_same_protocol_gives_the_published_baseline_in_19_languages():
+    table = replication.language_table().query("model == 'adjacent'").set_index("language")
+    same = table[table["status"] == replication.SAME]
+    assert len(same) >= 19 and (same["uuas"] - same["published"]).abs().max() < 1e-5
+
+
+def test_a_whole_run_of_multilingual_bert_is_within_20_edges_and_a_part_shows_no_count():
+    table = replication.decoding_table()
+    is_whole = table["status"] == replication.SAME
+    assert len(table) == 14 and table["ours"][~is_whole].isna().all()
+    assert ((table["ours"] - table["published"]).abs()[is_whole] <= 20).all()
+
+
+def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    [fresh] = json.loads(cpmi("eval", "UD_English-PUD", "--cached", "--json").out)["results"]
+    [row] = shipped_counts("scores").query("model == 'distilbert' and subset == 'all'").to_dict("records")
+    assert (row["sentences"], row["correct"]) == (fresh["sentences"], fresh["correct"])
+    for name in ("by_length", "by_label"):
+        assert shipped_counts(name).query("model == 'distilbert'")["correct"].sum() == fresh["correct"]

@@ -1,0 +1,61 @@
+"""The tabs of the Replication page."""
+
+import streamlit as st
+
+from engine.schemes.shipped import published
+from engine.studies import languages, replication, replication_views
+from ui.corpus.display import show_view, show_whole_table
+from ui.glossary import HELP
+from ui.state import kept, remembered
+from ui.text import plain
+
+_TABLES = {
+    1: "Table 1: CPMI on the Wall Street Journal",
+    3: "Table 3: POS-CPMI",
+    4: "Table 4: Dist",
+    8: "Table 8: sentences of up to 10 words",
+}
+
+
+def english_tab() -> None:
+    st.markdown(
+        "Hoover et al. (2021) scored the Penn Treebank, which is licensed. Ours is English PUD, where arcs "
+        "are longer and every score is lower, so compare **margins over the adjacent baseline**.",
+        help=HELP["uuas"],
+    )
+    table = replication.english_tables()
+    for number, title in _TABLES.items():
+        rows = table[table["table"] == number].drop(columns=["table", "data"])
+        show_whole_table(title, f"hoover_table_{number}", replication_views.titled(rows))
+    st.markdown(
+        "If you have the Penn Treebank as CoNLL-X, converted to Stanford Dependencies, "
+        "this scores the paper's section:"
+    )
+    st.code(replication.PENN_COMMAND, "bash", wrap_lines=True)
+
+
+def breakdown_tab() -> None:
+    offered = replication_views.runs()
+    chosen = remembered("runs", ["distilbert", "word2vec", "adjacent"], offered)
+    st.multiselect("Models, on English PUD", list(offered), format_func=offered.__getitem__, **kept("runs"))
+    if not chosen:
+        st.info("Choose a model to see its recall by arc length and by label.")
+        return
+    for view in replication_views.breakdowns(chosen):
+        show_view(view)
+
+
+def language_tab() -> None:
+    show_whole_table(
+        "UUAS in each language", "pud_languages", replication_views.titled(replication.language_table())
+    )
+    title = "Multilingual BERT on English PUD: correct arcs of 17,725, for each decoding"
+    show_whole_table(title, "pud_decodings", replication.decoding_table())
+    st.caption(plain(languages.CREDIT))
+
+
+def parser_tab() -> None:
+    show_whole_table(
+        "Which annotation scheme a parser learns better", "parser_study", replication.parser_table()
+    )
+    st.caption(f"Published figures: {plain(published()['source'])}. The Schemes page has the whole study.")
