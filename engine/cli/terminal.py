@@ -57,7 +57,11 @@ def progress_bar() -> Iterator[Progress]:
         rich.TimeRemainingColumn(),
     )
     with rich.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, speed_estimate_period=600
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        speed_estimate_period=600,
     ) as bars:
         bar = bars.add_task("", visible=False)
 
