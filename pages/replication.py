@@ -11,7 +11,7 @@ show_tabs(
     {
         "English": replication.english_tab,
         "Length and label": replication.breakdown_tab,
-        "Languages": replication.language_tab,
+        "20 languages": replication.language_tab,
         "Parser study": replication.parser_tab,
     },
 )

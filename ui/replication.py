@@ -20,13 +20,16 @@ _TABLES = {
 def english_tab() -> None:
     st.markdown(
         "Hoover et al. (2021) scored the Penn Treebank, which is licensed. Ours is English PUD, where arcs "
-        "are longer and every score is lower, so compare **margins over the adjacent baseline**.",
+        "are longer and the adjacent baseline is lower, so compare **margins over that baseline**. "
+        "The columns from *Sentences* on are ours.",
         help=HELP["uuas"],
     )
     table = replication.english_tables()
     for number, title in _TABLES.items():
         rows = table[table["table"] == number].drop(columns=["table", "data"])
         show_whole_table(title, f"hoover_table_{number}", replication_views.titled(rows))
+    others = replication_views.titled(replication.other_models())
+    show_whole_table("Models that these tables leave out", "pud_other_models", others)
     st.markdown(
         "If you have the Penn Treebank as CoNLL-X, converted to Stanford Dependencies, "
         "this scores the paper's section:"

@@ -13,7 +13,7 @@ import pandas as pd
 from engine.export.text import csv_cell, latex_text
 
 MISSING = "–"
-SIGNED = frozenset({"margin", "difference", "slope", "change"})
+SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
 _HEADINGS = {
     "uuas": "UUAS",

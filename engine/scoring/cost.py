@@ -69,4 +69,6 @@ def duration(seconds: float) -> str:
         return "under 1 s"
     if seconds < 90:
         return f"about {seconds:.0f} s"
-    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"
+    if seconds < 5400:
+        return f"about {seconds / 60:.0f} min"
+    return f"about {seconds / 3600:,.{int(seconds < 36000)}f} h"

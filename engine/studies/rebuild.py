@@ -1,4 +1,4 @@
-"""`make packs`: compute the shipped packs that are missing or stale, then the counts drawn from them.
+"""`make packs`: compute the shipped packs that are missing or stale, then the counts and tables.
 
 Patterns such as `demo/*` or `*/distilbert` limit the packs; `counts` skips them all.
 """
@@ -7,12 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+from engine.files import write_whole
 from engine.scoring import shipping
 from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from engine.studies import replication_counts
+from engine.studies.replication_doc import DOC, with_current_tables
 
 if __name__ == "__main__":
     for written in shipping.build(SHIPPED_PACKS, sys.argv[1:]):
         print(written, flush=True)
     with tempfile.TemporaryDirectory() as empty:
         replication_counts.rebuild(ScoreCache(Path(empty)))
+    write_whole(DOC, with_current_tables(DOC.read_text(encoding="utf-8")))

@@ -26,14 +26,25 @@ _TRAINED_ON = {
 
 def english_tables() -> pd.DataFrame:
     """Tables 1, 3, 4 and 8 of Hoover et al. The Penn Treebank is licensed, so ours are on English PUD."""
-    rows = []
-    for paper in pd.read_csv(ASSETS / "published" / "hoover-tables.csv", comment="#").to_dict("records"):
+    rows, published = [], _hoover_tables()
+    adjacent = published[published["model"] == "adjacent"].set_index("data")["uuas"]
+    for paper in published.to_dict("records"):
         model, data = paper["model"], paper["data"]
         ours = _ours(ENGLISH_PUD, model, 0, SHORT if data == "WSJ10" else ALL)
         row = {"table": paper["table"], "data": data, "model": model, "published": paper["uuas"]}
+        row["published_margin"] = round(paper["uuas"] - adjacent.get(data, float("nan")), 3)
         status = (DIFFERENT, _difference(model, data, ours)) if ours else (NOT_RUN, _why_not(model))
         rows.append(row | _figures(ours) | dict(zip(("status", "reason"), status, strict=True)))
     return _frame(rows)
+
+
+def other_models() -> pd.DataFrame:
+    """Our runs on English PUD that have no row in those tables."""
+    scores = shipped_counts("scores")
+    scores = scores[(scores[["treebank", "subset"]] == [ENGLISH_PUD, ALL]).all(axis=1)]
+    scores = scores[scores["decoding"] == str(DEFAULT_DECODING)]
+    in_paper = _hoover_tables().query("data != 'WSJ10'")["model"]
+    return scores.loc[~scores["model"].isin(in_paper), ["model", "context", *_OUR_FIGURES]]
 
 
 def language_table() -> pd.DataFrame:
@@ -71,9 +82,15 @@ def parser_table() -> pd.DataFrame:
     rows += [(f"UD wins, {r.rule}", r.published, r.ud_win_rate, DIFFERENT, fewer) for r in wins.itertuples()]
     rows += [(f"Coherence, {r.measure}", r.published, r.rate, DIFFERENT, fewer) for r in picks.itertuples()]
     unknown = "the same corpus; the paper does not give its epochs, or say whether tags were gold"
-    scores = scheme_paper.ud_scores(studies).itertuples()
-    rows += [(f"UAS on UD, {r.language}", r.published, r.uas, SAME, unknown) for r in scores]
+    scores = scheme_paper.ud_scores(studies)
+    for r, is_repeated in zip(scores.itertuples(), scores.duplicated("language"), strict=True):
+        reason = "the paper prints two scores for this corpus" if is_repeated else unknown
+        rows.append((f"UAS on UD, {r.language}", r.published, r.uas, SAME, reason))
     return pd.DataFrame(rows, columns=["figure", "published", "ours", "status", "reason"])
+
+
+def _hoover_tables() -> pd.DataFrame:
+    return pd.read_csv(ASSETS / "published" / "hoover-tables.csv", comment="#")
 
 
 def _ours(

@@ -34,7 +34,7 @@ def breakdowns(names: Sequence[str]) -> list[View]:
     lengths, labels = (_rows(table, names) for table in ("by_length", "by_label"))
     ticks = lengths["length"].map(lambda length: f"{length}{'+' * (length == LONGEST)}")
     commonest = labels.groupby("label")["gold_edges"].max().nlargest(LABELS_DRAWN).index
-    drawn = labels[labels["label"].isin(commonest)].sort_values("gold_edges", ascending=False, kind="stable")
+    drawn = pd.concat([labels[labels["label"] == label] for label in commonest])
     return [
         View(
             "pud_recall_by_length",

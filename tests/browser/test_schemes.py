@@ -31,7 +31,7 @@ def test_the_replication_page_needs_no_treebank(page, server):
     expect(page.get_by_role("row").filter(has_text="DMV").first).to_contain_text("not run")
     page.get_by_role("tab", name="Length and label").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
-    page.get_by_role("tab", name="Languages").click()
+    page.get_by_role("tab", name="20 languages").click()
     expect(page.get_by_role("row").filter(has_text="Thai").first).to_contain_text("same protocol")
     page.get_by_role("tab", name="Parser study").click()
     expect(page.get_by_role("cell", name="UD wins, all rules")).to_be_visible()

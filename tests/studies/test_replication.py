@@ -2,6 +2,7 @@ import json
 
 from engine.studies import replication
 from engine.studies.replication_counts import shipped_counts
+from engine.studies.replication_doc import DOC, with_current_tables
 
 
 def test_every_row_says_how_far_it_compares_and_has_a_figure_only_if_it_was_run():
@@ -13,6 +14,17 @@ def test_every_row_says_how_far_it_compares_and_has_a_figure_only_if_it_was_run(
         assert set(table["status"]) <= {replication.SAME, replication.DIFFERENT, replication.NOT_RUN}
         assert table["reason"].str.len().min() > 10 and table["published"].between(0, 1).all()
         assert (table[ours].isna() == (table["status"] == replication.NOT_RUN)).all()
+
+
+def test_a_published_margin_is_over_the_baseline_of_its_own_data():
+    margins = replication.english_tables().set_index(["data", "model"])["published_margin"]
+    assert (margins["WSJ", "bert-base"], margins["WSJ10", "bert-base"]) == (-0.03, -0.01)
+
+
+def test_every_run_on_english_pud_stands_in_a_table():
+    shown = {*replication.english_tables()["model"], *replication.other_models()["model"]}
+    assert set(shipped_counts("scores").query("treebank == 'UD_English-PUD'")["model"]) <= shown
+    assert "reference" in set(replication.other_models()["model"])
 
 
 def test_the_same_protocol_gives_the_published_baseline_in_19_languages():
@@ -35,3 +47,8 @@ def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeyp
     assert (row["sentences"], row["correct"]) == (fresh["sentences"], fresh["correct"])
     for name in ("by_length", "by_label"):
         assert shipped_counts(name).query("model == 'distilbert'")["correct"].sum() == fresh["correct"]
+
+
+def test_the_doc_has_the_tables_of_the_shipped_counts():
+    text = DOC.read_text(encoding="utf-8")
+    assert with_current_tables(text) == text and "| DMV | 0.544 |" in text

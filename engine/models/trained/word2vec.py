@@ -21,10 +21,13 @@ class Word2VecScorer:
             raise damaged(path, "its vectors do not fit its vocabulary")
         self._rows = {word: row for row, word in enumerate(words)}
         # The last row, the mean vector, stands for every unknown word.
-        self._target, self._context = (np.vstack([tensors[role], tensors[role].mean(0)]) for role in ROLES)
+        self._target, self._context = (
+            np.vstack([tensors[role], tensors[role].mean(0, np.float64)]) for role in ROLES
+        )
 
     def fill(self, passage: Passage, wanted: NDArray[np.bool_]) -> Iterator[ScoreTable]:
         rows = [self._rows.get(word, self._rows.get(word.lower(), -1)) for word in passage.sentence.words]
-        values = self._target[rows] @ self._context[rows].T
+        # Repeated words must tie exactly. A float32 product would round them by position and by processor.
+        values = (self._target[rows] @ self._context[rows].T).astype(np.float32)
         np.fill_diagonal(values, 0)
         yield ScoreTable(values, unknown=tuple(word for word, row in enumerate(rows) if row < 0))

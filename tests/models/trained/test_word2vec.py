@@ -6,6 +6,7 @@ import pytest
 from gensim.models import Word2Vec
 
 from engine.errors import CpmiError
+from engine.models.catalogue import CATALOGUE
 from engine.models.trained.word2vec import Word2VecScorer
 from engine.models.trained.word2vec_training import convert_gensim, train_word2vec
 from tests.models.trained.toy import table
@@ -26,6 +27,14 @@ def test_products_are_pmi_less_log_k_and_seeded(tmp_path):
     within = [np.median(values[:30, :30]), np.median(values[30:, 30:])]
     assert within == pytest.approx(-np.log([3 / 4, 1 / 4]) - np.log(5), abs=0.15)
     assert values[:30, 30:].max() < -4
+
+
+def test_repeated_words_tie_exactly_wherever_they_stand():
+    scorer = Word2VecScorer(CATALOGUE["word2vec"].weights)
+    once = table(scorer, "the cat qqq").values
+    repeated = table(scorer, "the cat qqq " * 7).values
+    different = np.tile(~np.eye(3, dtype=bool), (7, 7))
+    np.testing.assert_array_equal(repeated[different], np.tile(once, (7, 7))[different])
 
 
 def test_a_converted_model_scores_as_gensim_does(tmp_path):
