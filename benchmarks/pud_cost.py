@@ -8,7 +8,7 @@ import random
 from benchmarks.scoring import cold_score, timed, tuned_operations
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.scoring.request import Settings, treebank_requests
+from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.shipping import PUBLISHED_CONTEXT, pud_treebanks
 from engine.treebank.load import load_treebank
 
@@ -19,7 +19,7 @@ TIMED_SENTENCES = 4
 def main() -> None:
     spec, pool = resolve_model("mbert"), ModelPool()
     pretrained = pool.scorer(spec).pretrained  # type: ignore[attr-defined]
-    costs, totals = {}, {}
+    costs, totals = dict[Request, float](), {}
     for name in pud_treebanks():
         treebank = load_treebank(name)
         requests = treebank_requests(spec, treebank, range(len(treebank)), Settings(PUBLISHED_CONTEXT))
