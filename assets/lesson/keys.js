@@ -9,9 +9,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   footer.querySelector(".address").textContent = data.address && `Follow along at ${data.address}`;
   footer.onclick = ({ target }) => target.dataset.key && setTriggerValue("key", target.dataset.key);
 
+  // No clean-up is returned: Streamlit would call it at every slide, and keys would be missed until the next call.
   footer.listening?.abort();
   footer.listening = new AbortController();
   const pressed = (event) => {
+    if (!footer.isConnected) return footer.listening.abort();
     const key = (data.presenting ? WHILE_PRESENTING : ARROWS)[event.key];
     const isTaken = event.defaultPrevented || event.target.closest?.(USES_ARROWS);
     if (!key || isTaken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -19,5 +21,4 @@ export default function ({ data, parentElement, setTriggerValue }) {
     setTriggerValue("key", key);
   };
   document.addEventListener("keydown", pressed, { signal: footer.listening.signal });
-  return () => footer.listening.abort();
 }

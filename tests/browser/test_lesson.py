@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engine.studies.lesson_gallery import gallery
 from engine.studies.lesson_text import steps
+from tests.browser.corpus_pages import settle
 from tests.browser.server import running_server
 
 SAY = ".st-key-lesson-say"
@@ -84,14 +85,17 @@ def test_a_link_opens_the_same_slide_and_presenting_needs_only_keys(page, lesson
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_role("radiogroup")).to_have_count(0)
     expect(page.get_by_role("banner")).to_be_hidden()
+    expect(page.get_by_role("button", name="Esc to leave")).to_be_visible()
     assert page.locator(f"{SAY} p").evaluate("say => parseFloat(getComputedStyle(say).fontSize)") > 30
     for key, said in (
         ("ArrowRight", "every pair"),
         ("PageDown", "two directions"),
         ("ArrowLeft", "every pair"),
     ):
+        settle(page)
         page.keyboard.press(key)
         expect(page.locator(SAY)).to_contain_text(said)
+    settle(page)
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Next")).to_be_visible()
     expect(page).to_have_url(f"{lesson}?step=matrix&hidden=5")
