@@ -46,11 +46,12 @@ def heatmap_svg(
     cell = max(SMALLEST_CELL, min(LARGEST_CELL, GRID // size))
     font, side = min(TEXT_SIZE, cell - 2), cell * size
     longest = max(text_width(word, font) for word in words)
-    left, top = round(TITLE_ROOM + longest + 8), round(TITLE_ROOM + 0.72 * longest + 14)
+    angle, rise, shift = (45, 0.72, 2) if cell >= 1.7 * font else (90, 1, font // 3)  # slanted ones need room
+    left, top = round(TITLE_ROOM + longest + 8), round(TITLE_ROOM + rise * longest + 14)
     width, height = left + max(side, 200) + SCALE_ROOM, top + side + KEY_ROOM
     ticks = "".join(
         _text(word, -6, middle + font / 3, f'class="row" text-anchor="end" font-size="{font}"')
-        + _text(word, 0, 0, f'transform="translate({middle + 2} -6) rotate(-45)" font-size="{font}"')
+        + _text(word, 0, 0, f'transform="translate({middle + shift} -6) rotate(-{angle})" font-size="{font}"')
         for word, middle in zip(words, (np.arange(size) + 0.5) * cell, strict=True)
     )
     titles = _text("hidden word", side / 2, TEXT_SIZE - top, 'text-anchor="middle"') + _text(

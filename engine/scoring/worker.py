@@ -22,7 +22,7 @@ class Priority(IntEnum):
 
     MOMENT = 0  # one forward pass: a parse, top guesses
     SENTENCE = 1
-    CORPUS = 2  # goes on when nobody watches
+    CORPUS = 2  # goes on when nobody watches; the shortest goes first
 
 
 class State(StrEnum):
@@ -221,6 +221,8 @@ class Worker:
             return job
 
 
-def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, int]:
+def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, float]:
+    if job.priority is Priority.CORPUS:  # or a pasted paragraph would wait for hours of another run
+        return job.priority, False, job.seconds_left
     longest_unserved = min((turns.get(visitor, 0) for visitor in job.watchers), default=0)
     return job.priority, job.state is State.WAITING, longest_unserved

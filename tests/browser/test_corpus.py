@@ -52,6 +52,18 @@ def test_a_bar_leads_to_its_sentences_and_on_to_the_sentence_page(page, server):
     expect(page.get_by_role("textbox", name="Type a sentence")).to_have_value(re.compile("from her aunt"))
 
 
+def test_a_second_gold_file_follows_a_sentence_to_its_page(page, server):
+    page.goto(f"{server}/corpus?corpus_models=adjacent&analysis=sentences")
+    upload(page, conllu("first.conllu", sentence("a b c", "3 3 0")))
+    see(page, "first.conllu (yours): 1 sentence,")
+    page.get_by_role("radiogroup", name="Use it as").get_by_text("Second gold file").click()
+    upload(page, conllu("chain.conllu", sentence("a b c", "2 3 0")))
+    see(page, "UUAS 1.000")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Open on the Sentence page").click()
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("1.00")
+
+
 def test_uploads_that_are_refused_or_lack_something_are_explained(page, server):
     page.goto(f"{server}/corpus?corpus_models=adjacent&analysis=wrong&min_words=99")
     see(page, "No sentence of demo passes the length filter")

@@ -18,14 +18,14 @@ class Bench:
         )
         started.wait()
 
-    def add(self, name, visitor, priority=Priority.SENTENCE, then=lambda: None):
+    def add(self, name, visitor, priority=Priority.SENTENCE, then=lambda: None, seconds=2):
         def work(progress):
             for _ in range(2):
                 self.steps.append(name)
                 then()
                 yield name
 
-        self.jobs.append(self.worker.submit(name, work, visitor, priority, seconds=2))
+        self.jobs.append(self.worker.submit(name, work, visitor, priority, seconds))
         return self.jobs[-1]
 
     def release(self):
@@ -51,6 +51,12 @@ def test_a_sentence_overtakes_a_corpus_run_between_two_batches():
     bench = Bench()
     bench.add("C", "1", Priority.CORPUS, then=lambda: bench.add("s", "2"))
     assert bench.release() == "CssC"
+
+
+def test_a_short_corpus_run_overtakes_a_long_one():
+    bench = Bench()
+    bench.add("L", "1", Priority.CORPUS, lambda: bench.add("s", "1", Priority.CORPUS), seconds=3600)
+    assert bench.release() == "LssL"
 
 
 def test_new_text_cancels_the_old_job_unless_another_visitor_waits_for_it():

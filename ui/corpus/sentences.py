@@ -79,4 +79,5 @@ def sentence_card(focus: Focus, row: int, heading: str, key: str) -> None:
         source, index = comparison.corpus.source, comparison.indices[row]
         request = comparison.ledgers[focus.models[0]].scores[index].request
         model = str(request.spec.weights) if request.spec.family is Family.IMPORTED else request.spec.name
-        open_sentence(source.name, source.sentences[index], model, request.settings.context)
+        trees = comparison.corpus.scheme.second_gold or source
+        open_sentence(trees.name, source.sentences[index], model, request.settings.context)
