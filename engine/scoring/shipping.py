@@ -32,15 +32,22 @@ class Shipment:
 
     def parts(self) -> Iterator[tuple[str, list[Request]]]:
         """Each pack's file name and requests."""
-        treebank = _load(self.treebank)
-        chosen = self.choose(treebank)
-        requests = treebank_requests(resolve_model(self.model), treebank, chosen, Settings(self.context))
+        spec, treebank = resolve_model(self.model), _load(self.treebank)
+        for name, indices in self._sentences_by_pack():
+            yield name, treebank_requests(spec, treebank, indices, Settings(self.context))
+
+    def present(self, folder: Path) -> list[int]:
+        """The sentences in its own packs. Others' would bias a sample: a long sentence takes no context."""
+        packs = self._sentences_by_pack()
+        return [index for name, indices in packs if (folder / name).exists() for index in indices]
+
+    def _sentences_by_pack(self) -> Iterator[tuple[str, Sequence[int]]]:
+        chosen = self.choose(_load(self.treebank))
         size = SENTENCES_A_PACK if len(chosen) <= SENTENCES_A_PACK else 100
-        stem = f"{self.treebank}/{self.model.replace(':', '.')}" + f".context{self.context}" * bool(
-            self.context
-        )
-        for part, start in enumerate(range(0, len(requests), size)):
-            yield f"{stem}.{part}{SUFFIX}", requests[start : start + size]
+        context = f".context{self.context}" if self.context else ""
+        stem = f"{self.treebank}/{self.model.replace(':', '.')}{context}"
+        for part, start in enumerate(range(0, len(chosen), size)):
+            yield f"{stem}.{part}{SUFFIX}", chosen[start : start + size]
 
 
 def every(step: int) -> Callable[[Treebank], Sequence[int]]:

@@ -15,14 +15,14 @@ from engine.files import write_whole
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.resolve import resolve_model
 from engine.paths import ASSETS
-from engine.scoring.cache import ScoreCache
+from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
 from engine.scoring.shipping import ENGLISH_PUD, pud_treebanks, shipments
 from engine.studies.accuracy import uuas_columns
 from engine.studies.breakdowns import recall_by_label, recall_by_length
 from engine.studies.comparison import Comparison
-from engine.studies.selection import Selection
+from engine.studies.selection import Selection, sentence_id
 from engine.studies.study import Analyst, Study
 from engine.treebank.load import DEMO, load_treebank
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
@@ -49,11 +49,10 @@ def rebuild(cache: ScoreCache) -> None:
             {"treebank": study.treebank.name, "context": study.settings.context},
         )
         is_english = study.treebank.name == ENGLISH_PUD
-        subsets = {ALL: study, SHORT: replace(study, selection=Selection(max_words=SHORT_SENTENCE))}
+        short = replace(study.selection, max_words=SHORT_SENTENCE)
+        subsets = {ALL: study, SHORT: replace(study, selection=short)}
         for subset in (ALL, SHORT) if is_english else (ALL,):
-            if not (survey := analyst.survey(subsets[subset])).shared:
-                continue
-            comparison = analyst.compare(survey)
+            comparison = analyst.compare(analyst.survey(subsets[subset]))
             parts["scores"].append(_led_by(_scores(comparison, name, subset), where))
             for table, analysis in (("by_length", recall_by_length), ("by_label", recall_by_label)):
                 if is_english and subset == ALL:
@@ -68,10 +67,10 @@ def rebuild(cache: ScoreCache) -> None:
 def _studies(analyst: Analyst) -> Iterator[Study]:
     load = cache(load_treebank)
     for shipment in shipments():
-        if shipment.treebank != DEMO:
-            yield Study(
-                load(shipment.treebank), (resolve_model(shipment.model),), settings=Settings(shipment.context)
-            )
+        if shipment.treebank != DEMO and (present := shipment.present(SHIPPED_PACKS)):
+            whole, models = load(shipment.treebank), (resolve_model(shipment.model),)
+            selection = Selection(tuple(sentence_id(whole, index) for index in present))
+            yield Study(whole, models, settings=Settings(shipment.context), selection=selection)
     quick = [(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights]
     quick += [(ENGLISH_PUD, name) for name in BASELINES]
     quick += [(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD]

@@ -1,4 +1,7 @@
+import json
+import os
 import random
+import subprocess
 
 import numpy as np
 import pytest
@@ -10,6 +13,7 @@ from engine.scoring.request import treebank_requests
 from engine.scoring.service import ScoreService
 from engine.scoring.shipping import shipments
 from engine.treebank.load import load_treebank
+from tests.browser.server import CPMI, free_port
 
 PACKS = sorted(SHIPPED_PACKS.rglob(f"*{SUFFIX}"))
 
@@ -25,6 +29,19 @@ def test_each_is_part_of_the_plan_and_holds_exactly_todays_keys(shared, monkeypa
     planned = {SHIPPED_PACKS / name: requests for each in wanted for name, requests in each.parts()}
     for path in PACKS:
         assert {entry.key for entry in read_pack(path)} == {request.key for request in planned[path]}, path
+
+
+def test_english_pud_is_answered_whole_with_no_model_and_no_hub(shared, tmp_path):
+    offline = {
+        "CPMI_TREEBANKS": str(shared / "treebanks"),
+        "CPMI_CACHE": str(tmp_path / "cache"),
+        "HF_HUB_CACHE": str(tmp_path / "models"),
+        "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
+    }
+    command = [CPMI, "eval", "UD_English-PUD", "--model", "distilbert", "--json"]
+    printed = subprocess.run(command, env=os.environ | offline, check=True, capture_output=True).stdout
+    [result] = json.loads(printed)["results"]
+    assert (result["sentences"], result["gold_edges"]) == (1000, 17725)
 
 
 @pytest.mark.parametrize("name", ["demo", "UD_English-PUD"])

@@ -1,5 +1,7 @@
 import json
 
+from engine.scoring.cache import SHIPPED_PACKS
+from engine.scoring.shipping import shipments
 from engine.studies import replication
 from engine.studies.replication_counts import shipped_counts
 from engine.studies.replication_doc import DOC, with_current_tables
@@ -47,6 +49,14 @@ def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeyp
     assert (row["sentences"], row["correct"]) == (fresh["sentences"], fresh["correct"])
     for name in ("by_length", "by_label"):
         assert shipped_counts(name).query("model == 'distilbert'")["correct"].sum() == fresh["correct"]
+
+
+def test_each_run_is_counted_on_the_sentences_of_its_own_packs(shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    scores = shipped_counts("scores").query("subset == 'all' and decoding == 'eisner/sum/signed'")
+    counted = scores.set_index(["treebank", "model", "context"])["sentences"].to_dict()
+    for each in (each for each in shipments() if each.treebank != "demo"):
+        assert counted.get((each.treebank, each.model, each.context), 0) == len(each.present(SHIPPED_PACKS))
 
 
 def test_the_doc_has_the_tables_of_the_shipped_counts():
