@@ -42,7 +42,9 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator[Cluster
         yield None
         return
     if not find_spec("distributed"):
-        raise CpmiError('Several workers need Dask. In the checkout, run: pip install ".[cluster]"')
+        raise CpmiError(
+            'Several workers need Dask. In the checkout, run: .venv/bin/pip install -e ".[cluster]"'
+        )
     import distributed
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its faults reach us as exceptions

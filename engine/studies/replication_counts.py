@@ -60,7 +60,7 @@ def rebuild(cache: ScoreCache) -> None:
                     parts[table].append(_led_by(rows[rows["model"] == name], where))
     for table, frames in parts.items():
         text = io.StringIO()
-        pd.concat(frames).to_csv(text, index=False, float_format="%.5g", lineterminator="\n")
+        pd.concat(frames).to_csv(text, index=False, float_format="%.8g", lineterminator="\n")
         write_whole(FOLDER / f"{table}.csv", text.getvalue())
 
 
