@@ -33,7 +33,7 @@ def english_tables() -> pd.DataFrame:
         ours = _ours(ENGLISH_PUD, model, 0, SHORT if data == "WSJ10" else ALL)
         row = {"table": paper["table"], "data": data, "model": model, "published": paper["uuas"]}
         row["published_margin"] = round(paper["uuas"] - adjacent.get(data, float("nan")), 3)
-        status = (DIFFERENT, _difference(model, data, ours)) if ours else (NOT_RUN, _why_not(model))
+        status = (DIFFERENT, _difference(model, data)) if ours else (NOT_RUN, _why_not(model))
         rows.append(row | _figures(ours) | dict(zip(("status", "reason"), status, strict=True)))
     return _frame(rows)
 
@@ -110,10 +110,10 @@ def _frame(rows: list[Row]) -> pd.DataFrame:
     return pd.DataFrame(rows).astype({"sentences": "Int64"})
 
 
-def _difference(model: str, data: str, ours: Row) -> str:
+def _difference(model: str, data: str) -> str:
     if data == "English PUD":
         return "a sample; the quoted program starts from the gold root and scores punctuation"
-    is_sample = data == "WSJ" and ours["sentences"] < PUD_SENTENCES
+    is_sample = _ours(ENGLISH_PUD, model, 0)["sentences"] < PUD_SENTENCES
     notes = [f"{'a sample of ' * is_sample}English PUD{', up to 10 words' * (data == 'WSJ10')}"]
     if model in _TRAINED_ON:
         notes.append(f"ours is trained on {_TRAINED_ON[model]}")

@@ -23,6 +23,11 @@ def test_a_published_margin_is_over_the_baseline_of_its_own_data():
     assert (margins["WSJ", "bert-base"], margins["WSJ10", "bert-base"]) == (-0.03, -0.01)
 
 
+def test_the_short_sentences_of_a_sample_are_marked_as_a_sample():
+    reasons = replication.english_tables().set_index(["data", "model"])["reason"]
+    assert "sample" in reasons["WSJ10", "bert-base"] and "sample" not in reasons["WSJ10", "distilbert"]
+
+
 def test_every_run_on_english_pud_stands_in_a_table():
     shown = {*replication.english_tables()["model"], *replication.other_models()["model"]}
     assert set(shipped_counts("scores").query("treebank == 'UD_English-PUD'")["model"]) <= shown
