@@ -21,9 +21,8 @@ class Word2VecScorer:
             raise damaged(path, "its vectors do not fit its vocabulary")
         self._rows = {word: row for row, word in enumerate(words)}
         # The last row, the mean vector, stands for every unknown word.
-        self._target, self._context = (
-            np.vstack([tensors[role], tensors[role].mean(0, np.float64)]) for role in ROLES
-        )
+        vectors = (tensors[role].astype(np.float64) for role in ROLES)
+        self._target, self._context = (np.vstack([each, each.mean(0)]) for each in vectors)
 
     def fill(self, passage: Passage, wanted: NDArray[np.bool_]) -> Iterator[ScoreTable]:
         rows = [self._rows.get(word, self._rows.get(word.lower(), -1)) for word in passage.sentence.words]
