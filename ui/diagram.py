@@ -1,25 +1,13 @@
 """The arc diagram on a page: the engine's SVG, with hovering, clicking and the keyboard."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any
 
 import streamlit as st
 
 from engine.export.diagram import Diagram
 from engine.export.svg import to_svg
-from engine.paths import ASSETS
 from engine.treebank.sentence import ROOT, Edge
-
-
-@cache
-def web_component(name: str) -> Any:
-    """The component whose three files are in `assets/web`."""
-    parts = {
-        kind: (ASSETS / "web" / f"{name}.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
-    }
-    return st.components.v2.component(name, html=parts["html"], css=parts["css"], js=parts["js"])
+from ui.components import show_component
 
 
 def show_diagram(
@@ -46,7 +34,8 @@ def show_diagram(
             ):
                 handle(first, second)
 
-    web_component("diagram")(
+    show_component(
+        "diagram",
         key=key,
         data={
             "svg": to_svg(diagram),

@@ -1,7 +1,7 @@
 // The SVG comes from the engine's one writer, which escapes all text. Anything else is set as textContent.
 const SMALLEST_ZOOM = 0.72; // below this words are hard to read, so the diagram scrolls instead
 
-export default function ({ data, parentElement, setTriggerValue }) {
+function render({ data, parentElement, setTriggerValue }) {
   const figure = parentElement.querySelector(".figure");
   const [canvas, hint, makeRoot, cancel, fit] = ["canvas", "hint", "make-root", "cancel", "fit"].map((name) =>
     figure.querySelector(`.${name}`),
@@ -99,7 +99,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     resize();
   };
   state.observer?.disconnect();
-  state.observer = new ResizeObserver(() => requestAnimationFrame(resize));
-  state.observer.observe(figure);
-  return () => state.observer.disconnect();
+  const observer = (state.observer = new ResizeObserver(() => requestAnimationFrame(resize)));
+  observer.observe(figure);
+  return () => observer.disconnect(); // its own: a superseded call may be cleaned up after the next one has run
 }

@@ -2,7 +2,7 @@
 const SMALLEST_ZOOM = 0.7;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-export default function ({ data, parentElement, setTriggerValue }) {
+function render({ data, parentElement, setTriggerValue }) {
   const [canvas, reading, save] = [".canvas", ".reading", "a"].map((name) => parentElement.querySelector(name));
   const size = data.words.length;
   const inside = (place) => Math.max(0, Math.min(size - 1, Math.floor(place)));

@@ -1,16 +1,15 @@
 """The order of the slides, and the ways to move through them: buttons, keys and links."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
 from engine.classroom import addresses, is_loopback
-from engine.studies.lesson_counts import LESSON_FILES
 from engine.studies.lesson_gallery import gallery
 from engine.studies.lesson_text import steps
+from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
 from ui.lesson.stage import Stage, worked_scores
 from ui.runtime import policy
@@ -103,7 +102,7 @@ def listen_for_keys(name: str, presenting: bool) -> None:
         "place": f"{list(FIGURES).index(name) + 1} / {len(FIGURES)}",
         "address": _lesson_address().removeprefix("http://") if policy().classroom else "",
     }
-    _keys_component()(key="_keys", data=data, on_key_change=pressed)
+    show_component("keys", key="_keys", data=data, on_key_change=pressed)
 
 
 def _move(way: int) -> None:
@@ -125,11 +124,3 @@ def _lesson_address() -> str:
     if is_loopback(urlsplit(seen).hostname or "") and not is_loopback(host or ""):
         return addresses(host, st.get_option("server.port"))[0] + urlsplit(seen).path
     return seen
-
-
-@cache
-def _keys_component() -> Any:
-    parts = {
-        kind: (LESSON_FILES / f"keys.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
-    }
-    return st.components.v2.component("lesson_keys", html=parts["html"], css=parts["css"], js=parts["js"])

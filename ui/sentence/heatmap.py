@@ -10,7 +10,7 @@ from engine.export.heatmap import heatmap_svg
 from engine.export.text import visible
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Matrix
-from ui.diagram import web_component
+from ui.components import show_component
 
 
 def show_heatmap(
@@ -29,7 +29,8 @@ def show_heatmap(
                 on_cell((low, high))
 
     rounded = np.round(matrix, 3).tolist()
-    web_component("heatmap")(
+    show_component(
+        "heatmap",
         key=key,
         data={
             "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric),

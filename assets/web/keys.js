@@ -2,7 +2,7 @@ const ARROWS = { ArrowLeft: "back", ArrowRight: "next" };
 const WHILE_PRESENTING = { ...ARROWS, PageUp: "back", PageDown: "next", Escape: "leave" }; // clickers send these
 const USES_ARROWS = "input, textarea, [role=radiogroup], [role=listbox], [role=menu], [role=dialog], [role=toolbar]";
 
-export default function ({ data, parentElement, setTriggerValue }) {
+function render({ data, parentElement, setTriggerValue }) {
   const footer = parentElement.querySelector("footer");
   footer.hidden = !data.presenting;
   footer.querySelector(".place").textContent = data.place;
