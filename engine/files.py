@@ -7,9 +7,14 @@ from pathlib import Path
 from engine.errors import CpmiError
 
 
+def as_bytes(content: bytes | str) -> bytes:
+    # The text may quote a file name whose bytes the locale could not decode.
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
 def write_whole(path: Path, content: bytes | str) -> None:
     """Replace `path` in one step, so that a crash or a full disk leaves the old file as it was."""
-    data = content.encode() if isinstance(content, str) else content
+    data = as_bytes(content)
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
         if path.is_char_device() or path.is_fifo():  # /dev/null and pipes must not be replaced

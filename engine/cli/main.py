@@ -6,7 +6,7 @@ import sys
 import typer
 
 from engine.cli import cache, check, evaluate, models, parse, schemes, serve, transform, treebanks
-from engine.cli.terminal import report_warnings
+from engine.cli.terminal import report_warnings, write_results_as_utf8
 from engine.cli.train import train
 from engine.errors import CpmiError
 
@@ -31,6 +31,7 @@ app.add_typer(cache.app, name="cache")
 
 
 def main() -> None:
+    write_results_as_utf8()
     report_warnings()
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     arguments = sys.argv[1:]

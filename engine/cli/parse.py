@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from engine.cli import options
-from engine.cli.terminal import progress_bar
+from engine.cli.terminal import progress_bar, save_or_print
 from engine.errors import CpmiError, log
 
 Format = Literal["text", "json", "conllu", "reference", "svg", "png", "tikz", "csv"]
@@ -41,7 +41,6 @@ def parse(
     seed: options.Seed = 0,
 ) -> None:
     """Score one sentence and print its tree."""
-    from engine.files import write_whole
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
@@ -67,8 +66,4 @@ def parse(
         scores = service.score(request, progress)
     if scores.unknown_words:
         log.warning("%s does not know: %s", spec.title, ", ".join(map(repr, scores.unknown_words)))
-    content = FORMATS[output_format].write(request.sentence, scores, decoding)
-    if out:
-        write_whole(out, content)
-    else:
-        sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+    save_or_print(FORMATS[output_format].write(request.sentence, scores, decoding), out)

@@ -1,14 +1,17 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import io
 import json
 import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from engine.errors import log
+from engine.files import as_bytes, write_whole
 from engine.progress import Progress
 
 LOG_FILE_INTERVAL_S = 30
@@ -24,6 +27,20 @@ class _ToStandardError(logging.Handler):
 def report_warnings() -> None:
     log.handlers = [_ToStandardError()]
     log.setLevel(logging.INFO)
+
+
+def write_results_as_utf8() -> None:
+    """The locale's encoding may lack a treebank's letters. A file name's undecodable bytes become `?`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+
+
+def save_or_print(content: bytes | str, path: Path | None) -> None:
+    """The same bytes either way, so that CoNLL-U keeps its bare line feeds on every system."""
+    if path:
+        write_whole(path, content)
+    else:
+        sys.stdout.buffer.write(as_bytes(content))
 
 
 def print_json(value: Any) -> None:

@@ -1,6 +1,5 @@
 """`cpmi transform`: rewrite a treebank's trees under other annotation rules."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +28,7 @@ def transform(
     encoding: Encoding = None,
 ) -> None:
     """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
-    from engine.cli.terminal import progress_bar
-    from engine.files import write_whole
+    from engine.cli.terminal import progress_bar, save_or_print
     from engine.schemes.options import Options
     from engine.schemes.transform import check_rules, transform_treebank
     from engine.treebank.load import load_treebank
@@ -43,11 +41,7 @@ def transform(
     with progress_bar() as progress:
         treebank = load_treebank(file, encoding=encoding, progress=progress)
     result = transform_treebank(treebank, rule, options)
-    text = to_conllu(result.treebank.sentences)
-    if output:
-        write_whole(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())  # CoNLL-U is UTF-8 with bare line feeds on every system
+    save_or_print(to_conllu(result.treebank.sentences), output)
     log.info(
         f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "
         f"sentences (UD v{result.ud_version})."
