@@ -9,7 +9,8 @@ st.subheader("Do the papers' results hold?", anchor=False)
 show_tabs(
     "paper",
     {
-        "English": replication.english_tab,
+        "Same data": replication.same_data_tab,
+        "English models": replication.english_tab,
         "Length and label": replication.breakdown_tab,
         "20 languages": replication.language_tab,
         "Parser study": replication.parser_tab,

@@ -17,6 +17,20 @@ _TABLES = {
 }
 
 
+def same_data_tab() -> None:
+    st.markdown(
+        "Hoover et al. (2021) ran multilingual BERT on English PUD, a free treebank, and released their "
+        "counts. Ours come from the same sentences, model and context. Each row is one way to turn the "
+        "scores into a tree: the decoder, how a pair's two scores become one, and whether they keep "
+        "their sign.",
+        help="\n\n".join(HELP[term] for term in ("decoder", "symmetrize", "abs")),
+    )
+    title = "Multilingual BERT on English PUD: correct arcs of 17,725"
+    show_whole_table(title, "pud_decodings", replication.decoding_table())
+    st.markdown("This gives the first row:")
+    st.code(replication.PUD_COMMAND, "bash", wrap_lines=True)
+
+
 def english_tab() -> None:
     st.markdown(
         "Hoover et al. (2021) scored the Penn Treebank, which is licensed. Ours is English PUD, where arcs "
@@ -52,8 +66,6 @@ def language_tab() -> None:
     show_whole_table(
         "UUAS in each language", "pud_languages", replication_views.titled(replication.language_table())
     )
-    title = "Multilingual BERT on English PUD: correct arcs of 17,725, for each decoding"
-    show_whole_table(title, "pud_decodings", replication.decoding_table())
     st.caption(plain(languages.CREDIT))
 
 

@@ -48,9 +48,10 @@ def heading(column: str, noun: str = "gold") -> str:
 def number(value: Any, signed: bool = False) -> str:
     if pd.isna(value):
         return MISSING
+    sign = "+" if signed else ""
     if isinstance(value, float):
-        return f"{value:,.1f}" if abs(value) >= 100 else f"{value:{'+' if signed else ''}z.3f}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+        return f"{value:,.1f}" if abs(value) >= 100 else f"{value:{sign}z.3f}"
+    return f"{value:{sign},}" if isinstance(value, int) else str(value)
 
 
 def cell(record: dict[Any, Any], column: str) -> Cell:

@@ -20,7 +20,7 @@ PUBLISHED_CONTEXT = 30
 PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
-_load = cache(load_treebank)
+load_once = cache(load_treebank)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Shipment:
 
     def parts(self) -> Iterator[tuple[str, list[Request]]]:
         """Each pack's file name and requests."""
-        spec, treebank = resolve_model(self.model), _load(self.treebank)
+        spec, treebank = resolve_model(self.model), load_once(self.treebank)
         for name, indices in self._sentences_by_pack():
             yield name, treebank_requests(spec, treebank, indices, Settings(self.context))
 
@@ -42,7 +42,7 @@ class Shipment:
         return [index for name, indices in packs if (folder / name).exists() for index in indices]
 
     def _sentences_by_pack(self) -> Iterator[tuple[str, Sequence[int]]]:
-        chosen = self.choose(_load(self.treebank))
+        chosen = self.choose(load_once(self.treebank))
         size = SENTENCES_A_PACK if len(chosen) <= SENTENCES_A_PACK else 100
         context = f".context{self.context}" if self.context else ""
         stem = f"{self.treebank}/{self.model.replace(':', '.')}{context}"
@@ -56,7 +56,7 @@ def every(step: int) -> Callable[[Treebank], Sequence[int]]:
 
 def short_parallel(treebank: Treebank) -> Sequence[int]:
     """The translations of the first short sentences of English PUD."""
-    short = [parallel_id(s) for s in _load(ENGLISH_PUD).sentences if len(s.scored) in PARALLEL_WORDS]
+    short = [parallel_id(s) for s in load_once(ENGLISH_PUD).sentences if len(s.scored) in PARALLEL_WORDS]
     wanted = set(short[:PARALLEL_SENTENCES])
     return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
 

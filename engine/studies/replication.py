@@ -9,11 +9,12 @@ from engine.paths import ASSETS
 from engine.schemes.shipped import shipped_studies
 from engine.scoring.shipping import ENGLISH_PUD, PUBLISHED_CONTEXT
 from engine.studies import languages, scheme_paper
-from engine.studies.replication_counts import ALL, SHORT, shipped_counts
+from engine.studies.replication_counts import ALL, SHORT, shipped_scores
 from engine.trees.decoding import DEFAULT_DECODING
 
 SAME, DIFFERENT, NOT_RUN = "same protocol", "different data", "not run"
 PUD_SENTENCES = 1000
+PUD_COMMAND = f"cpmi eval {ENGLISH_PUD} --model mbert --context {PUBLISHED_CONTEXT}"
 PENN_COMMAND = "cpmi eval wsj-22.conll --model distilbert --model bert-base"
 Row = dict[str, Any]
 
@@ -40,9 +41,7 @@ def english_tables() -> pd.DataFrame:
 
 def other_models() -> pd.DataFrame:
     """Our runs on English PUD that have no row in those tables."""
-    scores = shipped_counts("scores")
-    scores = scores[(scores[["treebank", "subset"]] == [ENGLISH_PUD, ALL]).all(axis=1)]
-    scores = scores[scores["decoding"] == str(DEFAULT_DECODING)]
+    scores = shipped_scores(ENGLISH_PUD)
     in_paper = _hoover_tables().query("data != 'WSJ10'")["model"]
     return scores.loc[~scores["model"].isin(in_paper), ["model", "context", *_OUR_FIGURES]]
 
@@ -69,7 +68,9 @@ def decoding_table() -> pd.DataFrame:
         status = _pud_status(ours, paper["gold_edges"])
         correct = ours["correct"] if status["status"] == SAME else None  # a sample's count would mislead
         rows.append({"decoding": decoding, "published": paper[decoding], "ours": correct} | status)
-    return pd.DataFrame(rows).astype({"ours": "Int64"})
+    table = pd.DataFrame(rows).astype({"ours": "Int64"})
+    table.insert(3, "difference", table["ours"] - table["published"])
+    return table
 
 
 def parser_table() -> pd.DataFrame:
@@ -96,9 +97,8 @@ def _hoover_tables() -> pd.DataFrame:
 def _ours(
     treebank: str, model: str, context: int, subset: str = ALL, decoding: str = str(DEFAULT_DECODING)
 ) -> Row:
-    scores = shipped_counts("scores")
-    keys = scores[["treebank", "model", "context", "subset", "decoding"]]
-    found = scores[(keys == [treebank, model, context, subset, decoding]).all(axis=1)].to_dict("records")
+    scores = shipped_scores(treebank, subset, decoding)
+    found = scores[(scores["model"] == model) & (scores["context"] == context)].to_dict("records")
     return dict(found[0]) if found else {}  # type: ignore[arg-type]
 
 

@@ -18,13 +18,13 @@ from engine.paths import ASSETS
 from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
-from engine.scoring.shipping import ENGLISH_PUD, pud_treebanks, shipments
+from engine.scoring.shipping import ENGLISH_PUD, load_once, pud_treebanks, shipments
 from engine.studies.accuracy import uuas_columns
 from engine.studies.breakdowns import recall_by_label, recall_by_length
 from engine.studies.comparison import Comparison
 from engine.studies.selection import Selection, sentence_id
 from engine.studies.study import Analyst, Study
-from engine.treebank.load import DEMO, load_treebank
+from engine.treebank.load import DEMO
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
 
 FOLDER = ASSETS / "results"
@@ -37,6 +37,12 @@ TABLES = ("scores", "by_length", "by_label")
 def shipped_counts(name: str) -> pd.DataFrame:
     """One of `TABLES`. Its rows start with treebank, context and model."""
     return pd.read_csv(FOLDER / f"{name}.csv", keep_default_na=False, na_values=[""])
+
+
+def shipped_scores(treebank: str, subset: str = ALL, decoding: str = str(DEFAULT_DECODING)) -> pd.DataFrame:
+    """A row for each model and context that has counts there."""
+    scores = shipped_counts("scores")
+    return scores[(scores[["treebank", "subset", "decoding"]] == [treebank, subset, decoding]).all(axis=1)]
 
 
 def rebuild(cache: ScoreCache) -> None:
@@ -65,17 +71,16 @@ def rebuild(cache: ScoreCache) -> None:
 
 
 def _studies(analyst: Analyst) -> Iterator[Study]:
-    load = cache(load_treebank)
     for shipment in shipments():
         if shipment.treebank != DEMO and (present := shipment.present(SHIPPED_PACKS)):
-            whole, models = load(shipment.treebank), (resolve_model(shipment.model),)
+            whole, models = load_once(shipment.treebank), (resolve_model(shipment.model),)
             selection = Selection(tuple(sentence_id(whole, index) for index in present))
             yield Study(whole, models, settings=Settings(shipment.context), selection=selection)
     quick = [(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights]
     quick += [(ENGLISH_PUD, name) for name in BASELINES]
     quick += [(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD]
     for treebank, model in quick:
-        yield analyst.complete(Study(load(treebank), (resolve_model(model),))).study
+        yield analyst.complete(Study(load_once(treebank), (resolve_model(model),))).study
 
 
 def _scores(comparison: Comparison, name: str, subset: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from engine.models.catalogue import BASELINES, title_of
 from engine.scoring.shipping import ENGLISH_PUD
 from engine.studies.breakdowns import LONGEST
 from engine.studies.replication import PUD_SENTENCES
-from engine.studies.replication_counts import ALL, shipped_counts
+from engine.studies.replication_counts import shipped_counts, shipped_scores
 from engine.studies.views import LABELS_DRAWN, View
 
 
@@ -19,8 +19,7 @@ def titled(table: pd.DataFrame) -> pd.DataFrame:
 
 def runs() -> dict[str, str]:
     """A name and a title for each model that has counts on English PUD."""
-    scores = shipped_counts("scores")
-    scores = scores[(scores["treebank"] == ENGLISH_PUD) & (scores["subset"] == ALL)]
+    scores = shipped_scores(ENGLISH_PUD)
     titles = {}
     for name, row in zip(_names(scores), scores.to_dict("records"), strict=True):
         notes = [f"context {row['context']}"] * bool(row["context"])

@@ -28,6 +28,8 @@ def test_the_other_tabs_are_full_and_the_study_runs(page, server):
 
 def test_the_replication_page_needs_no_treebank(page, server):
     page.goto(f"{server}/replication")
+    expect(page.get_by_role("row").filter(has_text="eisner/sum/signed")).to_contain_text("same protocol")
+    page.get_by_role("tab", name="English models").click()
     expect(page.get_by_role("row").filter(has_text="DMV").first).to_contain_text("not run")
     page.get_by_role("tab", name="Length and label").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)

@@ -22,11 +22,10 @@ def test_they_stay_under_15_mb():
     assert 0 < sum(path.stat().st_size for path in PACKS) < 15e6
 
 
-def test_each_is_part_of_the_plan_and_holds_exactly_todays_keys(shared, monkeypatch):
+def test_they_are_the_whole_plan_and_hold_exactly_todays_keys(shared, monkeypatch):
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
-    present = {(path.parent.name, path.name.split(".")[0]) for path in PACKS}
-    wanted = [each for each in shipments() if (each.treebank, each.model.partition(":")[0]) in present]
-    planned = {SHIPPED_PACKS / name: requests for each in wanted for name, requests in each.parts()}
+    planned = {SHIPPED_PACKS / name: requests for each in shipments() for name, requests in each.parts()}
+    assert sorted(planned) == PACKS
     for path in PACKS:
         assert {entry.key for entry in read_pack(path)} == {request.key for request in planned[path]}, path
 

@@ -40,11 +40,28 @@ def test_the_same_protocol_gives_the_published_baseline_in_19_languages():
     assert len(same) >= 19 and (same["uuas"] - same["published"]).abs().max() < 1e-5
 
 
-def test_a_whole_run_of_multilingual_bert_is_within_20_edges_and_a_part_shows_no_count():
+def test_multilingual_bert_is_within_20_edges_of_the_authors_in_every_decoding():
     table = replication.decoding_table()
-    is_whole = table["status"] == replication.SAME
-    assert len(table) == 14 and table["ours"][~is_whole].isna().all()
-    assert ((table["ours"] - table["published"]).abs()[is_whole] <= 20).all()
+    assert list(table["status"]) == [replication.SAME] * 14
+    assert (table["ours"] - table["published"]).abs().max() <= 20
+    assert list(table["published"] + table["difference"]) == list(table["ours"])
+
+
+def test_the_packs_give_each_of_those_counts(cpmi, shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    run = ["eval", "UD_English-PUD", "--model", "mbert", "--context", "30", "--cached", "--json"]
+    for row in replication.decoding_table().itertuples():
+        decoder, symmetrize, sign = row.decoding.split("/")
+        options = ["--decoder", decoder, "--symmetrize", symmetrize, *["--abs"] * (sign == "abs")]
+        [fresh] = json.loads(cpmi(*run, *options).out)["results"]
+        assert (fresh["correct"], fresh["gold_edges"]) == (row.ours, 17725), row.decoding
+
+
+def test_a_part_of_that_run_shows_no_count(monkeypatch):
+    whole = replication.shipped_scores
+    monkeypatch.setattr(replication, "shipped_scores", lambda *where: whole(*where).assign(sentences=900))
+    table = replication.decoding_table()
+    assert set(table["status"]) == {replication.DIFFERENT} and table["ours"].isna().all()
 
 
 def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeypatch):
