@@ -73,6 +73,10 @@ def whiskers(rows: pd.DataFrame, column: str, colour: str = GREY) -> Trace | Non
     }
 
 
+def has_whiskers(chart: go.Figure) -> bool:
+    return any(key in trace for trace in chart.to_dict()["data"] for key in ("error_x", "error_y"))
+
+
 def figure(traces: Sequence[Trace], height: int = HEIGHT, **layout: Any) -> go.Figure:
     common = {
         "height": height,

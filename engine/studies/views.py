@@ -22,6 +22,14 @@ class View(Section):
     points: pd.DataFrame = field(default_factory=pd.DataFrame)
     focus: Callable[..., Focus] | None = None
 
+    @property
+    def interval_note(self) -> str:
+        if self.figure is None or not any(column.endswith("_low") for column in self.table.columns):
+            return ""
+        if charts.has_whiskers(self.figure):
+            return "Whiskers and brackets are 95% intervals."
+        return "Brackets in the table are 95% intervals."
+
 
 def nothing(name: str, title: str, why: str) -> View:
     return View(name, title, why, pd.DataFrame(), None)

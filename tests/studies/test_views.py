@@ -26,6 +26,13 @@ def test_every_mark_of_every_chart_leads_to_sentences():
                 assert all(focus.diagram(row).below for row in rows[:1])
 
 
+def test_only_a_chart_with_whiskers_speaks_of_them():
+    comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
+    notes = {view.name: view.interval_note for view in all_views(comparison)}
+    assert "Whiskers" in notes["accuracy"] and "Whiskers" in notes["recall_by_length"]
+    assert notes["jaccard"] == "Brackets in the table are 95% intervals."
+
+
 def test_a_model_keeps_its_colour_whoever_stands_beside_it():
     def colour(models):
         figure = views.length_view(

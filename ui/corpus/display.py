@@ -35,9 +35,7 @@ def show_view(view: View, comparison: Comparison | None = None, open_table: bool
         show_table(readable.drop(columns=["sentences", "gold_edges"]), noun)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicks = "Click the chart for the sentences behind it. " * (not view.points.empty)
-        has_intervals = any(column.endswith("_low") for column in view.table.columns)
-        whiskers = "Whiskers and brackets are 95% intervals. " * has_intervals
-        st.caption(f"{clicks}{whiskers}The camera saves the chart as SVG.")
+        st.caption(f"{clicks}{view.interval_note} The camera saves the chart as SVG.")
         table_downloads(view.name, view.table, readable, noun)
     if not open_table:
         numbers = st.expander("The numbers", key=f"_numbers {view.name}", on_change="rerun")
