@@ -17,7 +17,7 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 
 packs: .venv/installed
-	$(BIN)/python -m engine.studies.rebuild $(ARGS)
+	$(BIN)/python -m tools.packs $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "CPMI Explorer needs Python 3.11 or newer: make PYTHON=python3.11 ...")'

@@ -15,12 +15,12 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from engine.lesson.text import steps
 from engine.models.catalogue import DEFAULT_MODEL
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
-from engine.studies.lesson_text import steps
-from engine.studies.sentence_input import demo, parse_request, typed_request
+from engine.sentence.input import demo, parse_request, typed_request
 from tests.browser.server import running_server
 from tests.browser.visitor import Visitor, visiting
 

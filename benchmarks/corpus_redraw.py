@@ -15,18 +15,18 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from engine.analyses import views, views_across
+from engine.analyses.accuracy import uuas_columns
+from engine.corpus.comparison import Comparison
+from engine.corpus.corpus import Scheme
+from engine.corpus.selection import Selection
+from engine.corpus.study import Analyst, Study
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.disk_store import DiskStore, Entry
 from engine.scoring.request import treebank_requests
 from engine.scoring.service import ScoreService
-from engine.studies import views, views_across
-from engine.studies.accuracy import uuas_columns
-from engine.studies.comparison import Comparison
-from engine.studies.corpus import Scheme
-from engine.studies.selection import Selection
-from engine.studies.study import Analyst, Study
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu

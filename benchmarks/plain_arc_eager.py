@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.schemes.parser.compiled import scramble
-from engine.schemes.parser.corpus import Corpus
-from engine.schemes.parser.features import TEMPLATES
+from engine.scheme_study.parser.compiled import scramble
+from engine.scheme_study.parser.encoding import EncodedTrees
+from engine.scheme_study.parser.features import TEMPLATES
 
 Action = tuple[str, int]
 Feature = tuple[int, Any]
@@ -17,7 +17,7 @@ PICKERS = [itemgetter(*template.split("+")) for template in TEMPLATES]
 
 
 class State:
-    def __init__(self, corpus: Corpus, start: int, stop: int) -> None:
+    def __init__(self, corpus: EncodedTrees, start: int, stop: int) -> None:
         self.forms, self.tags, self.gold, self.gold_labels = (
             [-1, *column[start:stop].tolist()]
             for column in (corpus.forms, corpus.tags, corpus.heads, corpus.labels)
@@ -75,7 +75,7 @@ class State:
 
 
 class PlainParser:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: EncodedTrees) -> None:
         self.corpus = corpus
         arcs = [(move, label) for label in range(corpus.labels.max() + 1) for move in ("left", "right")]
         self.actions = [("shift", 0), ("reduce", 0), *arcs]
@@ -94,7 +94,7 @@ class PlainParser:
         for (feature, action), timed in self.timed.items():
             self.weights[feature][action] -= timed / self.steps
 
-    def parse(self, corpus: Corpus) -> list[int]:
+    def parse(self, corpus: EncodedTrees) -> list[int]:
         heads = []
         for start, stop in pairwise(corpus.starts.tolist()):
             state = State(corpus, start, stop)

@@ -8,9 +8,10 @@ import random
 from benchmarks.scoring import cold_score, timed, tuned_operations
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
+from engine.replication.languages import PUBLISHED_CONTEXT
 from engine.scoring.request import Request, Settings, treebank_requests
-from engine.scoring.shipping import PUBLISHED_CONTEXT, pud_treebanks
 from engine.treebank.load import load_treebank
+from tools.shipping import pud_treebanks
 
 WORKERS = (1, 8, 64)
 TIMED_SENTENCES = 4

@@ -18,12 +18,12 @@ import torch
 import transformers
 
 from engine.models import hub
-from engine.models.linear import OneDnnLinear, onednn_helps
-from engine.models.mask_plan import plan_masked
-from engine.models.pieces import Framed
 from engine.models.pool import ModelPool
-from engine.models.pretrained import Pretrained
 from engine.models.resolve import resolve_model
+from engine.models.transformer.linear import OneDnnLinear, onednn_helps
+from engine.models.transformer.mask_plan import plan_masked
+from engine.models.transformer.pieces import Framed
+from engine.models.transformer.pretrained import Pretrained
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Request, Settings
 from engine.scoring.scores import Scores

@@ -4,12 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from engine.corpus.selection import Selection
+from engine.corpus.study import Study
+from engine.replication.language_chart import language_view
+from engine.replication.languages import CREDIT, PUBLISHED_CONTEXT, published, treebank_name
 from engine.scoring.request import Settings
-from engine.scoring.shipping import PUBLISHED_CONTEXT
-from engine.studies.languages import CREDIT, published, treebank_name
-from engine.studies.selection import Selection
-from engine.studies.study import Study
-from engine.studies.views_across import language_view
 from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
 from ui.corpus.display import show_tabs, show_view

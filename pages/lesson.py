@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.studies.lesson_counts import LESSON_FILES
-from engine.studies.lesson_text import steps
+from engine.lesson.counts import LESSON_FILES
+from engine.lesson.text import steps
 from ui.lesson import course
 from ui.lesson.stage import Stage
 from ui.state import remembered

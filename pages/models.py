@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.studies.views_across import difference_view, jaccard_view
+from engine.analyses.views_across import difference_view, jaccard_view
 from ui.corpus.display import show_tabs
 from ui.corpus.page import open_comparison
 from ui.corpus.tabs import Tabs, analysis_tabs, checkpoints, disagreements, tab

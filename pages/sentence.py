@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.studies.sentence_edit import with_head
-from engine.studies.sentence_trees import diagram_of
+from engine.sentence.edit import with_head
+from engine.sentence.trees import diagram_of
 from ui.controls import tab_bar
 from ui.diagram import show_diagram
 from ui.jobs import Jobs

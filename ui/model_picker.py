@@ -7,7 +7,7 @@ import streamlit as st
 from engine.models.catalogue import CATALOGUE, SCORE_TITLES, title_of
 from engine.models.resolve import score_suffixes
 from engine.models.spec import ModelSpec
-from engine.studies.model_list import catalogue_facts, facts_of
+from engine.scoring.model_facts import catalogue_facts, facts_of
 from ui.glossary import HELP
 from ui.runtime import open_model, policy, service
 from ui.state import kept, remembered

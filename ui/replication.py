@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.schemes.shipped import published
-from engine.studies import languages, replication, replication_views
+from engine.replication import charts, languages, tables
+from engine.scheme_study.shipped import published
 from ui.corpus.display import show_view, show_whole_table
 from ui.glossary import HELP
 from ui.state import kept, remembered
@@ -26,9 +26,9 @@ def same_data_tab() -> None:
         help="\n\n".join(HELP[term] for term in ("decoder", "symmetrize", "abs")),
     )
     title = "Multilingual BERT on English PUD: correct arcs of 17,725"
-    show_whole_table(title, "pud_decodings", replication.decoding_table())
+    show_whole_table(title, "pud_decodings", tables.decoding_table())
     st.markdown("This gives the first row:")
-    st.code(replication.PUD_COMMAND, "bash", wrap_lines=True)
+    st.code(tables.PUD_COMMAND, "bash", wrap_lines=True)
 
 
 def english_tab() -> None:
@@ -38,39 +38,35 @@ def english_tab() -> None:
         "The columns from *Sentences* on are ours.",
         help=HELP["uuas"],
     )
-    table = replication.english_tables()
+    table = tables.english_tables()
     for number, title in _TABLES.items():
         rows = table[table["table"] == number].drop(columns=["table", "data"])
-        show_whole_table(title, f"hoover_table_{number}", replication_views.titled(rows))
-    others = replication_views.titled(replication.other_models())
+        show_whole_table(title, f"hoover_table_{number}", charts.titled(rows))
+    others = charts.titled(tables.other_models())
     show_whole_table("Models that these tables leave out", "pud_other_models", others)
     st.markdown(
         "If you have the Penn Treebank as CoNLL-X, converted to Stanford Dependencies, "
         "this scores the paper's section:"
     )
-    st.code(replication.PENN_COMMAND, "bash", wrap_lines=True)
+    st.code(tables.PENN_COMMAND, "bash", wrap_lines=True)
 
 
 def breakdown_tab() -> None:
-    offered = replication_views.runs()
+    offered = charts.runs()
     chosen = remembered("runs", ["distilbert", "word2vec", "adjacent"], offered)
     st.multiselect("Models, on English PUD", list(offered), format_func=offered.__getitem__, **kept("runs"))
     if not chosen:
         st.info("Choose a model to see its recall by arc length and by label.")
         return
-    for view in replication_views.breakdowns(chosen):
+    for view in charts.breakdowns(chosen):
         show_view(view)
 
 
 def language_tab() -> None:
-    show_whole_table(
-        "UUAS in each language", "pud_languages", replication_views.titled(replication.language_table())
-    )
+    show_whole_table("UUAS in each language", "pud_languages", charts.titled(tables.language_table()))
     st.caption(plain(languages.CREDIT))
 
 
 def parser_tab() -> None:
-    show_whole_table(
-        "Which annotation scheme a parser learns better", "parser_study", replication.parser_table()
-    )
+    show_whole_table("Which annotation scheme a parser learns better", "parser_study", tables.parser_table())
     st.caption(f"Published figures: {plain(published()['source'])}. The Schemes page has the whole study.")

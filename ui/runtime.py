@@ -9,16 +9,16 @@ from functools import cache
 
 import streamlit as st
 
-from engine.classroom import Policy, policy_for
 from engine.errors import CpmiError
 from engine.models import hub
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.models.spec import Family, ModelSpec
+from engine.models.spec import ModelSpec
 from engine.progress import Progress
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Priority, Worker
+from engine.server.policy import Policy, policy_for
 from engine.treebank.typed import from_text
 
 WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
@@ -61,7 +61,7 @@ def warm_up() -> None:
             yield
             with suppress(CpmiError):  # whoever asks for this model will be told
                 spec = resolve_model(name)
-                if not hub.needs_download(spec) and spec.family not in (Family.BASELINE, Family.IMPORTED):
+                if not hub.needs_download(spec) and spec.runs_model:
                     request = Request(spec, sentence, Settings(precision=policy().precision))
                     next(scoring.pool.scorer(spec, policy().precision).fill(request.passage, request.wanted))
         gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled

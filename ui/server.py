@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config, net_util
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from engine.classroom import Policy, addresses, is_loopback
+from engine.server.policy import Policy, addresses, is_loopback
 from ui.runtime import policy, warm_up
 
 BROWSER_DELAY_S = 0.3

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from engine.cli.terminal import print_json, print_table, progress_bar
+from engine.cli.terminal import print_json, print_table
+from engine.progress import progress_bar
 
 
 def check(

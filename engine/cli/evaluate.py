@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.terminal import print_json, print_table, progress_bar
+from engine.cli.terminal import print_json, print_table
 from engine.cli.transform import RULE_NAMES, Encoding
 from engine.errors import log
+from engine.progress import progress_bar
 
 if TYPE_CHECKING:
-    from engine.studies.comparison import Comparison
-    from engine.studies.study import Survey
+    from engine.corpus.comparison import Comparison
+    from engine.corpus.study import Survey
 
 Count = int | None
 
@@ -52,13 +53,13 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score a treebank: how many of its arcs do the models' trees have?"""
+    from engine.analyses.summary import summary
+    from engine.corpus.corpus import named_scheme
+    from engine.corpus.selection import Selection
+    from engine.corpus.study import Analyst, Study
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
     from engine.scoring.cluster import open_service
     from engine.scoring.request import Settings
-    from engine.studies.corpus import named_scheme
-    from engine.studies.selection import Selection
-    from engine.studies.study import Analyst, Study
-    from engine.studies.summary import summary
     from engine.treebank.load import load_treebank
     from engine.trees.decoding import Decoding
 
@@ -79,7 +80,7 @@ def evaluate(
             options.warn_of_ignored(spec, decoding, context > 0)
     survey.log_warnings()
     if out:
-        from engine.studies.outputs import write_outputs
+        from engine.analyses.outputs import write_outputs
 
         write_outputs(out, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
         log.info("Wrote the analyses to %s; report.html shows them.", out)
@@ -90,9 +91,9 @@ def evaluate(
 
 
 def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
+    from engine.analyses.accuracy import accuracy
+    from engine.analyses.summary import describe
     from engine.export.tables import cell, records
-    from engine.studies.accuracy import accuracy
-    from engine.studies.summary import describe
 
     def both(row: dict, reach: str) -> str:
         return " | ".join(cell(row, f"{reach}_{kind}").value.rjust(5) for kind in ("precision", "recall"))

@@ -8,7 +8,7 @@ def models(as_json: AsJson = False) -> None:
     """List the models that have names."""
     from engine.models.resolve import SUFFIXES
     from engine.scoring.cost import Stopwatch
-    from engine.studies.model_list import catalogue_facts
+    from engine.scoring.model_facts import catalogue_facts
 
     rows = catalogue_facts(Stopwatch())
     if as_json:

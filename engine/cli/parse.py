@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from engine.cli import options
-from engine.cli.terminal import progress_bar, save_or_print
+from engine.cli.terminal import save_or_print
 from engine.errors import CpmiError, log
+from engine.progress import progress_bar
 
 Format = Literal["text", "json", "conllu", "reference", "svg", "png", "tikz", "csv"]
 
@@ -45,8 +46,8 @@ def parse(
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
-    from engine.studies.sentence_files import FORMATS
-    from engine.studies.sentence_input import typed_request, with_reference
+    from engine.sentence.files import FORMATS
+    from engine.sentence.input import typed_request, with_reference
     from engine.trees.decoding import Decoding
 
     if output_format == "png" and not out and sys.stdout.isatty():
@@ -58,7 +59,7 @@ def parse(
     service = ScoreService(pool=ModelPool(device))
     request = typed_request(spec, text, settings, language, words, before, after)
     # A figure compares two trees; the other formats need not wait for a parser.
-    needs_tree = output_format in ("svg", "png", "tikz", "reference") or spec.name == "lengthmatched"
+    needs_tree = output_format in ("svg", "png", "tikz", "reference") or spec.copies_tree
     with progress_bar() as progress:
         request = with_reference(
             service, request, reference or ("auto" if needs_tree else "known"), language, progress

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from engine.cli.options import Scheduler, Workers
-from engine.cli.terminal import print_json, print_table, progress_bar
+from engine.cli.terminal import print_json, print_table
 from engine.cli.transform import RULE_NAMES, Encoding, Passive, UdVersion
+from engine.progress import progress_bar
 
 
 def schemes(
@@ -24,8 +25,8 @@ def schemes(
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
     """Train a parser on UD and under each rule, and score each on its own trees."""
+    from engine.scheme_study.study import run_study
     from engine.schemes.options import Options
-    from engine.schemes.study import run_study
     from engine.schemes.transform import PAPER_RULES
     from engine.scoring.cluster import open_cluster
 

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from engine.cli import options
-from engine.cli.terminal import progress_bar
 from engine.errors import CpmiError, log
 from engine.paths import APP_ROOT
+from engine.progress import progress_bar
 
 
 def app(
@@ -38,7 +38,7 @@ def app(
     """Start the dashboard. `cpmi` alone does the same."""
     from dataclasses import replace
 
-    from engine.classroom import CLASSROOM, Policy, fetch_models, is_loopback
+    from engine.server.policy import CLASSROOM, Policy, fetch_models, is_loopback
 
     chosen: dict[str, Any] = {
         "models": tuple(models or ()),

@@ -4,17 +4,12 @@ import io
 import json
 import logging
 import sys
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from engine.errors import log
 from engine.files import as_bytes, write_whole
-from engine.progress import Progress
-
-LOG_FILE_INTERVAL_S = 30
 
 
 class _ToStandardError(logging.Handler):
@@ -56,51 +51,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for line in lines:
         cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
         print("  ".join(cells).rstrip())
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar with the time left on a terminal; in a log file, a line now and then."""
-    if not sys.stderr.isatty():
-        yield _progress_lines()
-        return
-    from rich import progress as rich
-    from rich.console import Console
-
-    columns = (
-        rich.TextColumn("{task.description}", markup=False),
-        rich.BarColumn(),
-        rich.TaskProgressColumn(),
-        rich.TimeRemainingColumn(),
-    )
-    with rich.Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        speed_estimate_period=600,
-    ) as bars:
-        bar = bars.add_task("", visible=False)
-
-        def report(task: str, done: float, total: float) -> None:
-            if bars.tasks[0].description != task:
-                bars.reset(bar, description=task, completed=int(done), visible=True)
-            bars.update(bar, completed=done, total=total or None)
-
-        yield report
-
-
-def _progress_lines() -> Progress:
-    starts: dict[str, tuple[float, float]] = {}
-    printed = time.monotonic()
-
-    def report(task: str, done: float, total: float) -> None:
-        nonlocal printed
-        now = time.monotonic()
-        since, done_then = starts.setdefault(task, (now, done))
-        if now - printed >= LOG_FILE_INTERVAL_S and done_then < done < total:
-            left = (now - since) * (total - done) / (done - done_then)
-            print(f"{task}: {done / total:.0%}, about {left / 60:.1f} min left", file=sys.stderr)
-            printed = now
-
-    return report

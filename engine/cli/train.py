@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 from engine.cli.options import Device, Precision
-from engine.cli.terminal import print_table, progress_bar
+from engine.cli.terminal import print_table
 from engine.errors import CpmiError, log
 from engine.models.catalogue import DEFAULT_MODEL
+from engine.progress import progress_bar
 
 train = typer.Typer(
     help="Train Word2Vec, an LSTM, a POS probe or the reference parser.", rich_markup_mode=None

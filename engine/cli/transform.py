@@ -28,7 +28,8 @@ def transform(
     encoding: Encoding = None,
 ) -> None:
     """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
-    from engine.cli.terminal import progress_bar, save_or_print
+    from engine.cli.terminal import save_or_print
+    from engine.progress import progress_bar
     from engine.schemes.options import Options
     from engine.schemes.transform import check_rules, transform_treebank
     from engine.treebank.load import load_treebank

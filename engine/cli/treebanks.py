@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from engine.cli.terminal import print_table, progress_bar
+from engine.cli.terminal import print_table
+from engine.progress import progress_bar
 
 app = typer.Typer(rich_markup_mode=None)
 

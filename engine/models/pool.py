@@ -11,7 +11,7 @@ from engine.models.spec import TRANSFORMERS, Family, ModelSpec, Score
 from engine.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from engine.models.pretrained import Pretrained
+    from engine.models.transformer.pretrained import Pretrained
 
 DEFAULT_BUDGET_GB = 4.0
 # Weights in memory against weights on disk: a packed second copy on x86, or float16 widened.
@@ -53,7 +53,7 @@ class ModelPool:
             del self._sizes[self._groups.popitem(last=False)[0]]
 
     def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
-        from engine.models.pretrained import load_pretrained
+        from engine.models.transformer.pretrained import load_pretrained
 
         return self._keep(
             spec, precision, "network", lambda: load_pretrained(spec, self.device, precision, progress)
@@ -87,7 +87,7 @@ class ModelPool:
 
 
 def _transformer_scorer(spec: ModelSpec, pretrained: "Pretrained") -> Scorer:
-    from engine.models import transformer_scorers as scorers
+    from engine.models.transformer import scorers
 
     if spec.weights:
         from engine.models.trained.probe import load_probe

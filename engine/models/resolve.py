@@ -10,10 +10,10 @@ from pathlib import Path
 
 from engine.errors import CpmiError
 from engine.models import hub
-from engine.models.architecture import describe
 from engine.models.catalogue import CATALOGUE, DEFAULT_MODEL, SHIPPED_WEIGHTS
 from engine.models.spec import BIDIRECTIONAL, TRANSFORMERS, Family, ModelSpec, Score
 from engine.models.trained.weights_file import WeightsInfo, read_info
+from engine.models.transformer.architecture import describe
 
 SUFFIXES = "pos, pos-ib, dist, prob, attention-N"
 _SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}))?(?:=(?P<probe>.+))?")

@@ -59,6 +59,22 @@ class ModelSpec:
         return self.family in (Family.CAUSAL, Family.LSTM)
 
     @property
+    def is_baseline(self) -> bool:
+        return self.family is Family.BASELINE
+
+    @property
+    def is_imported(self) -> bool:
+        return self.family is Family.IMPORTED
+
+    @property
+    def runs_model(self) -> bool:
+        return not (self.is_baseline or self.is_imported)
+
+    @property
+    def copies_tree(self) -> bool:
+        return self.name == "lengthmatched"
+
+    @property
     def is_parser(self) -> bool:
         return self.family in (Family.REFERENCE, Family.SPACY)
 

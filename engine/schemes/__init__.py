@@ -1,1 +1,1 @@
-"""UD transforms, the arc-eager parser and learnability measures."""
+"""The rules that rewrite UD trees."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-MAX_WORDS = 5000
+MAX_WORDS_READ = 5000
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
@@ -76,7 +76,7 @@ def read_blocks(text: str) -> Iterator[Block]:
             ended, interrupted, comments, loose = False, False, [], 0
         block.rows.append(cells)
         block.lines.append(number)
-        if len(block.rows) > 3 * MAX_WORDS:  # room for multiword tokens and empty nodes
+        if len(block.rows) > 3 * MAX_WORDS_READ:  # room for multiword tokens and empty nodes
             break  # The block is refused whatever follows.
     if block.rows:
         block.comments += _remarks(comments)

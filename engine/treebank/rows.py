@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from engine.treebank.blocks import COLUMNS, FORM, ID, MAX_WORDS, MISC, Block, LineError, row_layout
+from engine.treebank.blocks import COLUMNS, FORM, ID, MAX_WORDS_READ, MISC, Block, LineError, row_layout
 from engine.treebank.sentence import BLANK, Origin, Sentence
 from engine.treebank.spacing import spacing_in_text, usual_spacing
 from engine.treebank.tags import looks_like_punctuation, read_tags
@@ -12,8 +12,10 @@ from engine.treebank.validate import find_cycle
 Row = tuple[str, ...]
 Token = tuple[int, int, Row]  # a multiword token: its first word, its last word and its row
 
-_NUMBERS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
-_HEADS: dict[str, int | None] = {str(number): number - 1 for number in range(MAX_WORDS + 1)} | {BLANK: None}
+_NUMBERS = tuple(str(number) for number in range(1, MAX_WORDS_READ + 1))
+_HEADS: dict[str, int | None] = {str(number): number - 1 for number in range(MAX_WORDS_READ + 1)} | {
+    BLANK: None
+}
 _WHOLE = re.compile(r"0*([0-9]{1,9})(\.0+)?")  # spreadsheets and pandas write 2 as 2.0
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
@@ -88,8 +90,10 @@ def _word_rows(rows: list[Row], lines: list[int]) -> tuple[list[Row], list[int],
     for row, line in zip(rows, lines, strict=True):
         expected = len(words) + 1
         if row[ID] == str(expected) or _whole_number(row[ID]) == expected:
-            if expected > MAX_WORDS:
-                raise LineError(lines[0], f"the sentence is longer than the limit of {MAX_WORDS:,} words.")
+            if expected > MAX_WORDS_READ:
+                raise LineError(
+                    lines[0], f"the sentence is longer than the limit of {MAX_WORDS_READ:,} words."
+                )
             words.append(row)
             word_lines.append(line)
         elif span := _RANGE.fullmatch(row[ID]):
@@ -107,8 +111,8 @@ def _word_rows(rows: list[Row], lines: list[int]) -> tuple[list[Row], list[int],
                 " A spreadsheet may have turned a range such as 3-4 into a date." if looks_like_date else ""
             )
             raise LineError(line, f"bad word ID {_shown(row[ID])}.{hint}")
-    if len(rows) > 3 * MAX_WORDS:
-        raise LineError(lines[0], f"the sentence is longer than the limit of {3 * MAX_WORDS:,} rows.")
+    if len(rows) > 3 * MAX_WORDS_READ:
+        raise LineError(lines[0], f"the sentence is longer than the limit of {3 * MAX_WORDS_READ:,} rows.")
     if tokens and tokens[-1][1] >= len(words):
         raise LineError(token_line, f"the multiword token {tokens[-1][2][ID]} runs past the last word.")
     if not words:

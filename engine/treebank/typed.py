@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from engine.errors import CpmiError
-from engine.treebank.blocks import MAX_WORDS
+from engine.treebank.blocks import MAX_WORDS_READ
 from engine.treebank.sentence import BLANK, Origin, Sentence
 from engine.treebank.spacing import spacing_in_text, usual_spacing
 from engine.treebank.tags import PENN_CLOSERS, PENN_OPENERS, looks_like_punctuation
@@ -91,8 +91,8 @@ def _clean(text: str) -> str:
 def _require_words(count: int) -> None:
     if not count:
         raise CpmiError("The text is empty. Type a sentence.")
-    if count > MAX_WORDS:
-        raise CpmiError(f"The sentence is longer than the limit of {MAX_WORDS:,} words.")
+    if count > MAX_WORDS_READ:
+        raise CpmiError(f"The sentence is longer than the limit of {MAX_WORDS_READ:,} words.")
 
 
 def _sentence(words: list[str], spaces: tuple[bool, ...]) -> Sentence:

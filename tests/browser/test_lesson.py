@@ -6,8 +6,8 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from engine.studies.lesson_gallery import gallery
-from engine.studies.lesson_text import steps
+from engine.lesson.gallery import gallery
+from engine.lesson.text import steps
 from tests.browser.corpus_pages import settle
 from tests.browser.server import running_server
 

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from engine.studies.sentence_edit import to_link
+from engine.sentence.edit import to_link
 from engine.treebank.reader import read_treebank
 from tests.browser.server import free_port, running_server
 from tests.support import INPUTS, sentence
@@ -135,7 +135,7 @@ def test_pasting_conllu_and_fixing_the_split(page, server):
 
 
 def test_each_download_is_the_command_lines_file(page, server, cpmi, tmp_path):
-    from engine.studies.sentence_files import FORMATS
+    from engine.sentence.files import FORMATS
 
     visit(page, server)
     page.get_by_role("button", name="Export").click()

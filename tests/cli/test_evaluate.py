@@ -5,20 +5,20 @@ import shlex
 import pandas as pd
 import pytest
 
+from engine.analyses.summary import summary
+from engine.corpus.corpus import Scheme
+from engine.corpus.reproduce import command_line
+from engine.corpus.selection import Selection
+from engine.corpus.study import Analyst, Study
 from engine.errors import TooLongError
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
+from engine.replication.languages import PUBLISHED_FILE
 from engine.scoring.request import Settings
-from engine.studies.corpus import Scheme
-from engine.studies.languages import PUBLISHED_FILE
-from engine.studies.reproduce import command_line
-from engine.studies.selection import Selection
-from engine.studies.study import Analyst, Study
-from engine.studies.summary import summary
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
 from engine.trees.decoding import Decoding
-from tests.studies.worked import SENTENCES, write_models
+from tests.analyses.worked import SENTENCES, write_models
 from tests.support import INPUTS, sentence
 
 PUBLISHED = pd.read_csv(PUBLISHED_FILE, comment="#").set_index("language")

@@ -18,7 +18,7 @@ from engine.export.text import csv_cell, latex_text, plotly_text
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
-from engine.studies.sentence_files import FORMATS
+from engine.sentence.files import FORMATS
 from engine.treebank.reader import read_text, read_treebank
 from engine.trees.decoding import Decoding
 from tests.support import INPUTS, sentence

@@ -2,7 +2,7 @@
 
 from itertools import combinations, product
 
-from engine.schemes.parser.corpus import Vocabulary
+from engine.scheme_study.parser.encoding import Vocabulary
 from engine.treebank.sentence import ROOT
 from tests.support import sentence
 

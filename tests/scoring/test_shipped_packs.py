@@ -11,9 +11,9 @@ from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from engine.scoring.packs import SUFFIX, read_pack
 from engine.scoring.request import treebank_requests
 from engine.scoring.service import ScoreService
-from engine.scoring.shipping import shipments
 from engine.treebank.load import load_treebank
 from tests.browser.server import CPMI, free_port
+from tools.shipping import shipments
 
 PACKS = sorted(SHIPPED_PACKS.rglob(f"*{SUFFIX}"))
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 import streamlit as st
 
+from engine.analyses.views import View, titled
+from engine.corpus.comparison import Comparison
 from engine.export.report import chart_config
 from engine.export.tables import TABLE_STYLE, to_html
-from engine.studies.comparison import Comparison
-from engine.studies.views import View, titled
 from ui.controls import tab_bar
 from ui.corpus.downloads import table_downloads
 from ui.corpus.sentences import CLICKED, show_sentences

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import streamlit as st
 
+from engine.analyses import drill
+from engine.analyses.views import View
+from engine.corpus.selection import Selection, sentence_id
+from engine.corpus.study import Study, Survey
 from engine.export.report import to_report
 from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
+from engine.replication.languages import CREDIT, translations, treebank_name
 from engine.scoring.worker import Job
-from engine.studies import drill
-from engine.studies.languages import CREDIT, translations, treebank_name
-from engine.studies.selection import Selection, sentence_id
-from engine.studies.sentence_trees import diagram_of
-from engine.studies.study import Study, Survey
-from engine.studies.views import View
+from engine.sentence.trees import diagram_of
 from ui.corpus.downloads import download
 from ui.corpus.page import analyst, reproduction, run_name
 from ui.corpus.runs import offer_run

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
+from engine.corpus.raw_text import parse_requests, parsed_treebank
 from engine.errors import CpmiError
 from engine.files import write_whole
 from engine.models.imported import imported_table
@@ -14,7 +15,6 @@ from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.schemes.second_gold import with_trees_from
 from engine.scoring.worker import State
-from engine.studies.raw_text import parse_requests, parsed_treebank
 from engine.treebank.sentence import Treebank
 from ui.corpus.runs import start_run
 from ui.runtime import policy, service

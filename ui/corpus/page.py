@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import streamlit as st
 
+from engine.analyses.summary import describe
+from engine.analyses.views_across import report
+from engine.corpus.comparison import Comparison
+from engine.corpus.reproduce import command_line
+from engine.corpus.study import Analyst, Study, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
-from engine.studies.comparison import Comparison
-from engine.studies.reproduce import command_line
-from engine.studies.study import Analyst, Study, Survey, left_out_note
-from engine.studies.summary import describe
-from engine.studies.views_across import report
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download

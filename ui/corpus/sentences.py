@@ -2,9 +2,8 @@
 
 import streamlit as st
 
+from engine.analyses.drill import Focus
 from engine.export.tables import number, to_csv
-from engine.models.spec import Family
-from engine.studies.drill import Focus
 from ui.corpus.downloads import download
 from ui.diagram import show_diagram
 from ui.links import open_sentence
@@ -78,6 +77,6 @@ def sentence_card(focus: Focus, row: int, heading: str, key: str) -> None:
         st.session_state.pop(CLICKED, None)
         source, index = comparison.corpus.source, comparison.indices[row]
         request = comparison.ledgers[focus.models[0]].scores[index].request
-        model = str(request.spec.weights) if request.spec.family is Family.IMPORTED else request.spec.name
+        model = str(request.spec.weights) if request.spec.is_imported else request.spec.name
         trees = comparison.corpus.scheme.second_gold or source
         open_sentence(trees.name, source.sentences[index], model, request.settings.context)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.corpus.corpus import Scheme
+from engine.corpus.selection import Selection
+from engine.corpus.study import Study
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
-from engine.studies.corpus import Scheme
-from engine.studies.selection import Selection
-from engine.studies.study import Study
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import Decoding

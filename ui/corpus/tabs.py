@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from engine.studies import drill, overlap, views
-from engine.studies.comparison import Comparison
-from engine.studies.views import View, titled
-from engine.studies.views_across import NEEDS_TWO, checkpoint_view
+from engine.analyses import drill, overlap, views
+from engine.analyses.views import View, titled
+from engine.analyses.views_across import NEEDS_TWO, checkpoint_view
+from engine.corpus.comparison import Comparison
 from ui.corpus.display import show_view
 from ui.corpus.downloads import table_downloads
 from ui.corpus.sentences import show_sentences

@@ -6,9 +6,9 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from engine.classroom import addresses, is_loopback
-from engine.studies.lesson_gallery import gallery
-from engine.studies.lesson_text import steps
+from engine.lesson.gallery import gallery
+from engine.lesson.text import steps
+from engine.server.policy import addresses, is_loopback
 from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
 from ui.lesson.stage import Stage, worked_scores

@@ -7,10 +7,10 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.export.diagram import Arc, Tier
+from engine.lesson import worked
+from engine.lesson.text import verdict
 from engine.scoring.scores import Scores
-from engine.studies import lesson
-from engine.studies.lesson_text import verdict
-from engine.studies.sentence_trees import diagram_of
+from engine.sentence.trees import diagram_of
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.baselines import adjacent
 from engine.trees.metrics import agreement
@@ -25,8 +25,8 @@ MOST_LINKS = 200
 
 def draw(stage: Stage) -> None:
     own = {f"own-{at + 1}": each for at, each in enumerate(own_sentences()) if each.has_tree and each.edges}
-    offered = {name: lesson.demo_scores()[name].sentence for name in lesson.DRAWING_SENTENCES} | own
-    name = remembered("drawn", lesson.DRAWING_SENTENCES[0], offered)
+    offered = {name: worked.demo_scores()[name].sentence for name in worked.DRAWING_SENTENCES} | own
+    name = remembered("drawn", worked.DRAWING_SENTENCES[0], offered)
     if not stage.presenting:
         stage.settings.selectbox(
             "Sentence",
@@ -38,7 +38,7 @@ def draw(stage: Stage) -> None:
     sentence, links = offered[name], _links(offered[name])
     if not stage.slide:
         _canvas(stage, sentence, links)
-    elif scores := own_scores(sentence) if name in own else lesson.demo_scores()[name]:
+    elif scores := own_scores(sentence) if name in own else worked.demo_scores()[name]:
         _reveal(stage, scores, frozenset(links))
 
 
@@ -48,14 +48,14 @@ def _links(sentence: Sentence) -> list[Edge]:
     for written in remembered("links", list[str]())[:MOST_LINKS]:
         with suppress(CpmiError, ValueError):
             first, second = map(int, written.split("-"))
-            links = lesson.with_link(sentence, links, first, second)
+            links = worked.with_link(sentence, links, first, second)
     return links
 
 
 def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
     def toggle(first: int, second: int) -> None:
         try:
-            changed = lesson.with_link(sentence, links, first, second)
+            changed = worked.with_link(sentence, links, first, second)
             st.session_state["links"] = [f"{low}-{high}" for low, high in changed]
         except CpmiError as error:
             st.session_state["_refused_link"] = str(error)
@@ -65,7 +65,7 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
     tier = Tier(f"Your tree: {len(links)} of {arcs} links", tuple(Arc(*link, weight=0.5) for link in links))
     with st.container(key="lesson-canvas", border=True, vertical_alignment="bottom"):
         stage.diagram(
-            lesson.one_tree(sentence, tier),
+            worked.one_tree(sentence, tier),
             "canvas",
             on_arc=lambda edge: toggle(*edge),
             on_link=toggle,
@@ -98,8 +98,8 @@ def _reveal(stage: Stage, scores: Scores, links: frozenset[Edge]) -> None:
     )
     trees = {"You": links, scores.spec.title: scores.edges(), BASELINE: adjacent(sentence)}
     # One key for all three, in the caption: beside each title it would shrink the trees.
-    tiers = [replace(lesson.judged_tier(sentence, title, edges), key=()) for title, edges in trees.items()]
-    diagrams = [diagram_of(sentence, []), *(lesson.one_tree(sentence, tier) for tier in tiers)]
+    tiers = [replace(worked.judged_tier(sentence, title, edges), key=()) for title, edges in trees.items()]
+    diagrams = [diagram_of(sentence, []), *(worked.one_tree(sentence, tier) for tier in tiers)]
     cells = [cell for _ in range(2) for cell in st.columns(2, vertical_alignment="bottom", border=True)]
     for at, (cell, diagram) in enumerate(zip(cells, diagrams, strict=True)):
         with cell:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from engine.errors import CpmiError
+from engine.lesson.gallery import gallery
+from engine.lesson.worked import demo_scores
 from engine.scoring.request import Request, Settings
 from engine.scoring.scores import Scores
-from engine.studies.lesson import demo_scores
-from engine.studies.lesson_gallery import gallery
-from engine.studies.sentence_trees import diagram_of
+from engine.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu

@@ -8,11 +8,11 @@ from html import escape
 import numpy as np
 
 from engine.export.palette import model_colour
+from engine.lesson.text import rounded
+from engine.lesson.worked import LESSON_MODEL
 from engine.models.catalogue import CATALOGUE
-from engine.studies.lesson import LESSON_MODEL
-from engine.studies.lesson_text import rounded
-from engine.studies.sentence_trees import number
-from engine.studies.sentence_why import Reading, Role
+from engine.sentence.trees import number
+from engine.sentence.why import Reading, Role
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Matrix
 

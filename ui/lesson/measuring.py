@@ -4,12 +4,12 @@ import math
 
 import streamlit as st
 
+from engine.lesson import worked
+from engine.lesson.counts import STORY_WORDS, Partner, line_counts, partners, story
+from engine.lesson.text import rounded, times_as_likely
 from engine.scoring.scores import Scores
-from engine.studies import lesson
-from engine.studies.lesson_counts import STORY_WORDS, Partner, line_counts, partners, story
-from engine.studies.lesson_text import rounded, times_as_likely
-from engine.studies.sentence_trees import number
-from engine.studies.sentence_why import explain
+from engine.sentence.trees import number
+from engine.sentence.why import explain
 from ui.lesson import figures
 from ui.lesson.stage import Stage
 from ui.state import remembered
@@ -59,11 +59,11 @@ def matrix(stage: Stage) -> None:
     scores = stage.worked_sentence()
     sentence, pairs = scores.sentence, scores.pair_scores()
     target, hidden = _tested_pair(scores)
-    strongest = max(sorted(scores.edges(lesson.PRIM)), key=pairs.__getitem__)
+    strongest = max(sorted(scores.edges(worked.PRIM)), key=pairs.__getitem__)
     stage.tell(
         target=sentence.words[target],
         hidden=sentence.words[hidden],
-        strongest=lesson.link_name(sentence, strongest),
+        strongest=worked.link_name(sentence, strongest),
         strongest_score=number(pairs[strongest], 1),
         words=len(sentence.scored),
         arcs=len(sentence.edges),
@@ -101,6 +101,6 @@ def _story_word(stage: Stage) -> tuple[str, list[Partner]]:
 def _tested_pair(scores: Scores) -> tuple[int, int]:
     """(target, hidden). Unless chosen, the hidden word is the one that helps most."""
     words = scores.sentence.scored
-    target = remembered("target", lesson.strongest_pair(scores)[0], words)
+    target = remembered("target", worked.strongest_pair(scores)[0], words)
     others = [word for word in words if word != target]
     return target, remembered("hidden", max(others, key=lambda word: scores.matrix[target, word]), others)

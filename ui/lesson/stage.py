@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.export.diagram import Diagram
+from engine.lesson.text import Step
+from engine.lesson.worked import WORKED_SENTENCES, demo_scores
 from engine.scoring.scores import Scores
-from engine.studies.lesson import WORKED_SENTENCES, demo_scores
-from engine.studies.lesson_text import Step
 from ui.diagram import show_diagram
 from ui.state import kept, remembered
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.export.diagram import Diagram
+from engine.lesson import worked
 from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
-from engine.studies import lesson
-from engine.studies.languages import CREDIT, published
-from engine.studies.sentence_trees import diagram_of, number
+from engine.replication.languages import CREDIT, published
+from engine.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge
 from engine.trees.baselines import adjacent
 from engine.trees.decoding import DEFAULT_DECODING
@@ -22,16 +22,16 @@ BASELINE = CATALOGUE["adjacent"].title
 def grow(stage: Stage) -> None:
     scores = stage.worked_sentence()
     sentence, pairs = scores.sentence, scores.pair_scores()
-    grown = [lesson.growth(scores, count) for count in range(stage.slide + 1)]
+    grown = [worked.growth(scores, count) for count in range(stage.slide + 1)]
     now, edges, arcs = grown[-1], frozenset(grown[-1].edges), len(sentence.scored) - 1
     if stage.slide:
         [newcomer] = now.inside - grown[-2].inside
         stage.tell(
             1 if now.candidates else 2,
-            arc=lesson.link_name(sentence, now.edges[-1]),
+            arc=worked.link_name(sentence, now.edges[-1]),
             arc_score=number(pairs[now.edges[-1]], 1),
             newcomer=sentence.words[newcomer],
-            total=number(lesson.total_score(scores, edges), 1),
+            total=number(worked.total_score(scores, edges), 1),
             words=len(sentence.scored),
             arcs=arcs,
         )
@@ -46,9 +46,9 @@ def grow(stage: Stage) -> None:
         st.columns([3, 2], vertical_alignment="center") if stage.presenting else (st.container(),) * 2
     )
     caption = "Bold border: taken. Yellow border: on offer."
-    tier = lesson.weighted_tier(scores, f"{len(edges)} of {arcs} arcs", edges, frozenset(now.edges[-1:]))
+    tier = worked.weighted_tier(scores, f"{len(edges)} of {arcs} arcs", edges, frozenset(now.edges[-1:]))
     with tree.container(key="lesson-growing", vertical_alignment="bottom"):
-        stage.diagram(lesson.one_tree(sentence, tier))
+        stage.diagram(worked.one_tree(sentence, tier))
     with table.container(key="lesson-compact"):
         st.html(
             figures.matrix_table(
@@ -63,24 +63,24 @@ def grow(stage: Stage) -> None:
 
 def cross(stage: Stage) -> None:
     scores = stage.worked_sentence()
-    sentence, free, tidy = scores.sentence, scores.edges(lesson.PRIM), scores.edges()
-    crossing = lesson.crossings(free)[0]
-    free_total, total = (number(lesson.total_score(scores, edges), 1) for edges in (free, tidy))
+    sentence, free, tidy = scores.sentence, scores.edges(worked.PRIM), scores.edges()
+    crossing = worked.crossings(free)[0]
+    free_total, total = (number(worked.total_score(scores, edges), 1) for edges in (free, tidy))
 
     def names(edges: frozenset[Edge]) -> str:
-        return " and ".join(lesson.link_name(sentence, edge) for edge in sorted(edges))
+        return " and ".join(worked.link_name(sentence, edge) for edge in sorted(edges))
 
-    crosser, crossed = (lesson.link_name(sentence, edge) for edge in crossing)
+    crosser, crossed = (worked.link_name(sentence, edge) for edge in crossing)
     changes = {"lost": names(free - tidy), "gained": names(tidy - free)}
     stage.tell(crosser=crosser, crossed=crossed, free_total=free_total, total=total, **changes)
     stage.slide_control()
     if stage.slide:
-        above = lesson.weighted_tier(scores, f"Prim: total {free_total}", free, free - tidy)
-        below = lesson.weighted_tier(scores, f"Eisner: total {total}", tidy, tidy - free)
+        above = worked.weighted_tier(scores, f"Prim: total {free_total}", free, free - tidy)
+        below = worked.weighted_tier(scores, f"Eisner: total {total}", tidy, tidy - free)
         stage.diagram(Diagram(sentence.words, sentence.punctuation, above, (below,)))
     else:
-        tier = lesson.weighted_tier(scores, f"Prim: total {free_total}", free, frozenset(crossing))
-        stage.diagram(lesson.one_tree(sentence, tier))
+        tier = worked.weighted_tier(scores, f"Prim: total {free_total}", free, frozenset(crossing))
+        stage.diagram(worked.one_tree(sentence, tier))
 
 
 def score(stage: Stage) -> None:
@@ -94,28 +94,28 @@ def score(stage: Stage) -> None:
         correct=counts.correct, arcs=counts.gold_edges, uuas=f"{counts.uuas:.0%}", near=counts.near_gold
     )
     if stage.slide:
-        below = lesson.judged_tier(sentence, BASELINE, adjacent(sentence))
+        below = worked.judged_tier(sentence, BASELINE, adjacent(sentence))
         stage.diagram(replace(diagram_of(sentence, []), below=(below,)))
     else:
         stage.diagram(diagram_of(sentence, [scores]))
 
 
 def gold(stage: Stage) -> None:
-    scores, rules = lesson.demo_scores()[lesson.SCHEME_SENTENCE], lesson.SCHEMES[stage.slide]
-    sentence = lesson.under_scheme(scores.sentence, rules)
-    before = lesson.under_scheme(scores.sentence, lesson.SCHEMES[max(stage.slide - 1, 0)])
-    counts, (uuas, near) = agreement(sentence, scores.edges()), lesson.demo_uuas(rules)
+    scores, rules = worked.demo_scores()[worked.SCHEME_SENTENCE], worked.SCHEMES[stage.slide]
+    sentence = worked.under_scheme(scores.sentence, rules)
+    before = worked.under_scheme(scores.sentence, worked.SCHEMES[max(stage.slide - 1, 0)])
+    counts, (uuas, near) = agreement(sentence, scores.edges()), worked.demo_uuas(rules)
     stage.tell(correct=counts.correct, arcs=counts.gold_edges, all_uuas=f"{uuas:.0%}", all_near=f"{near:.0%}")
     stage.slide_control()
     moved = sentence.edges ^ before.edges if stage.slide else sentence.edges ^ scores.edges()
     stage.diagram(diagram_of(sentence, [scores], highlighted=moved), share=0.42)
-    caption = f"UUAS on all {len(lesson.demo_scores())} sentences, under this scheme"
+    caption = f"UUAS on all {len(worked.demo_scores())} sentences, under this scheme"
     with st.container(key="lesson-compact"):
-        st.html(figures.uuas_bars(caption, lesson.LESSON_MODEL, uuas, near))
+        st.html(figures.uuas_bars(caption, worked.LESSON_MODEL, uuas, near))
 
 
 def _many_sentences(stage: Stage) -> None:
-    sentences, (uuas, near) = len(lesson.demo_scores()), lesson.demo_uuas()
+    sentences, (uuas, near) = len(worked.demo_scores()), worked.demo_uuas()
     languages = published(DEFAULT_DECODING).set_index("language")
     theirs, their_near = (languages[f"published_{name}"]["English"] for name in ("uuas", "adjacent"))
     stage.tell(
@@ -126,7 +126,7 @@ def _many_sentences(stage: Stage) -> None:
         languages=len(languages),
     )
     ours = f"UUAS on our {sentences} sentences (model-labelled trees)"
-    st.html(figures.uuas_bars(ours, lesson.LESSON_MODEL, uuas, near))
+    st.html(figures.uuas_bars(ours, worked.LESSON_MODEL, uuas, near))
     papers = "UUAS on English news and Wikipedia (gold trees; published)"
     st.html(figures.uuas_bars(papers, MULTILINGUAL_MODEL, theirs, their_near))
     st.caption(f"{CREDIT} Signed scores, summed both ways; Eisner's method.")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import streamlit as st
 
 from engine.progress import Progress
-from engine.schemes.results import Study
-from engine.schemes.shipped import published, shipped_studies
+from engine.scheme_study import charts, paper, tables
+from engine.scheme_study.results import ParserStudy
+from engine.scheme_study.shipped import published, shipped_studies
 from engine.schemes.transform import RULES
 from engine.scoring.worker import Job, Priority, Worker
-from engine.studies import scheme_paper, scheme_study, scheme_views
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_view, show_whole_table
 from ui.runtime import policy, visitor
@@ -21,7 +21,7 @@ _FIGURES = ["treebank", "rule", "uas_ud", "uas_transformed", "difference"]
 
 def shipped_tab() -> None:
     studies = shipped_studies()
-    ours, theirs = scheme_paper.summary(studies).to_dict("records")
+    ours, theirs = paper.summary(studies).to_dict("records")
     st.markdown(
         "A parser was trained on UD and on each rule's trees, three times each, and scored against its own "
         f"kind of tree (UAS: the share of words with the right head). **UD won {ours['ud_wins']} of our "
@@ -29,14 +29,14 @@ def shipped_tab() -> None:
         f"on {ours['languages']} treebanks; "
         f"the paper has {theirs['ud_win_rate']:.0%} on {theirs['languages']} languages."
     )
-    show_view(scheme_views.difference_view(studies))
+    show_view(charts.difference_view(studies))
     for column, view in zip(
-        st.columns(2, gap="large"), (scheme_views.win_rate_view, scheme_views.coherence_view), strict=True
+        st.columns(2, gap="large"), (charts.win_rate_view, charts.coherence_view), strict=True
     ):
         with column:
             show_view(view(studies))
-    show_whole_table("Our largest differences", "parser_extremes", scheme_study.extremes(studies)[_FIGURES])
-    extremes = scheme_paper.published_extremes(studies).drop(columns="treebank")
+    show_whole_table("Our largest differences", "parser_extremes", tables.extremes(studies)[_FIGURES])
+    extremes = paper.published_extremes(studies).drop(columns="treebank")
     show_whole_table(
         "The paper's largest, with ours where we have the same corpus", "published_extremes", extremes
     )
@@ -73,8 +73,8 @@ def own_tab(treebank: Treebank) -> None:
 def _start(treebank: Treebank) -> None:
     source = treebank.name if treebank.name in listings() else treebank  # a name brings its training split
 
-    def train(progress: Progress) -> Iterator[Study]:
-        from engine.schemes.study import run_study  # it imports numba
+    def train(progress: Progress) -> Iterator[ParserStudy]:
+        from engine.scheme_study.study import run_study  # it imports numba
 
         yield run_study(source, tuple(RULES), progress=progress)
 
@@ -92,15 +92,15 @@ def _watch(job: Job) -> None:
         st.button("Cancel", icon=":material/stop:", on_click=job.cancel)
 
 
-def _show_study(study: Study) -> None:
+def _show_study(study: ParserStudy) -> None:
     for note in study.notes:
         st.caption(plain(note))
     if study.ud is None:
         st.info("No rule changes this treebank, so there is nothing to compare.")
         return
-    differences = scheme_study.differences([study]).drop(columns="treebank")
+    differences = tables.differences([study]).drop(columns="treebank")
     show_whole_table(
         f"UAS on {study.test_words:,} test words; a difference above 0 favours UD", "own_study", differences
     )
-    rows = scheme_study.study_rows([study])[["rule", *study.ud.measures]]
+    rows = tables.study_rows([study])[["rule", *study.ud.measures]]
     show_whole_table("Learnability measures; lower is meant to be easier", "own_measures", rows)

@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 
 import streamlit as st
 
+from engine.corpus.study import Study
+from engine.scheme_study.changes import rule_changes
+from engine.scheme_study.charts import before_and_after, margin_view
+from engine.scheme_study.margins import margin_changes
 from engine.schemes.transform import RULES, transform_treebank
-from engine.studies.scheme_changes import rule_changes
-from engine.studies.scheme_margins import margin_changes
-from engine.studies.scheme_views import before_and_after, margin_view
-from engine.studies.study import Study
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.studies.sentence_edit import from_link
-from engine.studies.sentence_input import demo, find_text
+from engine.sentence.edit import from_link
+from engine.sentence.input import demo, find_text
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.typed import from_text, languages, split_sentences

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.studies.sentence_compare import pair_changes, shared_arcs
-from engine.studies.sentence_trees import diagram_of, number
+from engine.sentence.compare import pair_changes, shared_arcs
+from engine.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge, Sentence
 from ui.diagram import show_diagram
 from ui.jobs import Jobs, show_failure

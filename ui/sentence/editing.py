@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.studies import sentence_edit as edit
+from engine.sentence import edit
 from engine.treebank.sentence import BLANK, Sentence
 from ui.runtime import policy
 from ui.text import show_error

@@ -7,8 +7,8 @@ import streamlit as st
 from engine.models.catalogue import MULTILINGUAL_MODEL
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.scoring.scores import Scores
-from engine.studies.sentence_files import FORMATS
-from engine.studies.sentence_trees import number
+from engine.sentence.files import FORMATS
+from engine.sentence.trees import number
 from engine.treebank.sentence import Origin, Sentence
 from engine.treebank.typed import languages
 from engine.trees.metrics import agreement
@@ -74,7 +74,7 @@ def notices(view: View, scored: list[Scores]) -> None:
         show_failure(view.parse, "parser", "There is no reference tree. ")
     if len(sentence.scored) < 2:
         st.info("There is nothing to link: a tree needs two words that are not punctuation.")
-    elif spec.name == "lengthmatched" and not scored:
+    elif spec.copies_tree and not scored:
         st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
     if view.setup.rules and (warning := not_ud_warning(count_labels([view.annotated]), "this sentence")):
         st.warning(plain(warning))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from engine.models.passage import context_of
-from engine.models.spec import Family, ModelSpec
+from engine.models.spec import ModelSpec
 from engine.models.trained.spacy_parser import installed_pipelines
 from engine.schemes.options import Options
 from engine.schemes.transform import transform_sentence, with_ud_version
 from engine.scoring.request import MAX_WORDS, Request, Settings
 from engine.scoring.scores import Scores
-from engine.studies.sentence_input import context_span, default_parser, parse_request
+from engine.sentence.input import context_span, default_parser, parse_request
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Decoding
 from ui.controls import decoding_controls, refusal, scheme_control
@@ -134,7 +134,7 @@ class View:
     def drawable(self, ticket: Ticket | None = None) -> list[Scores]:
         """The ticket's scores, if there is a tree in them yet."""
         scores = (ticket or self.ticket).scores
-        if scores.spec.family is Family.BASELINE:  # lengthmatched copies the tree that is shown
-            usable = self.sentence.has_tree or scores.spec.name != "lengthmatched"
+        if scores.spec.is_baseline:  # lengthmatched copies the tree that is shown
+            usable = self.sentence.has_tree or not scores.spec.copies_tree
             return [Scores(replace(scores.request, sentence=self.sentence))] if usable else []
         return [scores] if scores.complete or scores.has_pairs else []

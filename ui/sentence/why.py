@@ -11,8 +11,8 @@ from engine.models import hub
 from engine.models.spec import Family, Score
 from engine.progress import Progress
 from engine.scoring.scores import Scores
-from engine.studies.sentence_trees import number
-from engine.studies.sentence_why import Direction, Reading, Role, explain
+from engine.sentence.trees import number
+from engine.sentence.why import Direction, Reading, Role, explain
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
 from ui.glossary import HELP

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from engine.errors import CpmiError
 from engine.models.passage import span_of
-from engine.models.pretrained import Encoded, Pretrained, load_pretrained
 from engine.models.resolve import resolve_model
 from engine.models.spec import BIDIRECTIONAL, ModelSpec, Score
+from engine.models.transformer.pretrained import Encoded, Pretrained, load_pretrained
 from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 

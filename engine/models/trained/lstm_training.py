@@ -18,7 +18,7 @@ from engine.models.trained.network_file import as_stored, save_network
 from engine.models.trained.resume_file import ResumeFile
 from engine.models.trained.training import (
     Descent,
-    Splits,
+    TrainingData,
     fast_arithmetic,
     has_every_head,
     length_batches,
@@ -67,7 +67,7 @@ class _Corpus:
 
 
 def train_lstm(
-    splits: Splits,
+    splits: TrainingData,
     out: Path,
     *,
     cell: Cell,

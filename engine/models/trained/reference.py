@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.errors import CpmiError
-from engine.models.pretrained import Pretrained
 from engine.models.protocol import Parse, Passage, ScoreTable
 from engine.models.trained.arborescence import best_heads
 from engine.models.trained.features import word_vectors
@@ -17,6 +16,7 @@ from engine.models.trained.network_file import load_network
 from engine.models.trained.parse_table import ROOT_LABEL, table_of
 from engine.models.trained.reference_network import ReferenceNetwork
 from engine.models.trained.weights_file import WeightsInfo
+from engine.models.transformer.pretrained import Pretrained
 from engine.treebank.sentence import ROOT
 
 

@@ -12,7 +12,6 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from engine.errors import log
-from engine.models.pretrained import Pretrained
 from engine.models.spec import ModelSpec
 from engine.models.trained.features import encode_all, word_vectors
 from engine.models.trained.network_file import as_stored, save_network
@@ -21,13 +20,14 @@ from engine.models.trained.reference import head_places, parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
 from engine.models.trained.training import (
     Descent,
-    Splits,
+    TrainingData,
     fast_arithmetic,
     has_every_head,
     length_batches,
     seed_epoch,
 )
 from engine.models.trained.weights_file import WeightsInfo
+from engine.models.transformer.pretrained import Pretrained
 from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 
@@ -63,7 +63,7 @@ class _Encoded:
 
 
 def train_reference(
-    splits: Splits,
+    splits: TrainingData,
     spec: ModelSpec,
     encoder: Pretrained,
     out: Path,

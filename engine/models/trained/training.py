@@ -16,13 +16,13 @@ WARM_UP = 0.05  # of the whole run
 
 
 @dataclass(frozen=True)
-class Splits:
+class TrainingData:
     name: str
     train: Sequence[Sentence]
     dev: Sequence[Sentence]
     test: Sequence[Sentence] = ()
 
-    def having(self, what: str, has: Callable[[Sentence], bool]) -> "Splits":
+    def having(self, what: str, has: Callable[[Sentence], bool]) -> "TrainingData":
         """Only the sentences that carry what a model learns from."""
         kept = {}
         for split in ("train", "dev", "test"):
@@ -32,10 +32,10 @@ class Splits:
                 raise CpmiError(f"No {split} sentence of {self.name} has {what}.")
             if lacking := len(sentences) - len(kept[split]):
                 log.warning(f"Left out {lacking} {split} sentences of {self.name} that lack {what}.")
-        return Splits(self.name, **kept)
+        return TrainingData(self.name, **kept)
 
 
-def load_splits(source: str, with_test: bool = False, progress: Progress = silent) -> Splits:
+def load_splits(source: str, with_test: bool = False, progress: Progress = silent) -> TrainingData:
     """A treebank's own splits. Where it has no dev file, every tenth training sentence is held out."""
     present = available_splits(source)
     treebank = load_treebank(source, "train", progress=progress)
@@ -48,7 +48,7 @@ def load_splits(source: str, with_test: bool = False, progress: Progress = silen
         log.warning(f"{treebank.name} has no dev file, so every tenth training sentence is held out.")
         train, dev = tuple(one for place, one in enumerate(train) if place % 10), train[::10]
     has_test = with_test and {"train", "test"} <= set(present)
-    return Splits(
+    return TrainingData(
         treebank.name,
         train,
         dev,

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.models.passage import span_of
 from engine.models.protocol import Passage
-from engine.models.trained.training import Splits
+from engine.models.trained.training import TrainingData
 from tests.support import sentence
 
 NOUNS, VERBS, ADJECTIVES = ["cat", "dog", "owl", "foxes"], ["sees", "likes", "hears"], ["old", "red"]
@@ -29,7 +29,7 @@ def toy_sentence(chance):
 
 def toy_splits(count):
     chance = random.Random(0)
-    return Splits("toy", *([toy_sentence(chance) for _ in range(size)] for size in (count, 20, 20)))
+    return TrainingData("toy", *([toy_sentence(chance) for _ in range(size)] for size in (count, 20, 20)))
 
 
 def save_toy_encoder(folder):

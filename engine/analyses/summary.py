@@ -1,0 +1,39 @@
+"""A comparison in brief: for a program, and for a reader."""
+
+from dataclasses import asdict
+from typing import Any
+
+from engine.analyses.accuracy import accuracy
+from engine.corpus.comparison import Comparison
+from engine.corpus.study import Survey
+from engine.export.tables import records
+from engine.treebank.sentence import Origin
+
+
+def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
+    study = survey.study
+    rows = {row["model"]: row for row in records(accuracy(comparison))}
+    return {
+        "treebank": study.treebank.name,
+        "trees": comparison.corpus.treebank.origin,
+        "scheme": study.scheme.names,
+        "decoding": asdict(study.decoding),
+        "left_out": survey.left_out,
+        "results": [rows[spec.name] for spec in study.models],
+        "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
+    }
+
+
+def describe(survey: Survey, comparison: Comparison) -> str:
+    """What was counted, in a line."""
+    study, treebank = survey.study, comparison.corpus.treebank
+    origin = "" if treebank.origin is Origin.GOLD else f" ({treebank.origin})"
+    share = "" if len(comparison) == len(treebank) else f" of {len(treebank):,}"
+    parts = [
+        f"{treebank.name}: {len(comparison):,}{share} sentence{'s' * (len(treebank) > 1)}",
+        f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
+        *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
+        f"decoding {study.decoding}",
+        *([f"context {study.settings.context}"] if study.settings.context else []),
+    ]
+    return ", ".join(parts) + "."

@@ -1,0 +1,1 @@
+"""The Python interface, which `cpmi_explorer` re-exports."""

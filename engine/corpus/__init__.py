@@ -1,0 +1,1 @@
+"""Many sentences: selection, runs, comparison and the bootstrap."""

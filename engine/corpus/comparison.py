@@ -1,0 +1,133 @@
+"""Models' trees beside the gold trees, as tidy edge tables. Every analysis starts here."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from engine.corpus.corpus import NO_HEAD, Corpus, Indices
+from engine.corpus.ledger import Ledger
+from engine.corpus.selection import sentence_id
+from engine.models.spec import ModelSpec
+from engine.scoring.scores import Scores
+from engine.trees.decoding import Decoding
+
+ADJACENT = "adjacent"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """In its tables, `row` is a place in `indices`; `low` and `high` are the corpus's word numbers."""
+
+    corpus: Corpus
+    indices: list[int]  # of the sentences, in the treebank
+    ledgers: dict[str, Ledger]  # by name: the chosen models, then the other baselines
+    chosen: tuple[str, ...]
+    decoding: Decoding
+    seed: int
+    _edges: dict[tuple[str, Decoding], pd.DataFrame] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.ledgers)
+
+    @property
+    def scoring_models(self) -> tuple[str, ...]:
+        """The chosen models that are no baselines."""
+        return tuple(name for name in self.chosen if not self.spec(name).is_baseline)
+
+    @property
+    def gold_name(self) -> str:
+        return f"{self.corpus.noun} trees"
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What to call each model. Two that share a title, such as checkpoints, go by their names."""
+        titles = {self.gold_name: self.gold_name.capitalize()} | {n: self.spec(n).title for n in self.names}
+        uses = Counter(titles.values())
+        return {name: title if uses[title] == 1 else name for name, title in titles.items()}
+
+    def spec(self, name: str) -> ModelSpec:
+        return self.ledgers[name].spec
+
+    def scores(self, name: str) -> list[Scores]:
+        return [self.ledgers[name].scores[index] for index in self.indices]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [sentence_id(self.corpus.treebank, index) for index in self.indices]
+
+    @cached_property
+    def gold(self) -> pd.DataFrame:
+        """A row for each gold arc: row, low, high, length, dependent."""
+        dependent = np.flatnonzero((self._row_of_word >= 0) & (self.corpus.head != NO_HEAD))
+        head = self.corpus.head[dependent]
+        return self._table(np.minimum(dependent, head), np.maximum(dependent, head), dependent=dependent)
+
+    def edges(self, name: str, decoding: Decoding | None = None) -> pd.DataFrame:
+        """A row for each edge of the model's trees: row, low, high, length, correct."""
+        key = (name, decoding or self.decoding)
+        if key not in self._edges:
+            places, counts = self.ledgers[name].edges(self.indices, key[1])
+            sentences = np.repeat(self.indices, counts)
+            low, high = (self.corpus.numbers(sentences, end) for end in places.T)
+            self._edges[key] = self._table(low, high, correct=self.corpus.is_gold(low, high))
+        return self._edges[key]
+
+    def all_trees(self) -> dict[str, pd.DataFrame]:
+        """The edge tables of the gold trees, and of every model and baseline."""
+        return {self.gold_name: self.gold} | {name: self.edges(name) for name in self.names}
+
+    def found(self, name: str) -> NDArray[np.bool_]:
+        """For each gold arc, whether the model has it."""
+        return among(self.gold, self.edges(name))
+
+    def pairs(self, longest: int) -> pd.DataFrame:
+        """A row for each pair of scored words up to that far apart: row, low, high, length, gold."""
+        rows = self._row_of_word
+        starts = [np.flatnonzero((rows[:-d] == rows[d:]) & (rows[d:] >= 0)) for d in range(1, longest + 1)]
+        low = np.concatenate(starts)
+        high = low + np.repeat(np.arange(1, longest + 1), [len(each) for each in starts])
+        return self._table(low, high, gold=self.corpus.is_gold(low, high))
+
+    def values(self, name: str, pairs: pd.DataFrame) -> NDArray[np.float64]:
+        """(2, pairs): the matrix at [low, high], and at [high, low]."""
+        flat = np.concatenate([scores.matrix.ravel() for scores in self.scores(name)])
+        sizes, rows = self.corpus.sizes[self.indices], pairs["row"].to_numpy()
+        start, size = (np.cumsum(sizes**2) - sizes**2)[rows], sizes[rows]
+        low, high = self.corpus.word[pairs["low"]], self.corpus.word[pairs["high"]]
+        return np.stack([flat[start + low * size + high], flat[start + high * size + low]])
+
+    def by_sentence(self, table: pd.DataFrame, weights: ArrayLike | None = None) -> Indices:
+        """How many of the table's rows each sentence has; with `weights`, how many of those that are true."""
+        return np.bincount(table["row"], weights, len(self)).astype(np.int64)
+
+    def by_group(
+        self, table: pd.DataFrame, groups: ArrayLike, count: int, weights: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
+        """(sentences, count): the sum of `weights` over the table's rows in each of the numbered groups."""
+        cells = table["row"].to_numpy() * count + np.asarray(groups)
+        sums = np.bincount(cells, weights, len(self) * count)
+        return sums.reshape(len(self), count).astype(np.float64)
+
+    @cached_property
+    def _row_of_word(self) -> Indices:
+        rows = np.full(len(self.corpus.treebank), -1)
+        rows[self.indices] = np.arange(len(self))
+        return rows[self.corpus.sentence]
+
+    def _table(self, low: Indices, high: Indices, **more: NDArray) -> pd.DataFrame:
+        columns = {"row": self._row_of_word[low], "low": low, "high": high, "length": high - low}
+        return pd.DataFrame(columns | more)
+
+
+def among(edges: pd.DataFrame, others: pd.DataFrame) -> NDArray[np.bool_]:
+    """For each of the first table's edges, whether the second has it too."""
+    ours, theirs = (pd.Index(t["low"].to_numpy() << 32 | t["length"].to_numpy()) for t in (edges, others))
+    return ours.isin(theirs)

@@ -1,0 +1,70 @@
+"""What one model has scored in one treebank, and the trees decoded from it so far."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.models.spec import ModelSpec
+from engine.scoring.request import Request, Settings, treebank_requests
+from engine.scoring.scores import Scores, decoding_for
+from engine.scoring.service import ScoreService
+from engine.treebank.sentence import Treebank
+from engine.trees.decoding import Decoding
+
+BYTES_AN_EDGE = 4
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Every chosen sentence is scored, skipped for good, or pending."""
+
+    ledger: "Ledger"
+    scored: list[int]
+    skipped: dict[int, str]  # sentence → why
+    pending: dict[int, Request]
+
+
+class Ledger:
+    """It only grows, a whole entry at a time, so threads may share it."""
+
+    def __init__(self, spec: ModelSpec, treebank: Treebank, settings: Settings) -> None:
+        self.spec, self._treebank, self._settings = spec, treebank, settings
+        self.scores: dict[int, Scores] = {}
+        self._requests: dict[int, Request] = {}
+        self._edges: dict[Decoding, dict[int, bytes]] = defaultdict(dict)
+
+    def __len__(self) -> int:
+        return len(self._requests)
+
+    def update(self, service: ScoreService, indices: Sequence[int]) -> Coverage:
+        """Take from the cache what is new there. No model runs."""
+        new = [index for index in indices if index not in self._requests]
+        requests = treebank_requests(self.spec, self._treebank, new, self._settings)
+        self._requests.update(zip(new, requests, strict=True))
+        unknown = {index: self._requests[index] for index in indices if index not in self.scores}
+        skipped = {index: why for index, request in unknown.items() if (why := service.skip_reason(request))}
+        asked = [index for index in unknown if index not in skipped]
+        pending = {}
+        for index, scores in zip(asked, service.lookup([unknown[index] for index in asked]), strict=True):
+            if scores.complete:
+                self.scores[index] = scores
+            elif self.spec.is_imported:
+                skipped[index] = f"no matrix in {self.spec.title}"
+            else:
+                pending[index] = scores.request
+        return Coverage(self, [index for index in indices if index in self.scores], skipped, pending)
+
+    def edges(self, indices: Sequence[int], decoding: Decoding) -> tuple[NDArray[np.int16], list[int]]:
+        """These sentences' edges end to end, as (edges, 2) places in a sentence, and how many each has."""
+        known = self._edges[decoding_for(self.spec, decoding)]
+        for index in indices:
+            if index not in known:
+                known[index] = array("h", chain.from_iterable(self.scores[index].edges(decoding))).tobytes()
+        parts = [known[index] for index in indices]
+        edges = np.frombuffer(b"".join(parts), np.int16).reshape(-1, 2)
+        return edges, [len(part) // BYTES_AN_EDGE for part in parts]

@@ -1,0 +1,1 @@
+"""What the lesson says and works out."""

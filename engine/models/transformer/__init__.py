@@ -1,0 +1,1 @@
+"""Running a transformer: pieces, mask plans and the tuned passes."""

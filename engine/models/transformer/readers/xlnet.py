@@ -1,0 +1,23 @@
+"""XLNet: mask tokens, a permutation mask that hides them from all, and a target mapping for the reads."""
+
+import torch
+from torch import Tensor
+
+from engine.models.transformer.readers.masked import Batch, MaskedReader
+
+
+class XLNetReader(MaskedReader):
+    def inputs(self, batch: Batch) -> dict[str, Tensor]:
+        unseen = batch.hide[:, None, :].expand(-1, len(batch.ids), -1)
+        return super().inputs(batch) | {"perm_mask": unseen.to(self.model.dtype)}
+
+    def logits(self, batch: Batch) -> Tensor:
+        # Targets do not see each other, so the two reads of an input share its pass.
+        slots = torch.arange(len(batch.rows), device=batch.rows.device) - torch.searchsorted(
+            batch.rows, batch.rows
+        )
+        mapping = batch.hide.new_zeros((len(batch.hide), 2, len(batch.ids)), dtype=self.model.dtype)
+        mapping[batch.rows, slots, batch.positions] = 1
+        return self.model(**self.inputs(batch), target_mapping=mapping, use_mems=False).logits[
+            batch.rows, slots
+        ]

@@ -1,0 +1,62 @@
+"""Charts of the shipped counts on English PUD."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from engine.analyses.breakdowns import LONGEST
+from engine.analyses.views import LABELS_DRAWN, View
+from engine.export import charts
+from engine.models.catalogue import BASELINES, title_of
+from engine.replication.counts import shipped_counts, shipped_scores
+from engine.replication.languages import ENGLISH_PUD
+from engine.replication.tables import PUD_SENTENCES
+
+
+def titled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(model=table["model"].map(title_of))
+
+
+def runs() -> dict[str, str]:
+    """A name and a title for each model that has counts on English PUD."""
+    scores = shipped_scores(ENGLISH_PUD)
+    titles = {}
+    for name, row in zip(_names(scores), scores.to_dict("records"), strict=True):
+        notes = [f"context {row['context']}"] * bool(row["context"])
+        notes += [f"sample of {row['sentences']}"] * (row["sentences"] < PUD_SENTENCES)
+        titles[name] = title_of(row["model"]) + f" ({', '.join(notes)})" * bool(notes)
+    return titles
+
+
+def breakdowns(names: Sequence[str]) -> list[View]:
+    legend = charts.Legend(runs(), minor=BASELINES)
+    lengths, labels = (_rows(table, names) for table in ("by_length", "by_label"))
+    ticks = lengths["length"].map(lambda length: f"{length}{'+' * (length == LONGEST)}")
+    commonest = labels.groupby("label")["gold_edges"].max().nlargest(LABELS_DRAWN).index
+    drawn = pd.concat([labels[labels["label"] == label] for label in commonest])
+    return [
+        View(
+            "pud_recall_by_length",
+            "Recall by arc length",
+            "The share of gold arcs of each length that were found.",
+            lengths,
+            charts.bars(lengths, ticks, "recall", legend, ("Length of the gold arc", "Recall")),
+        ),
+        View(
+            "pud_recall_by_label",
+            "Recall by label",
+            "Recall for the commonest relations. The adjacent baseline's is the share with length 1.",
+            labels,
+            charts.bars(drawn, drawn["label"], "recall", legend, ("", "Recall"), lying=True),
+        ),
+    ]
+
+
+def _rows(table: str, names: Sequence[str]) -> pd.DataFrame:
+    rows = shipped_counts(table)
+    rows = rows.assign(model=_names(rows)).drop(columns=["treebank", "context"])
+    return rows[rows["model"].isin(names)].reset_index(drop=True)
+
+
+def _names(rows: pd.DataFrame) -> pd.Series:
+    return rows["model"] + rows["context"].map(lambda context: f"+context{context}" * bool(context))

@@ -1,0 +1,103 @@
+"""The Schemes page's figures, each with its table and reading aid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from engine.analyses.views import View, legend_of
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+from engine.export.diagram import Diagram, Tier, tree_tier
+from engine.export.palette import GREY, MATCH, MISS
+from engine.export.text import plotly_text
+from engine.scheme_study import paper, tables
+from engine.scheme_study.results import ParserStudy
+from engine.schemes.transform import PAPER_RULES, moved_words
+from engine.sentence.trees import tree_title
+from engine.treebank.sentence import Sentence
+
+POINTS = 100  # UAS is stored as a fraction of 1, and the paper speaks of points
+BIN_POINTS = 0.5
+
+
+def before_and_after(before: Sentence, after: Sentence, rules: Sequence[str]) -> Diagram:
+    """The annotated tree above the words, the rewritten one below, with the arcs that moved highlighted."""
+    moved = set(moved_words(before, after))
+
+    def tier(sentence: Sentence, title: str) -> Tier:
+        plain = tree_tier(sentence, title)
+        return replace(plain, arcs=tuple(replace(arc, highlighted=arc.end in moved) for arc in plain.arcs))
+
+    below = tier(after, f"After {', '.join(rules)}")
+    return Diagram(before.words, before.punctuation, tier(before, tree_title(before)), (below,))
+
+
+def margin_view(changes: pd.DataFrame, comparison: Comparison) -> View:
+    aid = (
+        "Above 0, the rule helps the model more than it helps the adjacent baseline: that part of the "
+        "model's disagreement was UD's choice of heads. Below 0, the model's lead shrinks."
+    )
+    titles = ("Rule", "Change in margin over adjacent")
+    figure = charts.bars(changes, changes["rule"], "change", legend_of(comparison), titles)
+    return View("margin_by_scheme", "Change in margin under each rule", aid, changes, figure)
+
+
+def difference_view(studies: Sequence[ParserStudy]) -> View:
+    table = tables.differences(studies)
+    table = table[table["rule"].isin(PAPER_RULES)].reset_index(drop=True)
+    points = POINTS * table["difference"]
+    traces = [
+        {"type": "histogram", "name": name, "x": side.tolist(), "marker": {"color": colour}}
+        | {"xbins": {"start": -POINTS, "size": BIN_POINTS}}
+        for name, side, colour in (
+            ("the rule's trees are easier", points[points < 0], MISS),
+            ("UD is easier, or a tie", points[points >= 0], MATCH),
+        )
+    ]
+    figure = charts.figure(
+        traces,
+        xaxis=charts.axis("UAS on UD minus UAS under the rule, in points"),
+        yaxis=charts.axis("Treebank and rule pairs"),
+        barmode="stack",
+        bargap=0.05,
+    )
+    aid = "Each treebank and rule counts once. Right of 0, the parser learned the UD trees better."
+    return View("parser_differences", "Differences in UAS", aid, table, figure)
+
+
+def win_rate_view(studies: Sequence[ParserStudy]) -> View:
+    table = paper.win_rates(studies)
+    ticks = [f"{row.rule} ({row.configurations})" for row in table.itertuples()]
+    aid = "For each rule (and its number of treebanks), how often the parser does better on UD."
+    figure = _beside_published(ticks, table["ud_win_rate"], table["published"], "Share that UD wins")
+    return View("parser_win_rates", "How often UD wins", aid, table, figure)
+
+
+def coherence_view(studies: Sequence[ParserStudy]) -> View:
+    table = paper.coherence(studies)
+    ticks = [measure.replace("_", " ") for measure in table["measure"]]
+    aid = (
+        "How often a learnability measure picks the scheme that the parser learned better. A coin gets half."
+    )
+    figure = _beside_published(ticks, table["rate"], table["published"], "Share picked rightly")
+    return View("measure_coherence", "Do the measures pick the winner?", aid, table, figure)
+
+
+def _beside_published(
+    ticks: Sequence[str], ours: pd.Series, theirs: pd.Series, title: str
+) -> charts.go.Figure:
+    traces = [
+        {"type": "bar", "name": name, "y": values.tolist(), "marker": marker, "hovertemplate": "%{y:.1%}"}
+        for name, values, marker in (
+            ("ours", ours, {"color": MATCH}),
+            ("published", theirs, {"color": GREY, "pattern": {"shape": "/"}}),
+        )
+    ]
+    half = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
+    return charts.figure(
+        traces,
+        xaxis=charts.axis(ticks=[plotly_text(tick).replace(" ", "<br>") for tick in ticks], tickangle=0),
+        yaxis=charts.axis(title, range=[0, 1], tickformat=".0%"),
+        shapes=[half | {"line": {"color": GREY, "dash": "dash", "width": 1.5}}],
+    )

@@ -1,0 +1,78 @@
+"""The parser study as tidy tables. Pass `shipped_studies()`, or what `run_study` returned, in a list.
+
+Scores and rates are fractions of 1. A difference is UD minus transformed, so above 0 UD is the easier scheme.
+"""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+from engine.scheme_study.results import UD, ParserStudy, SchemeResult
+
+TRANSFORMED, TIE = "transformed", "tie"
+
+
+def study_rows(studies: Sequence[ParserStudy]) -> pd.DataFrame:
+    """A row for each treebank and scheme, UD included, with a column for each learnability measure."""
+    columns = ["treebank", "train_words", "test_words", "rule", "changed_heads", "runs", "uas", "spread"]
+    schemes = [(study, scheme) for study in studies if study.ud for scheme in (study.ud, *study.transformed)]
+    rows = [
+        (
+            *(study.treebank, study.train_words, study.test_words),
+            *(scheme.rule, scheme.changed_heads, len(scheme.runs), scheme.uas, scheme.spread),
+        )
+        for study, scheme in schemes
+    ]
+    table = pd.DataFrame(rows, columns=columns).astype({"spread": float})
+    return table.join(pd.DataFrame([scheme.measures for _, scheme in schemes]))
+
+
+def differences(studies: Sequence[ParserStudy]) -> pd.DataFrame:
+    """A row for each treebank and rule. `clear`: each run of the winner beat each run of the loser."""
+    columns = ["treebank", "rule", "changed_heads", "uas_ud", "uas_transformed"]
+    columns += ["spread_ud", "spread_transformed", "difference", "winner", "clear"]
+    rows = [
+        (
+            *(treebank, other.rule, other.changed_heads, ud.uas, other.uas, ud.spread, other.spread),
+            *(ud.uas - other.uas, _higher(ud.uas, other.uas), _runs_are_apart(ud, other)),
+        )
+        for treebank, ud, other in _pairs(studies)
+    ]
+    numbers = dict.fromkeys(["spread_ud", "spread_transformed", "difference"], float)
+    return pd.DataFrame(rows, columns=columns).astype({**numbers, "clear": bool})
+
+
+def extremes(studies: Sequence[ParserStudy], each_way: int = 5) -> pd.DataFrame:
+    """The rows of `differences` with UD's largest wins, then those with its largest losses."""
+    table = differences(studies).sort_values("difference", ascending=False)
+    wins, losses = table[table.winner == UD], table[table.winner == TRANSFORMED]
+    return pd.concat([wins.head(each_way), losses.tail(each_way)], ignore_index=True)
+
+
+def measure_picks(studies: Sequence[ParserStudy]) -> pd.DataFrame:
+    """A row for each treebank, rule and measure. A measure picks the scheme with the lower value."""
+    columns = ["treebank", "rule", "measure", "value_ud", "value_transformed", "pick", "winner"]
+    rows = [
+        (
+            *(treebank, other.rule, measure, value, other.measures[measure]),
+            *(_higher(-value, -other.measures[measure]), _higher(ud.uas, other.uas)),
+        )
+        for treebank, ud, other in _pairs(studies)
+        for measure, value in ud.measures.items()
+    ]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _pairs(studies: Sequence[ParserStudy]) -> list[tuple[str, SchemeResult, SchemeResult]]:
+    return [(study.treebank, study.ud, other) for study in studies if study.ud for other in study.transformed]
+
+
+def _higher(ud: float, transformed: float) -> str:
+    if math.isclose(ud, transformed, rel_tol=1e-12):  # equal but for rounding
+        return TIE
+    return UD if ud > transformed else TRANSFORMED
+
+
+def _runs_are_apart(one: SchemeResult, other: SchemeResult) -> bool:
+    return len(one.runs) > 1 and (min(one.runs) > max(other.runs) or min(other.runs) > max(one.runs))

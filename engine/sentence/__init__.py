@@ -1,0 +1,1 @@
+"""One sentence: its input, reference tree, edits, explanation and files."""

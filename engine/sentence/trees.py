@@ -1,0 +1,67 @@
+"""One sentence's trees side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.export.diagram import Arc, Diagram, Kind, Tier, tree_tier
+from engine.export.palette import model_colour
+from engine.scoring.scores import Scores
+from engine.treebank.sentence import Edge, Origin, Sentence
+from engine.trees.decoding import DEFAULT_DECODING, Decoding
+from engine.trees.metrics import agreement
+
+
+def tree_title(sentence: Sentence) -> str:
+    return "Gold tree" if sentence.origin is Origin.GOLD else f"Reference tree ({sentence.origin})"
+
+
+def diagram_of(
+    sentence: Sentence,
+    scored: Sequence[Scores],
+    decoding: Decoding = DEFAULT_DECODING,
+    highlighted: frozenset[Edge] = frozenset(),
+) -> Diagram:
+    """The sentence's own tree, if it has one, above the words, and each model's below."""
+    below = tuple(model_tier(sentence, scores, decoding, highlighted) for scores in scored)
+    above = None
+    if any(head is not None for head in sentence.heads):
+        found = (
+            frozenset(arc.edge for arc in below[0].arcs) if len(below) == 1 and sentence.has_tree else None
+        )
+        above = tree_tier(sentence, tree_title(sentence), found, highlighted)
+    return Diagram(sentence.words, sentence.punctuation, above, below)
+
+
+def model_tier(
+    sentence: Sentence, scores: Scores, decoding: Decoding, highlighted: frozenset[Edge] = frozenset()
+) -> Tier:
+    edges = sorted(scores.edges(decoding))
+    pairs = scores.pair_scores(decoding)
+    weights = np.array([pairs[edge] for edge in edges])
+    strongest = np.nanmax(weights, initial=1e-9)
+    has_weights = not (scores.spec.is_baseline or scores.spec.is_parser)
+    arcs = tuple(
+        Arc(
+            *edge,
+            label=number(weight, 1 if strongest >= 2 else 2) if has_weights and np.isfinite(weight) else "",
+            kind=Kind.MATCH if edge in sentence.edges or not sentence.has_tree else Kind.MISS,
+            weight=float(np.sqrt(weight / strongest))
+            if has_weights and weight > 0
+            else 0.3 * (not has_weights),
+            highlighted=edge in highlighted,
+        )
+        for edge, weight in zip(edges, weights, strict=True)
+    )
+    title, noun = scores.spec.title + " (provisional)" * (not scores.complete), sentence.origin.noun
+    colour = model_colour(scores.spec.name)
+    if not (sentence.has_tree and sentence.edges):
+        return Tier(title, arcs, colour=colour)
+    counts = agreement(sentence, frozenset(edges))
+    key = ((Kind.MATCH, f"in the {noun} tree"), (Kind.MISS, "not in it"))
+    return Tier(f"{title}: {counts.correct} of {counts.gold_edges}", arcs, colour=colour, key=key)
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """With a real minus sign, and never −0.0."""
+    return f"{value:z.{decimals}f}".replace("-", "−")

@@ -1,1 +1,0 @@
-"""One file an analysis, each returning a tidy DataFrame."""

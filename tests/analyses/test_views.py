@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.analyses import views
+from engine.analyses.views_across import all_views, report
+from engine.corpus import study
+from engine.corpus.selection import Selection
+from engine.corpus.study import Analyst, Study
+from engine.models.resolve import resolve_model
+from engine.treebank.load import load_treebank
+from engine.treebank.sentence import Treebank
+from tests.analyses.worked import SENTENCES, TREEBANK, compare, write_models
+from tests.support import sentence
+
+
+def test_every_mark_of_every_chart_leads_to_sentences():
+    comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
+    for view in all_views(comparison):
+        assert "gold" not in view.aid + view.figure.to_json().replace("gold_", "").lower(), view.name
+        for trace in view.figure.data:
+            if trace.customdata:
+                assert set(trace.customdata) <= set(view.points.index)
+                focus = view.focus(*view.points.loc[[trace.customdata[0]]].to_numpy(object)[0])
+                rows = focus.sentences().index
+                assert len(rows) or view.name == "wrong_tag_pairs", (view.name, focus.title)
+                assert all(focus.diagram(row).below for row in rows[:1])
+
+
+def test_only_a_chart_with_whiskers_speaks_of_them():
+    comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
+    notes = {view.name: view.interval_note for view in all_views(comparison)}
+    assert "Whiskers" in notes["accuracy"] and "Whiskers" in notes["recall_by_length"]
+    assert notes["jaccard"] == "Brackets in the table are 95% intervals."
+
+
+def test_a_model_keeps_its_colour_whoever_stands_beside_it():
+    def colour(models):
+        figure = views.length_view(
+            compare(models, load_treebank("demo"), selection=Selection(limit=3))
+        ).figure
+        return {trace.name: trace.marker.color for trace in figure.data}["BERT base"]
+
+    assert colour(["bert-base"]) == colour(["distilbert", "bert-base"])
+
+
+@pytest.mark.parametrize("models", [["adjacent"], ["random", "lengthmatched"]])
+def test_one_bare_arc_gives_each_view_a_chart_or_a_reason(models):
+    made = all_views(compare(models, Treebank("tiny", (sentence("a b", "2 0"),))))
+    assert all(view.figure or (view.aid and view.table.empty) for view in made)
+    assert "no relation labels" in made[2].aid and made[0].figure
+
+
+def test_words_stay_text_in_the_report(tmp_path):
+    markup = "</script><i>x"
+    marked = [replace(each, labels=(markup,) * len(each), upos=(markup,) * len(each)) for each in SENTENCES]
+    models = tuple(map(resolve_model, write_models(tmp_path)))
+    survey = Analyst().survey(Study(Treebank(markup, tuple(marked)), models))
+    html = report(survey, Analyst().compare(survey), markup).partition("<body>")[2]
+    assert "<i>" not in html and r"\u003ci\u003e" not in html and "&lt;i&gt;x" in html
+
+
+def test_models_take_ever_longer_turns():
+    unscored = Treebank("new", tuple(sentence(f"word {number}", "0 1") for number in range(16)))
+    survey = Analyst().survey(Study(unscored, (resolve_model("mbert"), resolve_model("distilbert"))))
+    turns = "".join(request.spec.name[0] for request in survey.pending)
+    assert turns == "mmmmdddd" * 2 + "m" * 8 + "d" * 8
+
+
+def test_the_analyst_remembers_within_a_bound(monkeypatch):
+    monkeypatch.setattr(study, "SENTENCES_KEPT", 5)
+    analyst = Analyst()
+
+    def ledger(name):
+        return analyst.survey(Study(TREEBANK, (resolve_model(name),))).coverage[0].ledger
+
+    first = ledger("adjacent")
+    assert ledger("adjacent") is first
+    ledger("random"), ledger("lengthmatched")
+    assert ledger("adjacent") is not first

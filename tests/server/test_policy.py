@@ -1,0 +1,205 @@
+"""Each guard by itself. `tests/browser/test_classroom.py` tries them on a running server."""
+
+import gzip
+import lzma
+import runpy
+import socket
+import sys
+import threading
+import time
+import tomllib
+from dataclasses import replace
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from huggingface_hub import constants
+from streamlit import config, net_util
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from engine.cli import serve
+from engine.errors import CpmiError
+from engine.models import hub
+from engine.models.resolve import resolve_model
+from engine.scoring.worker import Priority, Worker
+from engine.server import policy as classroom
+from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, addresses, fetch_models, policy_for
+from engine.treebank.load import DEMO_FILE
+from tests.support import INPUTS, REPOSITORY
+from ui import jobs, runtime, server, text, treebanks
+from ui.corpus.runs import start_run
+
+
+@pytest.fixture(autouse=True)
+def no_policy(monkeypatch):
+    monkeypatch.setenv(POLICY_VARIABLE, "")
+    runtime.policy.cache_clear()
+    yield
+    runtime.policy.cache_clear()
+
+
+@pytest.fixture
+def empty_hub_cache(monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+
+
+@pytest.fixture
+def launch(cpmi, monkeypatch, empty_hub_cache):
+    """`cpmi FLAGS` up to the point where it would listen."""
+    monkeypatch.setattr(serve, "_check_port", lambda host, port: None)
+    monkeypatch.setattr(runpy, "run_module", lambda *_, **__: None)
+    return cpmi
+
+
+@pytest.fixture
+def secure(monkeypatch):
+    """`server.secure`, undone afterwards. Returns the options that it set."""
+    options = {}
+    monkeypatch.setattr(config, "set_option", options.__setitem__)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(
+            net_util, lookup, lambda: pytest.fail("Streamlit looked up this machine's address")
+        )
+    return lambda policy: server.secure(policy) or options
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "laptop.example", ""])
+def test_any_address_but_loopback_is_a_classroom(launch, host):
+    assert policy_for(host) == CLASSROOM  # as under `streamlit run app.py --server.address HOST`
+    assert launch("--host", host).code == 0
+    assert f"--server.address={host}" in sys.argv and policy_for("127.0.0.1") == CLASSROOM
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "::1", "localhost"])
+def test_loopback_is_not_unless_asked(launch, host):
+    assert launch("--host", host).err == "" and policy_for(None) == Policy()
+    assert launch("--host", host, "--classroom").code == 0 and policy_for(None) == CLASSROOM
+
+
+def test_the_limits_can_be_set_and_are_stated(launch):
+    limits = ("--max-words", "12", "--max-upload-mb", "1", "--max-jobs", "2")
+    run = launch("--classroom", *limits, "--model", "mbert", "--examples", DEMO_FILE)
+    assert policy_for(None) == Policy(True, ("mbert",), 12, 1, 2, examples=str(DEMO_FILE))
+    assert "of its sentences are over the limit of 12 words" in run.err
+    stated = server.announcement(policy_for(None), "192.0.2.7", 80)
+    assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
+    assert stated.endswith("Students open http://192.0.2.7:80/lesson")
+
+
+def test_a_wrong_model_or_file_stops_the_start(launch):
+    assert "Unknown score" in launch("--classroom", "--model", "distilbert:typo").refusal()
+    assert "line" in launch("--examples", INPUTS / "cycle.conllu").refusal()
+
+
+def test_offline_the_class_opens_with_a_warning_for_each_model(launch):
+    run = launch("--classroom", "--model", "gpt2", "--model", "some/model", "--model", "random")
+    assert run.code == 0 and sys.argv[0] == "streamlit"
+    assert [line.split()[4] for line in run.err.splitlines()] == [
+        "openai-community/gpt2",
+        "some/model",
+        "distilbert/distilbert-base-cased",
+    ]
+
+
+def test_the_named_models_and_the_parsers_encoder_are_fetched(empty_hub_cache, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(hub, "fetch", lambda spec, progress: fetched.append((spec.name, progress)))
+    fetch_models(replace(CLASSROOM, models=("mbert", "adjacent")), print)
+    assert fetched == [("mbert", print), ("distilbert", print)]
+
+
+def test_the_address_comes_from_the_machines_interfaces(monkeypatch):
+    hosts = {"lo": "127.0.0.1", "docker": "172.17.0.1", "off": "10.0.0.2", "wifi": "192.168.1.20"}
+    links = {name: [SimpleNamespace(family=socket.AF_INET, address=host)] for name, host in hosts.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: links)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "off") for n in hosts})
+    assert addresses("0.0.0.0", 80) == ["http://192.168.1.20:80", "http://172.17.0.1:80"]
+    assert addresses("::1", 80) == ["http://[::1]:80"]
+
+
+def test_streamlit_never_looks_up_the_machines_address(secure):
+    secure(Policy())
+    assert not is_url_from_allowed_origins("http://other.example")
+    settings = tomllib.loads((REPOSITORY / ".streamlit" / "config.toml").read_text())
+    assert settings["logger"]["hideWelcomeMessage"] and not settings["browser"]["gatherUsageStats"]
+
+
+def test_a_classroom_server_cannot_download_a_model_or_take_a_large_upload(empty_hub_cache, secure):
+    options = secure(CLASSROOM)
+    assert (options["server.maxUploadSize"], options["client.showErrorDetails"]) == (5, "none")
+    assert constants.HF_HUB_OFFLINE
+    with pytest.raises(CpmiError, match="not on this machine"):
+        hub.fetch(resolve_model("distilbert"))
+
+
+@pytest.mark.parametrize(
+    "name", ["gpt2", "distilbert:dist", "distilbert@main", "a/b", "/tmp", ".", "reference"]
+)
+def test_other_models_are_refused_before_they_are_resolved(name, monkeypatch):
+    CLASSROOM.hand_over()
+    monkeypatch.setattr(runtime, "resolve_model", str.upper)
+    with pytest.raises(CpmiError, match="not offered"):
+        runtime.open_model(name)
+    assert [runtime.open_model(each) for each in ("distilbert", "adjacent")] == ["DISTILBERT", "ADJACENT"]
+
+
+def test_no_corpus_run_and_no_treebank_by_path_or_download():
+    CLASSROOM.hand_over()
+    treebanks.listings.clear()
+    with pytest.raises(CpmiError, match="scores no treebanks"):
+        start_run("work", [], "title")
+    for name in (str(DEMO_FILE), "UD_English-PUD"):
+        with pytest.raises(CpmiError, match="no treebank called"):
+            treebanks.open_treebank(name)
+    treebanks.listings.clear()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
+def test_the_upload_limit_counts_unpacked_bytes(pack):
+    replace(CLASSROOM, max_upload_mb=1).hand_over()
+    data = DEMO_FILE.read_bytes()
+    assert len(treebanks.read_upload(pack(data), "small")) == 120
+    with pytest.raises(CpmiError, match=r"limit .* 1 MB"):
+        treebanks.read_upload(pack(data * (10**6 // len(data) + 1)), "large")
+
+
+def test_messages_lose_the_servers_folders(monkeypatch):
+    monkeypatch.setattr(classroom, "APP_ROOT", classroom.Path("/Users/Ann Lee/my app"))
+    message = "Cannot read /Users/Ann Lee/my app/assets/a.bin or /srv/models/b.bin for and/or."
+    CLASSROOM.hand_over()
+    assert text.public(message) == "Cannot read a.bin or b.bin for and/or."
+
+
+def test_a_long_sentence_gives_way_after_its_turn():
+    worker, order = Worker(turn=0.005), []
+
+    def short(progress):
+        yield order.append("short")
+
+    def long(progress):
+        worker.submit("short", short, "Ben", Priority.SENTENCE)
+        for _ in range(3):
+            time.sleep(0.01)
+            yield order.append("long")
+
+    assert worker.submit("long", long, "Ann", Priority.SENTENCE).wait(20)
+    assert order == ["long", "short", "long", "long"]
+
+
+def test_a_visitor_has_only_so_many_waiting_jobs_and_is_told_their_place(monkeypatch):
+    replace(CLASSROOM, max_jobs=2).hand_over()
+    worker, gate = runtime.worker.__wrapped__(), threading.Event()
+
+    def submit(key, visitor):
+        return worker.submit(key, lambda _: iter([gate.wait(20)]), visitor, Priority.SENTENCE, seconds=3)
+
+    monkeypatch.setattr(jobs, "worker", lambda: worker)
+    submit("first", "Ann")
+    second = submit("second", "Ann")
+    with pytest.raises(CpmiError, match="2 jobs waiting, which is the limit"):
+        submit("third", "Ann")
+    submit("third", "Ben")
+    assert jobs._status(second) == "You are number 3 in the queue; the wait is about 6 s"
+    gate.set()

@@ -1,0 +1,117 @@
+"""The packs that ship in `assets/packs`. `make packs` computes those that are missing or out of date."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from engine.models.catalogue import CATALOGUE
+from engine.models.resolve import resolve_model, score_suffixes
+from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT
+from engine.scoring.disk_store import Entry
+from engine.scoring.packs import SUFFIX, read_pack, write_pack
+from engine.scoring.request import Request, Settings, treebank_requests
+from engine.scoring.service import ScoreService
+from engine.treebank.catalogue import entries
+from engine.treebank.load import load_treebank, parallel_id
+from engine.treebank.sentence import Treebank
+
+PARALLEL_SENTENCES = 25
+PARALLEL_WORDS = range(6, 10)
+SENTENCES_A_PACK = 120
+load_once = cache(load_treebank)
+
+
+@dataclass(frozen=True)
+class Shipment:
+    treebank: str
+    model: str
+    choose: Callable[[Treebank], Sequence[int]]
+    context: int = 0
+
+    def parts(self) -> Iterator[tuple[str, list[Request]]]:
+        """Each pack's file name and requests."""
+        spec, treebank = resolve_model(self.model), load_once(self.treebank)
+        for name, indices in self._sentences_by_pack():
+            yield name, treebank_requests(spec, treebank, indices, Settings(self.context))
+
+    def present(self, folder: Path) -> list[int]:
+        """The sentences in its own packs. Others' would bias a sample: a long sentence takes no context."""
+        packs = self._sentences_by_pack()
+        return [index for name, indices in packs if (folder / name).exists() for index in indices]
+
+    def _sentences_by_pack(self) -> Iterator[tuple[str, Sequence[int]]]:
+        chosen = self.choose(load_once(self.treebank))
+        size = SENTENCES_A_PACK if len(chosen) <= SENTENCES_A_PACK else 100
+        context = f".context{self.context}" if self.context else ""
+        stem = f"{self.treebank}/{self.model.replace(':', '.')}{context}"
+        for part, start in enumerate(range(0, len(chosen), size)):
+            yield f"{stem}.{part}{SUFFIX}", chosen[start : start + size]
+
+
+def every(step: int) -> Callable[[Treebank], Sequence[int]]:
+    return lambda treebank: range(0, len(treebank), step)
+
+
+def short_parallel(treebank: Treebank) -> Sequence[int]:
+    """The translations of the first short sentences of English PUD."""
+    short = [parallel_id(s) for s in load_once(ENGLISH_PUD).sentences if len(s.scored) in PARALLEL_WORDS]
+    wanted = set(short[:PARALLEL_SENTENCES])
+    return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
+
+
+def pud_treebanks() -> list[str]:
+    return [entry.folder for entry in entries() if entry.folder.endswith("-PUD")]
+
+
+def shipments() -> list[Shipment]:
+    """Those that pages need most come first."""
+    pinned = [row for row in CATALOGUE.values() if row.revision]
+    attention = [f"{row.name}:attention-{row.layer_count * 5 // 6}" for row in pinned]
+    vector_scores = [
+        f"{row.name}:{score}"
+        for row in pinned
+        for score in score_suffixes(row)
+        if score in ("dist", "pos", "pos-ib")
+    ]
+    first = ["distilbert", "bert-base", "mbert", "distilgpt2"]
+    others = [row.name for row in pinned if row.name not in first]
+    trained = [row.name for row in CATALOGUE.values() if row.weights]
+    tenths = [
+        "bert-large",
+        "bert-base:pos",
+        "bert-base:pos-ib",
+        "bert-base:attention-10",
+        "bert-base-uncased:dist",
+    ]
+    return [
+        *(Shipment("demo", model, every(1)) for model in first + trained),
+        Shipment(ENGLISH_PUD, "distilbert", every(1)),
+        *(Shipment("demo", model, every(1)) for model in others + attention + vector_scores),
+        Shipment(ENGLISH_PUD, "mbert", every(1), PUBLISHED_CONTEXT),
+        *(
+            Shipment(ENGLISH_PUD, model, every(5))
+            for model in ("bert-base", "mbert", "bart-base", "distilgpt2")
+        ),
+        *(Shipment(ENGLISH_PUD, model, every(10)) for model in tenths),
+        *(
+            Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT)
+            for name in pud_treebanks()
+            if name != ENGLISH_PUD
+        ),
+    ]
+
+
+def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
+    """Write each pack that is missing or stale, of the shipments whose `treebank/model` matches a pattern."""
+    service = ScoreService()
+    for shipment in shipments():
+        if patterns and not any(Path(shipment.treebank, shipment.model).match(one) for one in patterns):
+            continue
+        for name, requests in shipment.parts():
+            path = folder / name
+            if path.exists() and {entry.key for entry in read_pack(path)} == {r.key for r in requests}:
+                continue
+            scored = [service.score(request) for request in requests]
+            write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
+            yield path
