@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.errors import CpmiError, log
 from engine.scheme_study.shipped import STUDY_FILE, write_studies
 from engine.scheme_study.study import run_study
-from engine.schemes.transform import RULES
+from engine.schemes.rules import RULES
 
 
 def rebuild(folders: Sequence[str], path: Path = STUDY_FILE) -> None:

@@ -8,12 +8,16 @@ from engine.cli.options import Scheduler, Workers
 from engine.cli.terminal import print_json, print_table
 from engine.cli.transform import RULE_NAMES, Encoding, Passive, UdVersion
 from engine.progress import progress_bar
+from engine.schemes.options import Options
+from engine.schemes.rules import PAPER_RULES, RULES
+
+_DEFAULT = f"all but {', '.join(name for name in RULES if name not in PAPER_RULES)}"
 
 
 def schemes(
     treebank: Annotated[str, typer.Argument(help="A UD folder, a catalogue name, a file or demo.")],
     rule: Annotated[
-        list[str] | None, typer.Option(help=f"{RULE_NAMES}; each is studied alone. [default: all but aux]")
+        list[str] | None, typer.Option(help=f"{RULE_NAMES}; each is studied alone. [default: {_DEFAULT}]")
     ] = None,
     runs: Annotated[int, typer.Option(help="Trainings of each scheme.")] = 3,
     seed: Annotated[int, typer.Option(help="Of the first training, and of the split if one is needed.")] = 0,
@@ -26,8 +30,6 @@ def schemes(
 ) -> None:
     """Train a parser on UD and under each rule, and score each on its own trees."""
     from engine.scheme_study.study import run_study
-    from engine.schemes.options import Options
-    from engine.schemes.transform import PAPER_RULES
     from engine.scoring.cluster import open_cluster
 
     with open_cluster(workers, scheduler) as cluster, progress_bar() as progress:

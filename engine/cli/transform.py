@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from engine.errors import CpmiError, log
+from engine.schemes.options import Options
+from engine.schemes.rules import RULES
 
-RULE_NAMES = "case, mark, det, mwe, name, cop, cc or aux"
+RULE_NAMES = " or ".join(", ".join(RULES).rsplit(", ", 1))
 UdVersion = Annotated[
     int | None, typer.Option(metavar="1|2", help="The UD version, if the labels do not show it.")
 ]
@@ -30,7 +32,6 @@ def transform(
     """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
     from engine.cli.terminal import save_or_print
     from engine.progress import progress_bar
-    from engine.schemes.options import Options
     from engine.schemes.transform import check_rules, transform_treebank
     from engine.treebank.load import load_treebank
     from engine.treebank.writer import to_conllu

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from engine.schemes.options import DEFAULTS, Options
-from engine.schemes.transform import RULES, moved_words, transform_treebank
+from engine.schemes.rules import RULES
+from engine.schemes.transform import moved_words, transform_treebank
 from engine.treebank.sentence import Treebank
 
 

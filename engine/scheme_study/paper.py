@@ -1,6 +1,6 @@
 """Our parser study beside Wisniewski & Lacroix's. Credit them with `published()["source"]`.
 
-The paper does not run verb groups, so `aux` is in no total here and has no published value.
+A rule that the paper does not run, such as `aux`, is in no total here and has no published value.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import pandas as pd
 from engine.scheme_study.results import UD, ParserStudy
 from engine.scheme_study.shipped import published
 from engine.scheme_study.tables import TIE, TRANSFORMED, differences, measure_picks
-from engine.schemes.transform import PAPER_RULES, RULES
+from engine.schemes.rules import PAPER_RULES, RULES
 
 
 def summary(studies: Sequence[ParserStudy]) -> pd.DataFrame:

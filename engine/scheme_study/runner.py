@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from operator import methodcaller
 
 from engine.progress import Progress, silent
 from engine.scheme_study.task_cache import TaskCache
@@ -14,11 +15,6 @@ REPORT_EVERY_S = 0.25
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def run_task(task: Task) -> Figures:
-    """What an executor is given, as a top-level function so that it can be sent to other processes."""
-    return task.run()
 
 
 def run_tasks(
@@ -58,7 +54,7 @@ def run_tasks(
     pending: dict[Future[Figures], Task] = {}
     try:
         for task in missing:
-            pending[pool.submit(run_task if executor else run_here, task)] = task
+            pending[pool.submit(methodcaller("run") if executor else run_here, task)] = task
         while pending:
             for future in wait(pending, REPORT_EVERY_S, FIRST_COMPLETED).done:
                 keep(future)

@@ -15,7 +15,8 @@ from engine.scheme_study.splits import Splits, load_splits
 from engine.scheme_study.tasks import Measuring, Task, Training
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.options import DEFAULTS, Options
-from engine.schemes.transform import PAPER_RULES, check_rules, transform_sentence, with_ud_version
+from engine.schemes.rules import PAPER_RULES
+from engine.schemes.transform import check_rules, transform_sentence, with_ud_version
 from engine.treebank.sentence import Sentence, Treebank
 
 RUNS = 3

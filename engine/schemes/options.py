@@ -4,17 +4,11 @@ from dataclasses import dataclass
 
 from engine.errors import CpmiError
 
-NOUN_LABELS = frozenset(
-    {"det", "amod", "nmod", "obl", "nummod", "appos", "acl", "case", "clf"}
-    | {"compound", "name", "flat", "mwe", "fixed", "goeswith"}
-)
-
 
 @dataclass(frozen=True)
 class Options:
     ud_version: int | None = None  # cc: 1 or 2; None tells them apart by the labels
     passive: bool = False  # aux: passive auxiliaries belong to the verb group too
-    noun_labels: frozenset[str] = NOUN_LABELS  # cop: the dependents that stay with the predicate
 
     def __post_init__(self) -> None:
         if self.ud_version not in (None, 1, 2):

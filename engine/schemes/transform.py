@@ -1,44 +1,15 @@
 """Rewriting UD trees so that function words are heads. Only heads and labels change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from engine.errors import CpmiError, log
 from engine.schemes.labels import count_labels, not_ud_warning, ud_version
 from engine.schemes.options import DEFAULTS, Options
-from engine.schemes.rules.chains import chain
-from engine.schemes.rules.coordination import promote_conjunctions
-from engine.schemes.rules.copula import promote_copulas
-from engine.schemes.rules.function_words import promote
-from engine.schemes.rules.verb_groups import demote_auxiliaries, promote_auxiliaries
+from engine.schemes.rules import PAPER_RULES as PAPER_RULES
+from engine.schemes.rules import RULES
 from engine.schemes.tree import Tree
 from engine.treebank.sentence import Sentence, Treebank
-
-
-@dataclass(frozen=True)
-class Rule:
-    apply: Callable[[Tree, Options], None]
-    explanation: str
-
-
-RULES = {
-    "case": Rule(partial(promote, "case"), "A preposition or postposition heads its noun: “on” over “mat”."),
-    "mark": Rule(partial(promote, "mark"), "A subordinating word heads its clause: “that” over “left”."),
-    "det": Rule(partial(promote, "det"), "A determiner heads its noun: “the” over “mat”."),
-    "mwe": Rule(
-        partial(chain, ("mwe", "fixed", "goeswith")),
-        "A fixed expression such as “as well as” becomes a chain, each word heading the next.",
-    ),
-    "name": Rule(
-        partial(chain, ("name", "flat")),
-        "A name such as “John Q Doe” becomes a chain, each word heading the next.",
-    ),
-    "cop": Rule(promote_copulas, "A copula or passive auxiliary heads its clause: “is” over “good”."),
-    "cc": Rule(promote_conjunctions, "The first conjunction heads what it joins: “and” over “A” and “B”."),
-    "aux": Rule(promote_auxiliaries, "Auxiliaries head the verb group: “will” over “have” over “left”."),
-}
-PAPER_RULES = tuple(name for name in RULES if name != "aux")
 
 
 @dataclass(frozen=True)
@@ -111,13 +82,6 @@ def with_ud_version(options: Options, sentences: Sequence[Sentence]) -> Options:
     if options.ud_version:
         return options
     return replace(options, ud_version=ud_version(count_labels(sentences)))
-
-
-def restore_verb_groups(sentence: Sentence) -> Sentence:
-    """The way back from the aux rule: the main verb heads its auxiliaries again."""
-    tree = Tree.of(sentence)
-    demote_auxiliaries(tree)
-    return tree.written_on(sentence)
 
 
 def moved_words(before: Sentence, after: Sentence) -> list[int]:

@@ -21,9 +21,9 @@ def farthest_first(words: Collection[int], head: int) -> list[int]:
 
 @dataclass
 class Tree:
-    heads: list[int | None]
+    heads: list[int | None]  # words count from 0, and the root's head is ROOT, which is -1
     labels: list[str]
-    tags: tuple[str, ...]
+    tags: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, sentence: Sentence) -> "Tree":
@@ -73,3 +73,9 @@ class Tree:
         label = self.labels[child]
         self.take_place(child, of=head)
         self.attach(head, child, label)
+
+    def promote(self, label: str) -> None:
+        """Words with this label become heads. Several on one head form a chain from the outermost one."""
+        for head, function_words in self.labelled(label).items():
+            for word in farthest_first(function_words, head):
+                self.invert(head, word)

@@ -33,6 +33,12 @@ def eisner(scores: NDArray[np.float64]) -> NDArray[np.int64]:
     """Symmetric (n, n) scores → (n − 1, 2) edges, no two of which cross.
 
     No edge can pass over the first word, so every such tree can be hung from it: one root, by construction.
+
+    The two best edges here, 0–2 and 1–3, cross, so only one of them is taken:
+
+    >>> scores = np.array([[0, 1, 9, 0], [1, 0, 2, 8], [9, 2, 0, 3], [0, 8, 3, 0]], float)
+    >>> sorted(eisner(scores).tolist())
+    [[0, 2], [1, 2], [2, 3]]
     """
     size = len(scores)
     worth = np.zeros((3, size, size, 3))

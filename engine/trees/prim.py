@@ -14,7 +14,14 @@ def _rank(scores: NDArray[np.float64], first: int, second: int) -> tuple[float, 
 
 @njit(cache=True, nogil=True)
 def prim(scores: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Symmetric (n, n) scores → (n − 1, 2) edges, in the order in which the tree grows from word 0."""
+    """Symmetric (n, n) scores → (n − 1, 2) edges, in the order in which the tree grows from word 0.
+
+    Edges may cross, as 0–2 and 1–3 do here:
+
+    >>> scores = np.array([[0, 1, 9, 0], [1, 0, 2, 8], [9, 2, 0, 3], [0, 8, 3, 0]], float)
+    >>> prim(scores).tolist()
+    [[0, 2], [2, 3], [1, 3]]
+    """
     size = len(scores)
     edges = np.empty((max(size - 1, 0), 2), np.int64)
     outside = np.arange(size) > 0

@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import CpmiError
 from engine.scheme_study.shipped import published, shipped_studies
-from engine.schemes.transform import PAPER_RULES
+from engine.schemes.rules import PAPER_RULES
 from tools.parser_study import rebuild
 
 
@@ -10,7 +10,9 @@ def test_a_rebuild_gives_the_shipped_figures(shared, tmp_path):
     rebuild([str(shared / "treebanks/r1.3/UD_Kazakh-KTB")], tmp_path / "study.json")
     [fresh] = shipped_studies(tmp_path / "study.json")
     [shipped] = [study for study in shipped_studies() if study.treebank == fresh.treebank]
-    for new, old in zip((fresh.ud, *fresh.transformed), (shipped.ud, *shipped.transformed), strict=True):
+    rebuilt = {scheme.rule: scheme for scheme in (fresh.ud, *fresh.transformed)}
+    for old in (shipped.ud, *shipped.transformed):  # a newer rule need not be in the shipped study
+        new = rebuilt[old.rule]
         assert (new.rule, new.changed_heads, new.runs) == (old.rule, old.changed_heads, old.runs)
         assert new.measures == pytest.approx(old.measures)
 

@@ -5,14 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import CpmiError
-from engine.schemes.options import NOUN_LABELS, Options
-from engine.schemes.transform import (
-    PAPER_RULES,
-    RULES,
-    restore_verb_groups,
-    transform_sentence,
-    transform_treebank,
-)
+from engine.schemes.options import Options
+from engine.schemes.rules import PAPER_RULES, RULES
+from engine.schemes.transform import transform_sentence, transform_treebank
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import ROOT, Origin, Treebank
 from tests.schemes.trees import is_projective, is_tree, tree
@@ -101,7 +96,7 @@ OPTIONS = st.builds(Options, st.sampled_from([1, 2]), st.booleans())
 @given(trees(projective=False), st.permutations(list(RULES)), OPTIONS)
 def test_a_tree_stays_a_tree_over_the_same_words(before, order, options):
     afters = [transform_sentence(before, rules, options) for rules in [order, *([rule] for rule in order)]]
-    for after in [*afters, restore_verb_groups(before)]:
+    for after in afters:
         assert is_tree(after.heads)
         assert after.heads.count(ROOT) == before.heads.count(ROOT)
         assert replace(after, heads=before.heads, labels=before.labels) == before
@@ -126,22 +121,16 @@ def test_subtypes_count_but_plain_aux_is_no_copula():
     assert transform_sentence(tree("2 0", "aux root"), ["cop"]) == tree("2 0", "aux root")
 
 
-def test_the_labels_that_stay_with_a_predicate_can_be_chosen():
+def test_a_nouns_dependents_stay_with_the_predicate():
     before = tree("2 0 2", "cop root obl")
     assert transform_sentence(before, ["cop"]).heads == (ROOT, 0, 1)
-    assert transform_sentence(before, ["cop"], Options(noun_labels=NOUN_LABELS - {"obl"})).heads == (
-        ROOT,
-        0,
-        0,
-    )
 
 
-def test_verb_groups_and_the_way_back():
+def test_verb_groups():
     tags = "PRON AUX PART AUX VERB ADV"  # She will not have left yet
     before = tree("5 5 5 5 0 5", "nsubj aux neg aux root advmod", tags)
     after = transform_sentence(before, ["aux"])
     assert after == tree("2 0 4 2 4 5", "nsubj root neg aux aux advmod", tags)
-    assert restore_verb_groups(after) == before
 
 
 def test_auxiliaries_on_both_sides_chain_by_falling_distance():
@@ -149,7 +138,6 @@ def test_auxiliaries_on_both_sides_chain_by_falling_distance():
     before = tree("2 0 2 2 2", "aux root advmod aux punct", tags)
     after = transform_sentence(before, ["aux"])
     assert after == tree("4 1 1 0 4", "aux aux advmod root punct", tags)
-    assert restore_verb_groups(after) == before
 
 
 @pytest.mark.parametrize("passive", ["auxpass", "aux:pass"])

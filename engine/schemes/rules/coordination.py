@@ -1,9 +1,15 @@
-"""cc: the first conjunction heads the coordination (Wisniewski & Lacroix 2017, section 3 and Figure 3).
+"""cc: the first conjunction heads the coordination.
 
 Ours: a wider repair of crossing arcs, and the step that makes UD v2 coordination look like v1.
+
+>>> tree = Tree([-1, 2, 0], ["root", "cc", "conj"])  # cats and dogs
+>>> RULE.apply(tree, Options(ud_version=2))
+>>> tree.heads  # and → cats, and → dogs
+[1, -1, 1]
 """
 
 from engine.schemes.options import Options
+from engine.schemes.rule import Rule
 from engine.schemes.tree import Tree, base, between
 
 
@@ -43,3 +49,12 @@ def _opening(tree: Tree, first: int, conjunct: int) -> list[int]:
         if label == "cc":
             return passed
     return []
+
+
+RULE = Rule(
+    "cc",
+    "The first conjunction heads what it joins: “and” over “A” and “B”.",
+    "Wisniewski and Lacroix (2017), section 3 and Figure 3",
+    promote_conjunctions,
+    in_paper=True,
+)

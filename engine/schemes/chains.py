@@ -1,4 +1,4 @@
-"""mwe and name: a flat group becomes a left-to-right chain (Wisniewski & Lacroix 2017, Table 1, Figure 2).
+"""A flat group becomes a left-to-right chain (Wisniewski & Lacroix 2017, Table 1, Figure 2).
 
 Ours: head-final groups are turned round, and the group's dependents move so that no arcs cross.
 """
@@ -6,11 +6,10 @@ Ours: head-final groups are turned round, and the group's dependents move so tha
 from bisect import bisect
 from itertools import pairwise
 
-from engine.schemes.options import Options
 from engine.schemes.tree import Tree
 
 
-def chain(labels: tuple[str, ...], tree: Tree, options: Options) -> None:
+def chain(tree: Tree, *labels: str) -> None:
     parts = tree.labelled(*labels)
     inner = {word for words in parts.values() for word in words}
     for top in parts:

@@ -1,0 +1,20 @@
+"""Every worked example in the engine's docstrings runs."""
+
+import doctest
+from importlib import import_module
+
+import pytest
+
+from engine.paths import APP_ROOT
+
+MODULES = [
+    ".".join(path.relative_to(APP_ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted((APP_ROOT / "engine").rglob("*.py"))
+    if ">>> " in path.read_text(encoding="utf-8")
+]
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_worked_examples(name):
+    result = doctest.testmod(import_module(name))
+    assert result.attempted and not result.failed
