@@ -1,7 +1,5 @@
 """Fetching a catalogue file into the cache folder."""
 
-import io
-from collections.abc import Callable
 from pathlib import Path
 
 from engine.errors import CpmiError, log
@@ -27,27 +25,27 @@ def advice(entry: Entry, split: str) -> str:
 
 def download_file(entry: Entry, split: str, progress: Progress) -> Path:
     """Nothing is kept unless the whole file arrives and matches its checksum."""
-    import pooch
+    import httpx2
 
-    file = entry.files[split]
-    failure = f"Cannot download {entry.name}"
+    def failure(cause: str) -> CpmiError:
+        return CpmiError(f"Cannot download {entry.name}: {cause}. {advice(entry, split)}")
 
-    def report(done: int) -> None:
-        if done > (file.size or _LARGEST_OF_UNKNOWN_SIZE):
-            raise CpmiError(f"{failure}: the server sent more than {file.name} holds. {advice(entry, split)}")
-        progress(f"Downloading {file.name}", done, file.size or 0)
-
-    received = _ReportingBuffer(report)
+    file, received = entry.files[split], bytearray()
     try:
-        pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT_S)(_address(entry, split), received, None)
-    except (OSError, ValueError) as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"the server answered {status}" if status else "the connection failed"
-        raise CpmiError(f"{failure}: {cause}. {advice(entry, split)}") from error
-    if not file.matches(received.getvalue()):
-        raise CpmiError(f"{failure}: what arrived does not match its checksum. {advice(entry, split)}")
+        with httpx2.stream("GET", _address(entry, split), timeout=TIMEOUT_S, follow_redirects=True) as answer:
+            if not answer.is_success:
+                raise failure(f"the server answered {answer.status_code}")
+            for chunk in answer.iter_bytes(2**16):
+                received += chunk
+                if len(received) > (file.size or _LARGEST_OF_UNKNOWN_SIZE):
+                    raise failure(f"the server sent more than {file.name} holds")
+                progress(f"Downloading {file.name}", len(received), file.size or 0)
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
+        raise failure("the connection failed") from error
+    if not file.matches(content := bytes(received)):
+        raise failure("what arrived does not match its checksum")
     path = downloaded_path(entry, split)
-    write_whole(path, received.getvalue())
+    write_whole(path, content)
     log.info(
         "Downloaded %s of %s (Universal Dependencies %s). Licence: %s.",
         *(file.name, entry.folder, entry.release, entry.licence),
@@ -57,13 +55,3 @@ def download_file(entry: Entry, split: str, progress: Progress) -> Path:
 
 def _address(entry: Entry, split: str) -> str:
     return f"{SOURCE}/{entry.folder}/{entry.release}/{entry.files[split].name}"
-
-
-class _ReportingBuffer(io.BytesIO):
-    def __init__(self, report: Callable[[int], None]) -> None:
-        super().__init__()
-        self._report = report
-
-    def write(self, chunk: bytes) -> int:  # type: ignore[override]
-        self._report(self.tell() + len(chunk))
-        return super().write(chunk)

@@ -57,8 +57,8 @@ class Sentence:
 
     @cached_property
     def text(self) -> str:
-        spaced = (word + " " * space for word, space in zip(self.words, self.space_after, strict=True))
-        return self.comment("text") or "".join(spaced).rstrip(" ")
+        pairs = zip(self.words, self.space_after, strict=True)
+        return self.comment("text") or "".join(f"{w} " if space else w for w, space in pairs).rstrip(" ")
 
     @cached_property
     def scored(self) -> tuple[int, ...]:

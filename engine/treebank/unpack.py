@@ -50,41 +50,17 @@ def unpack(data: bytes, name: str, max_bytes: int = MAX_UNPACKED_BYTES) -> bytes
             raise _too_large(name, max_bytes)
         return data
     opener = gzip.open if data.startswith(_GZIP) else lzma.open
-    packed = io.BytesIO(data)
     try:
-        with opener(packed, "rb") as stream:
+        with opener(io.BytesIO(data), "rb") as stream:
             start: bytes = stream.read(min(max_bytes, _HELD_UNMEASURED))
             if not stream.read(1):
                 return start
-            size = len(start) + 1
-            # The declared size may refuse a file but never admit one, as it can be too low.
-            # In a file that was cut short it is noise, so the rate so far must bear it out.
-            if min(_declared_size(data), 2 * size * len(data) // packed.tell()) <= max_bytes:
-                while size <= max_bytes and (chunk := stream.read(min(2**20, max_bytes + 1 - size))):
-                    size += len(chunk)
-                if size <= max_bytes:
-                    stream.seek(0)
-                    return stream.read()
+            if stream.seek(max_bytes + 1) <= max_bytes:  # seeking unpacks without keeping, up to the end
+                stream.seek(0)
+                return stream.read()
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise CpmiError(f"{name}: the compressed file is damaged or cut short.") from error
     raise _too_large(name, max_bytes)
-
-
-def _declared_size(data: bytes) -> int:
-    """The unpacked size that gzip's trailer or xz's index gives for the last stream."""
-    if data.startswith(_GZIP):
-        return int.from_bytes(data[-4:], "little")
-    if not data.endswith(b"YZ"):
-        return 0
-    index_size = (int.from_bytes(data[-8:-4], "little") + 1) * 4
-    numbers, number, shift = [], 0, 0
-    for byte in data[-12 - index_size : -16][:4096]:
-        number |= (byte & 0x7F) << shift
-        shift += 7
-        if byte < 0x80:
-            numbers.append(number)
-            number = shift = 0
-    return sum(numbers[3::2])  # a marker, a count, then (packed, unpacked) for each block
 
 
 def _too_large(name: str, max_bytes: int) -> CpmiError:

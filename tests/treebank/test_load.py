@@ -166,6 +166,14 @@ def test_a_bad_download_is_not_kept(served, own_cache, content, cause):
     assert not own_cache.exists()
 
 
+def test_a_cut_connection_keeps_nothing(served, own_cache, monkeypatch):
+    put(served, TWO)
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(50)))
+    with pytest.raises(CpmiError, match="the connection failed"):
+        load_treebank(TOY.name)
+    assert not own_cache.exists()
+
+
 def test_offline_the_message_says_which_file_to_put_where(folder):
     place = download.downloaded_path(TOY, "test")
     with pytest.raises(CpmiError) as refusal:

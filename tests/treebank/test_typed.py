@@ -103,7 +103,7 @@ def test_every_catalogue_language_is_offered_without_importing_spacy():
     script = (
         "import sys; from engine.treebank import load, typed; load.list_treebanks();"
         "typed.has_splitter('ja');"
-        "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'pooch'} & set(sys.modules)))"
+        "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'httpx2'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
