@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint packs
+.PHONY: run test lint packs docs
 
 run: .venv/installed
 	$(BIN)/cpmi $(ARGS)
@@ -19,12 +19,15 @@ lint: .venv/dev-installed
 packs: .venv/installed
 	$(BIN)/python -m tools.packs $(ARGS)
 
+docs: .venv/installed
+	$(BIN)/python -m tools.doc_tables
+
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "CPMI Explorer needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --requirement requirements.txt --editable .
 	@# Compile the decoders now, so that the first page does not wait for that.
-	$(BIN)/python -m engine.trees.compile
+	$(BIN)/python -m tools.compile_decoders
 	touch $@
 
 .venv/dev-installed: .venv/installed requirements-dev.txt

@@ -1,6 +1,5 @@
 """Rebuilding `assets/results` from the packs. The models that need no pack are run."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -47,9 +46,8 @@ def rebuild(cache: ScoreCache) -> None:
                     rows = analysis(comparison)
                     parts[table].append(_led_by(rows[rows["model"] == name], where))
     for table, frames in parts.items():
-        text = io.StringIO()
-        pd.concat(frames).to_csv(text, index=False, float_format="%.8g", lineterminator="\n")
-        write_whole(FOLDER / f"{table}.csv", text.getvalue())
+        text = pd.concat(frames).to_csv(index=False, float_format="%.8g", lineterminator="\n")
+        write_whole(FOLDER / f"{table}.csv", text)
 
 
 def _studies(analyst: Analyst) -> Iterator[Study]:

@@ -9,7 +9,7 @@ from engine.paths import APP_ROOT
 from engine.replication import tables
 from engine.replication.charts import titled
 
-DOC = APP_ROOT / "docs" / "tables.md"
+DOC = APP_ROOT / "docs" / "replication.md"
 _MARKED_TABLE = re.compile(r"<!-- table: (\w+) -->\n(?:\|.*\n)*")
 
 

@@ -58,7 +58,7 @@ def evaluate(
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
-    from engine.scoring.cluster import open_service
+    from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
     from engine.treebank.load import load_treebank
     from engine.trees.decoding import Decoding

@@ -10,8 +10,6 @@ from itertools import count
 from typing import Any
 
 from engine.errors import CpmiError, first_line, log
-from engine.models.pool import ModelPool
-from engine.scoring.service import ScoreService
 
 LOOPBACK = "127.0.0.1"
 CONNECT_TIMEOUT_S = 10
@@ -63,26 +61,6 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator[Cluster
             raise CpmiError("Workers keep dying on one task, perhaps for lack of memory.") from error
         except (CancelledError, distributed.comm.CommClosedError) as error:
             raise CpmiError("The cluster went away. What it finished is cached: run this again.") from error
-
-
-@contextmanager
-def open_service(device: str, workers: int | None, scheduler: str | None) -> Iterator[ScoreService]:
-    """Scoring in this process or on a cluster. Where there are GPUs, a local one has a worker for each."""
-    gpus = 0
-    if workers and workers > 1:
-        from engine.models.device import gpu_count
-
-        gpus = gpu_count(device)
-    if workers and workers > gpus > 0:
-        log.info("Using one worker for each GPU: %d.", gpus)
-        workers = gpus
-    with open_cluster(workers, scheduler) as cluster:
-        if cluster is None:
-            yield ScoreService(pool=ModelPool(device))
-        else:
-            from engine.scoring.cluster_service import ClusterService
-
-            yield ClusterService(cluster, device, gpus)
 
 
 @contextmanager
