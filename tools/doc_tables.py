@@ -1,27 +1,38 @@
-"""The tables of `docs/replication.md`. `make packs` rewrites them, so that they follow the shipped counts."""
+"""`make docs`: rewrite the generated tables in `docs/`, so that they follow the shipped figures."""
 
 import re
+from functools import cache
 
 import pandas as pd
 
 from engine.export.tables import cells, heading, shown_columns
+from engine.files import write_whole
 from engine.paths import APP_ROOT
 from engine.replication import tables
 from engine.replication.charts import titled
+from tools.scheme_tables import scheme_tables
 
-DOC = APP_ROOT / "docs" / "replication.md"
+DOCS = sorted((APP_ROOT / "docs").glob("*.md"))
 _MARKED_TABLE = re.compile(r"<!-- table: (\w+) -->\n(?:\|.*\n)*")
 
 
 def with_current_tables(text: str) -> str:
     """Each `<!-- table: NAME -->` line is followed by that table."""
-    current = _tables()
-    return _MARKED_TABLE.sub(
-        lambda found: f"<!-- table: {found[1]} -->\n{_markdown(current[found[1]])}", text
-    )
+    return _MARKED_TABLE.sub(lambda found: f"<!-- table: {found[1]} -->\n{_tables()[found[1]]}", text)
 
 
-def _tables() -> dict[str, pd.DataFrame]:
+def rewrite_docs() -> None:
+    for doc in DOCS:
+        write_whole(doc, with_current_tables(doc.read_text(encoding="utf-8")))
+
+
+@cache
+def _tables() -> dict[str, str]:
+    worded = {name: _worded(table) for name, table in _replication_tables().items()}
+    return {name: _markdown(table) for name, table in (worded | scheme_tables()).items()}
+
+
+def _replication_tables() -> dict[str, pd.DataFrame]:
     english = titled(tables.english_tables()).drop(columns="data")
     languages = tables.language_table().query("model == 'mbert'")
     return {
@@ -32,7 +43,14 @@ def _tables() -> dict[str, pd.DataFrame]:
     }
 
 
+def _worded(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(cells(table), columns=[heading(column) for column in shown_columns(table)])
+
+
 def _markdown(table: pd.DataFrame) -> str:
-    headings = [heading(column) for column in shown_columns(table)]
-    rows = [headings, ["---"] * len(headings), *([str(cell) for cell in row] for row in cells(table))]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    rows = [table.columns, ["---"] * len(table.columns), *table.itertuples(index=False)]
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)
+
+
+if __name__ == "__main__":
+    rewrite_docs()

@@ -7,14 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.files import write_whole
 from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from tools import counts, shipping
-from tools.doc_tables import DOC, with_current_tables
+from tools.doc_tables import rewrite_docs
 
 if __name__ == "__main__":
     for written in shipping.build(SHIPPED_PACKS, sys.argv[1:]):
         print(written, flush=True)
     with tempfile.TemporaryDirectory() as empty:
         counts.rebuild(ScoreCache(Path(empty)))
-    write_whole(DOC, with_current_tables(DOC.read_text(encoding="utf-8")))
+    rewrite_docs()

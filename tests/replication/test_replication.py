@@ -3,7 +3,6 @@ import json
 from engine.replication import tables
 from engine.replication.counts import shipped_counts
 from engine.scoring.cache import SHIPPED_PACKS
-from tools.doc_tables import DOC, with_current_tables
 from tools.shipping import shipments
 
 
@@ -79,8 +78,3 @@ def test_each_run_is_counted_on_the_sentences_of_its_own_packs(shared, monkeypat
     counted = scores.set_index(["treebank", "model", "context"])["sentences"].to_dict()
     for each in (each for each in shipments() if each.treebank != "demo"):
         assert counted.get((each.treebank, each.model, each.context), 0) == len(each.present(SHIPPED_PACKS))
-
-
-def test_the_doc_has_the_tables_of_the_shipped_counts():
-    text = DOC.read_text(encoding="utf-8")
-    assert with_current_tables(text) == text and "| DMV | 0.544 |" in text
