@@ -19,8 +19,9 @@ from engine.lesson.text import steps
 from engine.models.catalogue import DEFAULT_MODEL
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
+from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
-from engine.sentence.input import demo, parse_request, typed_request
+from engine.sentence.input import choose, demo
 from tests.browser.server import running_server
 from tests.browser.visitor import Visitor, visiting
 
@@ -47,10 +48,10 @@ def in_a_row(texts: Sequence[str]) -> float:
     service, spec = ScoreService(ScoreCache(Path(folder.name))), resolve_model(DEFAULT_MODEL)
     seconds = []
     for text in (WARM_UP, *texts):
-        request, started = typed_request(spec, text), time.perf_counter()
+        request, started = Request(spec, choose(text, "en", []).sentence), time.perf_counter()
         service.score(request)
         scored = time.perf_counter()
-        service.score(parse_request(request.sentence, "reference"))
+        service.score(Request(resolve_model("reference"), request.sentence))
         seconds.append((scored - started, time.perf_counter() - scored))
     folder.cleanup()
     scoring, parsing = map(sum, zip(*seconds[1:], strict=True))

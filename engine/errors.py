@@ -13,6 +13,10 @@ class TooLongError(CpmiError):
     """A sentence past a stated limit. A corpus run skips it, counts it and reports it."""
 
 
+class DownloadError(CpmiError):
+    """The name may be right, but the files could not be fetched."""
+
+
 def first_line(error: BaseException) -> str:
     """A library's error, cut to fit inside a one-line message."""
     lines = str(error).strip().splitlines()

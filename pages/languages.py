@@ -13,12 +13,12 @@ from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
 from ui.corpus.display import show_tabs, show_view
 from ui.corpus.page import analyst
-from ui.corpus.runs import active_runs, watch
+from ui.corpus.runs import watch
 from ui.corpus.settings import reading_controls, sample_control, sidebar
-from ui.runtime import policy
+from ui.runtime import admission, policy
 from ui.treebanks import open_treebank
 
-runs = active_runs()
+runs = admission().active_runs()
 with sidebar():
     spec = languages.model_control()
     measured = languages.languages_control(list(published(DEFAULT_DECODING)["language"]))

@@ -9,7 +9,7 @@ from ui.diagram import show_diagram
 from ui.jobs import Jobs
 from ui.sentence import compare, editing, summary, why
 from ui.sentence.choice import chosen_sentence, sentence_controls
-from ui.sentence.view import View, about_models, setup_controls
+from ui.sentence.settings import about_models, setup_controls
 from ui.text import errors_shown
 
 TABS = {
@@ -26,20 +26,20 @@ setup = setup_controls()
 jobs = Jobs()
 with paragraph:
     choice = chosen_sentence()
-view = View(choice, setup, jobs)
+result = jobs.examine(choice, setup)
 jobs.wait_briefly()
-sentence, annotated, scored = view.sentence, view.annotated, view.drawable()
+sentence, annotated, scored = result.sentence, result.annotated, result.drawable
 
 with st.container(horizontal=True, vertical_alignment="center", key="score-row"):
-    summary.score_row(view, scored)
+    summary.score_row(result, scored)
     status = st.container(gap=None)
-    status.caption(summary.origin_note(view))
+    status.caption(summary.origin_note(result))
     with st.container(horizontal=True, width="content"):
         editing.undo_buttons()
-        summary.export_menu(sentence, view, scored)
+        summary.export_menu(sentence, result, scored)
 with st.container():
     editing.show_refusal()
-    summary.notices(view, scored)
+    summary.notices(result, scored)
 
 pair = why.chosen_pair(sentence)
 show_diagram(
@@ -61,9 +61,9 @@ with panel, errors_shown():
     elif tab == "edit":
         editing.editors(annotated)
     elif tab == "models":
-        compare.models_panel(view, jobs)
+        compare.models_panel(result, jobs)
     elif tab == "pair":
-        compare.pair_panel(view, jobs)
+        compare.pair_panel(result, jobs)
     elif tab == "about":
         about_models(setup.spec)
 with status:

@@ -1,25 +1,18 @@
 """What all visitors of one server share."""
 
-import gc
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 
-from engine.errors import CpmiError
-from engine.models import hub
-from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
-from engine.progress import Progress
-from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Priority, Worker
+from engine.server.admission import Admission
 from engine.server.policy import Policy, policy_for
-from engine.treebank.typed import from_text
+from engine.server.warm_up import load_models
 
 WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
 
@@ -30,14 +23,17 @@ def policy() -> Policy:
 
 
 @st.cache_resource(show_spinner=False)
+def admission() -> Admission:
+    return Admission(policy())
+
+
 def service() -> ScoreService:
     """Pages may call `lookup`, `unfinished` and `skip_reason`. All that computes goes through `worker()`."""
-    return ScoreService(pool=ModelPool(policy().device))
+    return admission().service
 
 
-@st.cache_resource(show_spinner=False)
 def worker() -> Worker:
-    return Worker(policy().max_jobs)
+    return admission().worker
 
 
 def visitor() -> str:
@@ -52,20 +48,7 @@ def open_model(name: str) -> ModelSpec:
 
 @st.cache_resource(show_spinner=False)
 def warm_up() -> None:
-    """Once the first page is out, load what a typed sentence will need, if it is on disk."""
-    scoring, jobs = service(), worker()
-
-    def load(progress: Progress) -> Iterator[None]:
-        sentence = from_text("Warm up.")
-        for name in (policy().models[0], "reference"):
-            yield
-            with suppress(CpmiError):  # whoever asks for this model will be told
-                spec = resolve_model(name)
-                if not hub.needs_download(spec) and spec.runs_model:
-                    request = Request(spec, sentence, Settings(precision=policy().precision))
-                    next(scoring.pool.scorer(spec, policy().precision).fill(request.passage, request.wanted))
-        gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled
-
-    timer = threading.Timer(WARM_UP_DELAY_S, lambda: jobs.submit("warm-up", load, "server", Priority.CORPUS))
+    job = ("warm-up", partial(load_models, policy(), service()), "server", Priority.CORPUS)
+    timer = threading.Timer(WARM_UP_DELAY_S, worker().submit, job)
     timer.daemon = True
     timer.start()

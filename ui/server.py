@@ -11,7 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config, net_util
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from engine.server.policy import Policy, addresses, is_loopback
+from engine.server.addresses import addresses
+from engine.server.policy import Policy, announcement
 from ui.runtime import policy, warm_up
 
 BROWSER_DELAY_S = 0.3
@@ -24,7 +25,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     rules, host, port = policy(), st.get_option("server.address"), st.get_option("server.port")
     secure(rules)
     print(announcement(rules, host, port), file=sys.stderr, flush=True)
-    if rules.classroom:
+    if rules.prepares_at_start:
         warm_up()
     if not st.get_option("server.headless"):
         here = addresses("127.0.0.1" if host in (None, "0.0.0.0") else host, port)[0]
@@ -36,27 +37,14 @@ def secure(rules: Policy) -> None:
     # To judge a request from another origin, Streamlit would ask an outside service for our address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     config.set_option("server.maxUploadSize", rules.max_upload_mb)
-    if rules.classroom:
+    if not rules.may_download:
         from huggingface_hub import constants
 
         constants.HF_HUB_OFFLINE = True  # whatever road a visitor finds to a missing model
+    if not rules.may_command_server:
         config.set_option("server.maxWidgetStateSize", 1)
+    if not rules.may_see_paths:
         config.set_option("client.showErrorDetails", "none")
-
-
-def announcement(rules: Policy, host: str | None, port: int) -> str:
-    first, *others = addresses(host, port)
-    if not rules.classroom:
-        return f"CPMI Explorer is at {first} (Ctrl+C stops it)."
-    lines = [
-        f"Classroom mode (Ctrl+C stops it). Models: {', '.join(rules.models)}.",
-        f"Limits: {rules.describe_limits()}.",
-        f"Students open {first}/lesson",
-        *(f"  or, on another network, {other}/lesson" for other in others),
-    ]
-    if is_loopback(host or ""):
-        lines.append("Only this machine can reach that address. For a room, add --host 0.0.0.0.")
-    return "\n".join(lines)
 
 
 class VisitorsOnly:
@@ -75,6 +63,5 @@ class VisitorsOnly:
                 ):
                     return message
 
-        await self._app(
-            scope, allowed if scope["type"] == "websocket" and policy().classroom else receive, send
-        )
+        is_guarded = scope["type"] == "websocket" and not policy().may_command_server
+        await self._app(scope, allowed if is_guarded else receive, send)

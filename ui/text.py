@@ -28,7 +28,7 @@ def show_error(error: CpmiError | str) -> None:
 def public(message: object) -> str:
     """In a classroom, without the server's folders."""
     text = str(message)
-    if not policy().classroom:
+    if policy().may_see_paths:
         return text
     for folder in policy().private_folders():
         text = text.replace(folder, "/…")

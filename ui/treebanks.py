@@ -11,7 +11,6 @@ from engine.progress import Progress, silent
 from engine.treebank.load import DEMO, Listing, list_treebanks, load_treebank
 from engine.treebank.reader import read_bytes, read_treebank
 from engine.treebank.sentence import Treebank
-from engine.treebank.unpack import MAX_UNPACKED_BYTES
 from ui.runtime import policy
 
 MAX_UPLOADS = 5
@@ -46,11 +45,8 @@ def add_upload(treebank: Treebank) -> str:
 
 
 def read_upload(data: bytes, file_name: str, encoding: str | None = None) -> Treebank:
-    rules = policy()
-    rules.check_upload(len(data))
-    return read_bytes(
-        data, file_name, encoding, rules.max_upload_mb * 10**6 if rules.classroom else MAX_UNPACKED_BYTES
-    )
+    policy().check_upload(len(data))
+    return read_bytes(data, file_name, encoding, policy().max_unpacked_bytes)
 
 
 @st.cache_resource(ttl=5, show_spinner=False)

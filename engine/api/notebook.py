@@ -27,9 +27,10 @@ from engine.paths import cache_folder
 from engine.progress import progress_bar
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Settings
-from engine.scoring.scores import Scores, decoding_for
+from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
-from engine.sentence.input import typed_request, with_reference
+from engine.sentence.input import choose, demo
+from engine.sentence.result import Setup, examine_now
 from engine.sentence.trees import diagram_of
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Sentence
@@ -111,12 +112,10 @@ def score(
 ) -> ScoredSentence:
     """Score one sentence. The arguments are the options of `cpmi parse`."""
     spec, decoding = resolve_model(os.fspath(model)), Decoding(decoder, symmetrize, absolute)
-    decoding_for(spec, decoding)
-    request = typed_request(spec, text, Settings(0, punctuation, precision), language, words)
-    service = _analyst(device, cache_folder()).service
-    with progress_bar() as progress:
-        request = with_reference(service, request, reference or "known", language, progress)
-        return ScoredSentence(request.sentence, service.score(request, progress), decoding)
+    setup = Setup(spec, decoding, Settings(0, punctuation, precision))
+    choice = choose(text, language, [demo()], already_split=words)
+    result = examine_now(_analyst(device, cache_folder()).service, choice, setup, reference)
+    return ScoredSentence(result.sentence, result.scores, decoding)
 
 
 def evaluate(

@@ -8,8 +8,7 @@ import typer
 
 from engine.cli import options
 from engine.cli.terminal import save_or_print
-from engine.errors import CpmiError, log
-from engine.progress import progress_bar
+from engine.errors import CpmiError
 
 Format = Literal["text", "json", "conllu", "reference", "svg", "png", "tikz", "csv"]
 
@@ -47,7 +46,8 @@ def parse(
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
     from engine.sentence.files import FORMATS
-    from engine.sentence.input import typed_request, with_reference
+    from engine.sentence.input import choose, demo
+    from engine.sentence.result import Setup, examine_now
     from engine.trees.decoding import Decoding
 
     if output_format == "png" and not out and sys.stdout.isatty():
@@ -55,16 +55,9 @@ def parse(
     spec, decoding = options.model_from_cli(model), Decoding(decoder, symmetrize, absolute)
     decoding_for(spec, decoding)
     options.warn_of_ignored(spec, decoding, context=bool(before or after))
-    settings = Settings(0, punctuation, precision, seed)
-    service = ScoreService(pool=ModelPool(device))
-    request = typed_request(spec, text, settings, language, words, before, after)
-    # A figure compares two trees; the other formats need not wait for a parser.
-    needs_tree = output_format in ("svg", "png", "tikz", "reference") or spec.copies_tree
-    with progress_bar() as progress:
-        request = with_reference(
-            service, request, reference or ("auto" if needs_tree else "known"), language, progress
-        )
-        scores = service.score(request, progress)
-    if scores.unknown_words:
-        log.warning("%s does not know: %s", spec.title, ", ".join(map(repr, scores.unknown_words)))
-    save_or_print(FORMATS[output_format].write(request.sentence, scores, decoding), out)
+    setup = Setup(spec, decoding, Settings(0, punctuation, precision, seed), before, after)
+    if not reference and output_format in ("svg", "png", "tikz", "reference"):
+        reference = "auto"  # a figure compares two trees; the other formats need not wait for a parser
+    choice = choose(text, language, [demo()], already_split=words)
+    result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, reference)
+    save_or_print(FORMATS[output_format].write(result.sentence, result.scores, decoding), out)

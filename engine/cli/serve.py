@@ -38,7 +38,8 @@ def app(
     """Start the dashboard. `cpmi` alone does the same."""
     from dataclasses import replace
 
-    from engine.server.policy import CLASSROOM, Policy, fetch_models, is_loopback
+    from engine.server.addresses import is_loopback
+    from engine.server.policy import CLASSROOM, Policy
 
     chosen: dict[str, Any] = {
         "models": tuple(models or ()),
@@ -54,7 +55,9 @@ def app(
         _check_examples(examples, policy.max_words)
         policy = replace(policy, examples=str(examples.resolve()))
     _check_port(host, port)
-    if policy.classroom:
+    if policy.prepares_at_start:
+        from engine.server.warm_up import fetch_models
+
         with progress_bar() as progress:
             fetch_models(policy, progress)
     policy.hand_over()

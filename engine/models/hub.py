@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from engine.errors import CpmiError, first_line
+from engine.errors import CpmiError, DownloadError, first_line
 from engine.models.spec import ModelSpec
 from engine.progress import Progress, silent
 
@@ -117,10 +117,10 @@ def _hub_errors(hub_id: str, revision: str) -> Iterator[None]:
         if status in (401, 403, 404):
             cause = "it is no catalogue name or folder, and the Hugging Face hub has no such public model"
             raise CpmiError(f"Unknown model {name!r}: {cause}.") from error
-        raise CpmiError(f"Cannot download {name}: the Hugging Face hub answered {status}.") from error
+        raise DownloadError(f"Cannot download {name}: the Hugging Face hub answered {status}.") from error
     except (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
-        raise CpmiError(
+        raise DownloadError(
             f"The model {name} is not on this machine, and the Hugging Face hub cannot be reached."
         ) from error
     except OSError as error:
-        raise CpmiError(f"Cannot download {name}: {error.strerror or first_line(error)}.") from error
+        raise DownloadError(f"Cannot download {name}: {error.strerror or first_line(error)}.") from error

@@ -4,11 +4,13 @@ import math
 import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
 from engine.errors import CpmiError, log
 from engine.progress import Progress
+from engine.scoring.scores import Scores
 
 # A page polls several times a second, so this long a silence means that its tab was closed.
 PATIENCE_S = 10.0
@@ -47,6 +49,8 @@ class Job:
         self.result: Any = None  # the latest value that the work yielded
         self.error = ""
         self.task, self.done, self.total = "", 0.0, 0.0
+        self.work_done = 0.0  # `fraction` as the last step ended, so never that of a download on the way
+        self.submitted_at = time.monotonic()
         self.seconds_run = self._turn_began = 0.0
         self.watchers: dict[str, float] = {}  # visitor → when they last asked
         self._ended = threading.Event()
@@ -83,6 +87,7 @@ class Job:
         self.state, started = State.RUNNING, time.perf_counter()
         try:
             self.result = next(self._steps)
+            self.work_done = self.fraction
         except StopIteration:
             self.end(State.DONE)
         except _CancelledError:
@@ -114,6 +119,25 @@ class Job:
         self.task, self.done, self.total = task, done, total
         if self._cancelled:
             raise _CancelledError
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A request's scores so far, and the job that adds to them or the reason why there is none."""
+
+    known: Scores
+    job: Job | None = None
+    refusal: str = ""
+    question: str = ""  # to be answered before a slow job starts
+
+    @property
+    def scores(self) -> Scores:
+        latest = self.job.result if self.job else None
+        return Scores(self.known.request, latest.table) if latest else self.known
+
+    @property
+    def error(self) -> str:
+        return self.refusal or (self.job.error if self.job else "")
 
 
 def _started(work: Work, progress: Progress) -> Iterator[Any]:

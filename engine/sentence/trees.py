@@ -53,12 +53,12 @@ def model_tier(
         )
         for edge, weight in zip(edges, weights, strict=True)
     )
-    title, noun = scores.spec.title + " (provisional)" * (not scores.complete), sentence.origin.noun
+    title = scores.spec.title if scores.complete else f"{scores.spec.title} (provisional)"
     colour = model_colour(scores.spec.name)
     if not (sentence.has_tree and sentence.edges):
         return Tier(title, arcs, colour=colour)
     counts = agreement(sentence, frozenset(edges))
-    key = ((Kind.MATCH, f"in the {noun} tree"), (Kind.MISS, "not in it"))
+    key = ((Kind.MATCH, f"in the {sentence.origin.noun} tree"), (Kind.MISS, "not in it"))
     return Tier(f"{title}: {counts.correct} of {counts.gold_edges}", arcs, colour=colour, key=key)
 
 

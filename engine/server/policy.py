@@ -1,18 +1,16 @@
 """What a server's visitors may do. Pages ask here about every value, whether from a control or the URL."""
 
-import ipaddress
 import json
 import os
-import socket
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from engine.errors import CpmiError, log
-from engine.models import hub
-from engine.models.catalogue import BASELINES, DEFAULT_MODEL
+from engine.errors import CpmiError
+from engine.models.catalogue import BASELINES, CATALOGUE, DEFAULT_MODEL
 from engine.paths import APP_ROOT, cache_folder
-from engine.progress import Progress, silent
+from engine.server.addresses import addresses, is_loopback
+from engine.treebank.unpack import MAX_UNPACKED_BYTES
 
 POLICY_VARIABLE = "_CPMI_POLICY"  # how `cpmi app` hands its flags to the dashboard
 
@@ -21,7 +19,7 @@ POLICY_VARIABLE = "_CPMI_POLICY"  # how `cpmi app` hands its flags to the dashbo
 class Policy:
     """The defaults are for one person on their own machine."""
 
-    classroom: bool = False
+    classroom: bool = False  # pages never ask this, but for one of the capabilities below
     models: tuple[str, ...] = (DEFAULT_MODEL,)  # the first is the default; a classroom has only these
     max_words: int = 200
     max_upload_mb: int = 200
@@ -29,22 +27,31 @@ class Policy:
     device: str = "auto"
     precision: str = "float32"
     examples: str = ""  # the path of the teacher's CoNLL-U file
+    may_run_corpora: bool = True
+    may_download: bool = True
+    may_name_models: bool = True  # any Hugging Face id, folder, file, score or spaCy pipeline
+    may_see_paths: bool = True
+    may_command_server: bool = True  # as Streamlit's developer menu does
+    draws_provisional_trees: bool = True
+    prepares_at_start: bool = False  # downloads and loads its models before the first visitor comes
+    shows_invitation: bool = False  # its address and limits, in the lesson
 
     @property
-    def may_run_corpora(self) -> bool:
-        return not self.classroom
+    def listed_models(self) -> tuple[str, ...]:
+        return tuple(CATALOGUE if self.may_name_models else dict.fromkeys((*self.models, *BASELINES)))
+
+    classroom_models = listed_models
 
     @property
-    def may_download(self) -> bool:
-        return not self.classroom
+    def max_unpacked_bytes(self) -> int:
+        return self.max_upload_mb * 10**6 if self.classroom else MAX_UNPACKED_BYTES
 
-    @property
-    def classroom_models(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.models, *BASELINES)))
+    def offers(self, model: str) -> bool:
+        return self.may_name_models or model in self.listed_models
 
     def check_model(self, name: str) -> None:
         """Before the name is resolved, which could touch the disk or the hub."""
-        if self.classroom and name not in self.classroom_models:
+        if not self.offers(name):
             raise CpmiError("That model is not offered in this classroom. Choose one from the list.")
 
     def check_words(self, count: int) -> None:
@@ -72,7 +79,20 @@ class Policy:
         os.environ[POLICY_VARIABLE] = json.dumps(asdict(self))
 
 
-CLASSROOM = Policy(classroom=True, max_words=40, max_upload_mb=5, max_jobs=4)
+CLASSROOM = Policy(
+    classroom=True,
+    max_words=40,
+    max_upload_mb=5,
+    max_jobs=4,
+    may_run_corpora=False,
+    may_download=False,
+    may_name_models=False,
+    may_see_paths=False,
+    may_command_server=False,
+    draws_provisional_trees=False,
+    prepares_at_start=True,
+    shows_invitation=True,
+)
 
 
 def policy_for(host: str | None) -> Policy:
@@ -83,46 +103,16 @@ def policy_for(host: str | None) -> Policy:
     return Policy() if is_loopback(host or "") else CLASSROOM
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def addresses(host: str | None, port: int) -> list[str]:
-    """Where the server can be opened, likeliest first. For "every interface", the system lists them."""
-    hosts = [host] if host and host not in ("0.0.0.0", "::") else _network_hosts() or ["127.0.0.1"]
-    return [f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}" for name in hosts]
-
-
-def _network_hosts() -> list[str]:
-    import psutil
-
-    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = [
-        ipaddress.ip_address(link.address)
-        for name, links in psutil.net_if_addrs().items()
-        for link in links
-        if name in running and link.family == socket.AF_INET
+def announcement(rules: Policy, host: str | None, port: int) -> str:
+    first, *others = addresses(host, port)
+    if not rules.classroom:
+        return f"CPMI Explorer is at {first} (Ctrl+C stops it)."
+    lines = [
+        f"Classroom mode (Ctrl+C stops it). Models: {', '.join(rules.models)}.",
+        f"Limits: {rules.describe_limits()}.",
+        f"Students open {first}/lesson",
+        *(f"  or, on another network, {other}/lesson" for other in others),
     ]
-    usable = (str(address) for address in found if not (address.is_loopback or address.is_link_local))
-    # Containers and VPNs tend to take the other ranges.
-    return sorted(usable, key=lambda host: (not host.startswith("192.168."), not host.startswith("10.")))
-
-
-def fetch_models(policy: Policy, progress: Progress = silent) -> None:
-    """Download now what visitors will need, since they cannot. Without a network the class still opens."""
-    from engine.models.resolve import resolve_model
-
-    # The reference parser reads the default model's vectors.
-    for name in dict.fromkeys((*policy.models, DEFAULT_MODEL)):
-        spec = None
-        try:
-            spec = resolve_model(name)
-            if hub.needs_download(spec):
-                hub.fetch(spec, progress)
-        except CpmiError as error:
-            if spec is None and "cannot be reached" not in str(error):  # a wrong name
-                raise
-            log.warning("%s The lesson works without it, but new sentences need it.", error)
+    if is_loopback(host or ""):
+        lines.append("Only this machine can reach that address. For a room, add --host 0.0.0.0.")
+    return "\n".join(lines)

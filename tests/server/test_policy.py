@@ -23,11 +23,14 @@ from engine.models import hub
 from engine.models.resolve import resolve_model
 from engine.scoring.worker import Priority, Worker
 from engine.server import policy as classroom
-from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, addresses, fetch_models, policy_for
+from engine.server.addresses import addresses
+from engine.server.admission import Admission
+from engine.server.estimates import sentence_status
+from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, announcement, policy_for
+from engine.server.warm_up import fetch_models
 from engine.treebank.load import DEMO_FILE
 from tests.support import INPUTS, REPOSITORY
-from ui import jobs, runtime, server, text, treebanks
-from ui.corpus.runs import start_run
+from ui import runtime, server, text, treebanks
 
 
 @pytest.fixture(autouse=True)
@@ -81,9 +84,11 @@ def test_loopback_is_not_unless_asked(launch, host):
 def test_the_limits_can_be_set_and_are_stated(launch):
     limits = ("--max-words", "12", "--max-upload-mb", "1", "--max-jobs", "2")
     run = launch("--classroom", *limits, "--model", "mbert", "--examples", DEMO_FILE)
-    assert policy_for(None) == Policy(True, ("mbert",), 12, 1, 2, examples=str(DEMO_FILE))
+    assert policy_for(None) == replace(
+        CLASSROOM, models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
+    )
     assert "of its sentences are over the limit of 12 words" in run.err
-    stated = server.announcement(policy_for(None), "192.0.2.7", 80)
+    stated = announcement(policy_for(None), "192.0.2.7", 80)
     assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
     assert stated.endswith("Students open http://192.0.2.7:80/lesson")
 
@@ -149,7 +154,7 @@ def test_no_corpus_run_and_no_treebank_by_path_or_download():
     CLASSROOM.hand_over()
     treebanks.listings.clear()
     with pytest.raises(CpmiError, match="scores no treebanks"):
-        start_run("work", [], "title")
+        Admission(CLASSROOM).start_run("work", [], "title", "Ann")
     for name in (str(DEMO_FILE), "UD_English-PUD"):
         with pytest.raises(CpmiError, match="no treebank called"):
             treebanks.open_treebank(name)
@@ -188,18 +193,16 @@ def test_a_long_sentence_gives_way_after_its_turn():
     assert order == ["long", "short", "long", "long"]
 
 
-def test_a_visitor_has_only_so_many_waiting_jobs_and_is_told_their_place(monkeypatch):
-    replace(CLASSROOM, max_jobs=2).hand_over()
-    worker, gate = runtime.worker.__wrapped__(), threading.Event()
+def test_a_visitor_has_only_so_many_waiting_jobs_and_is_told_their_place():
+    worker, gate = Admission(replace(CLASSROOM, max_jobs=2)).worker, threading.Event()
 
     def submit(key, visitor):
         return worker.submit(key, lambda _: iter([gate.wait(20)]), visitor, Priority.SENTENCE, seconds=3)
 
-    monkeypatch.setattr(jobs, "worker", lambda: worker)
     submit("first", "Ann")
     second = submit("second", "Ann")
     with pytest.raises(CpmiError, match="2 jobs waiting, which is the limit"):
         submit("third", "Ann")
     submit("third", "Ben")
-    assert jobs._status(second) == "You are number 3 in the queue; the wait is about 6 s"
+    assert sentence_status(worker, second) == "You are number 3 in the queue; the wait is about 6 s"
     gate.set()

@@ -7,12 +7,13 @@ import streamlit as st
 
 from engine.analyses import drill
 from engine.analyses.views import View
-from engine.corpus.selection import Selection, sentence_id
+from engine.corpus.parallel import only_translation, parallel_sentences
+from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.export.report import to_report
 from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
-from engine.replication.languages import CREDIT, translations, treebank_name
+from engine.replication.languages import CREDIT, treebank_name
 from engine.scoring.worker import Job
 from engine.sentence.trees import diagram_of
 from ui.corpus.downloads import download
@@ -30,19 +31,18 @@ FIRST_SHOWN = ("English", "German", "Korean")
 
 def model_control() -> ModelSpec:
     rules = policy()
-    names = [row.name for row in CATALOGUE.values() if row.languages.endswith("languages")]
-    if rules.classroom:
-        names = sorted(rules.classroom_models, key=lambda name: (name not in names, name != "adjacent"))
-    name = remembered(
-        "language_model",
-        names[0] if rules.classroom else MULTILINGUAL_MODEL,
-        names if rules.classroom else None,
-    )
+    multilingual = [row.name for row in CATALOGUE.values() if row.languages.endswith("languages")]
+    if rules.may_name_models:
+        names, default = multilingual, MULTILINGUAL_MODEL
+    else:
+        names = sorted(rules.listed_models, key=lambda name: (name not in multilingual, name != "adjacent"))
+        default = names[0]
+    name = remembered("language_model", default, rules.offers)
     st.selectbox(
         "Model",
         list(dict.fromkeys((*names, name))),
         format_func=lambda name: CATALOGUE[name].title if name in CATALOGUE else name,
-        accept_new_options=not rules.classroom,
+        accept_new_options=rules.may_name_models,
         **kept("language_model"),
     )
     return open_model(name)
@@ -114,11 +114,7 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
         shared_id = _sentence_control(
             survey_all(shown, lambda name: replace(study_of(name), selection=Selection()))
         )
-    surveys = {}
-    for language in shown:
-        treebank = study_of(language).treebank
-        only = Selection((sentence_id(treebank, translations(treebank)[shared_id]),))
-        surveys[language] = analyst().survey(replace(study_of(language), selection=only))
+    surveys = {name: analyst().survey(only_translation(study_of(name), shared_id)) for name in shown}
     offer_scoring(surveys, runs, "One sentence")
     for language, survey in surveys.items():
         if survey.shared:
@@ -132,18 +128,12 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
 
 
 def _sentence_control(surveys: Mapping[str, Survey]) -> str:
-    """The sentences that are scored in every language come first."""
-    places = [translations(survey.study.treebank) for survey in surveys.values()]
-    scored = [set(survey.shared) for survey in surveys.values()]
-    ids = [name for name in places[0] if all(name in others for others in places)]
-    ready = {name for name in ids if all(p[name] in s for p, s in zip(places, scored, strict=True))}
-    sentences = next(iter(surveys.values())).study.treebank.sentences
-    ids.sort(key=lambda name: (name not in ready, abs(len(sentences[places[0][name]]) - 9)))
-    chosen = remembered("parallel", ids[0], ids)
+    sentences = parallel_sentences(list(surveys.values()))
+    chosen = remembered("parallel", next(iter(sentences)), sentences)
     st.selectbox(
         "Sentence",
-        ids,
-        format_func=lambda name: f"{name}: {sentences[places[0][name]].text}",
+        list(sentences),
+        format_func=lambda name: f"{name}: {sentences[name].text}",
         **kept("parallel"),
     )
     return chosen

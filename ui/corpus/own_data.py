@@ -16,8 +16,7 @@ from engine.models.spec import ModelSpec
 from engine.schemes.second_gold import with_trees_from
 from engine.scoring.worker import State
 from engine.treebank.sentence import Treebank
-from ui.corpus.runs import start_run
-from ui.runtime import policy, service
+from ui.runtime import admission, policy, service, visitor
 from ui.text import plain, show_error
 from ui.treebanks import add_upload, open_treebank, read_upload
 
@@ -27,7 +26,8 @@ AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
 
 def own_data_menu() -> None:
     with st.popover("Use your own data", icon=":material/upload:", width="stretch"), st.container(width=380):
-        if policy().classroom:  # the parser would be a corpus run, and matrices a model that is not on offer
+        # Parsing text is a corpus run, and imported matrices are a model that is not on the list.
+        if not (policy().may_run_corpora and policy().may_name_models):
             _treebank_form()
         else:
             file, text, matrices = st.tabs(["Treebank file", "Raw text", "Matrices"])
@@ -120,7 +120,7 @@ def _start_parsing() -> None:
     text = st.session_state["_raw_text"]
     policy().check_upload(len(text))
     requests = parse_requests(text)
-    st.session_state["_parsing"] = (start_run(text, requests, "Your text"), requests)
+    st.session_state["_parsing"] = (admission().start_run(text, requests, "Your text", visitor()), requests)
 
 
 def _take_matrices() -> None:

@@ -13,14 +13,15 @@ from engine.corpus.study import Analyst, Study, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
+from engine.server.estimates import corpus_seconds
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, file_of, imported_models
-from ui.corpus.runs import active_runs, offer_run, seconds_for, watch
+from ui.corpus.runs import offer_run, watch
 from ui.corpus.settings import study_controls
 from ui.model_picker import models_picker
-from ui.runtime import service
+from ui.runtime import admission, service
 from ui.text import plain, public
 
 ORIGIN_NOTES = {
@@ -36,7 +37,7 @@ def analyst() -> Analyst:
 
 def open_comparison(models_key: str, default_models: Sequence[str], question: str) -> Comparison | None:
     """Draw the controls and the state of the scoring. None, with the reason shown, if there is no result."""
-    runs = active_runs()
+    runs = admission().active_runs()
     collect_parsed_text()
     top = st.container(horizontal=True, vertical_alignment="center")
     top.subheader(question, anchor=False, width="stretch")
@@ -83,7 +84,11 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
         return
     counts = [
         f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}"
-        + (f" ({duration(seconds_for(list(each.pending.values())))} more)" if each.pending else "")
+        + (
+            f" ({duration(corpus_seconds(service(), list(each.pending.values())))} more)"
+            if each.pending
+            else ""
+        )
         for each in survey.coverage
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -96,11 +101,12 @@ def _show_summary(survey: Survey, comparison: Comparison) -> None:
     is_narrowed = any(len(each.scored) > len(survey.shared) for each in survey.coverage)
     notes = (
         describe(survey, comparison),
-        "Only sentences that every model has scored count." * is_narrowed,
+        "Only sentences that every model has scored count." if is_narrowed else "",
         left_out_note(survey.left_out),
         ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
     )
-    st.caption(":orange-badge[Sample] " * bool(is_sample) + plain(" ".join(filter(None, notes))))
+    badge = ":orange-badge[Sample] " if is_sample else ""
+    st.caption(badge + plain(" ".join(filter(None, notes))))
     for warning in survey.corpus.warnings:
         st.warning(plain(warning), icon=":material/warning:")
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.lesson.gallery import gallery
 from engine.lesson.text import steps
-from engine.server.policy import addresses, is_loopback
+from engine.server.addresses import addresses, is_loopback
 from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
 from ui.lesson.stage import Stage, worked_scores
@@ -83,7 +83,7 @@ def teacher_menu() -> None:
         st.markdown("A link to this slide, as it is now:")
         query = urlencode({"step": st.session_state["step"]} | url_values(), doseq=True)
         st.code(f"{_lesson_address()}?{query}", None, wrap_lines=True)
-        if policy().classroom:
+        if policy().shows_invitation:
             st.caption(f"This classroom allows {policy().describe_limits()}.")
 
 
@@ -100,7 +100,7 @@ def listen_for_keys(name: str, presenting: bool) -> None:
     data = {
         "presenting": presenting,
         "place": f"{list(FIGURES).index(name) + 1} / {len(FIGURES)}",
-        "address": _lesson_address().removeprefix("http://") if policy().classroom else "",
+        "address": _lesson_address().removeprefix("http://") if policy().shows_invitation else "",
     }
     show_component("keys", key="_keys", data=data, on_key_change=pressed)
 

@@ -5,8 +5,10 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.lesson.gallery import gallery
 from engine.lesson.worked import demo_scores
-from engine.scoring.request import Request, Settings
+from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
+from engine.sentence.input import Choice
+from engine.sentence.result import Setup
 from engine.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Sentence, Treebank
@@ -53,12 +55,13 @@ def own_sentences() -> tuple[Sentence, ...]:
 def own_scores(sentence: Sentence) -> Scores | None:
     """None, with the reason or the progress drawn here, until the model is through."""
     jobs, rules = Jobs(), policy()
-    ticket = jobs.score(Request(open_model(rules.models[0]), sentence, Settings(precision=rules.precision)))
+    setup = Setup(open_model(rules.models[0]), settings=Settings(precision=rules.precision), parser="none")
+    result = jobs.examine(Choice(sentence), setup)
     jobs.wait_briefly()
-    if ticket.error:
-        show_failure(ticket, "example")
+    if result.model.error:
+        show_failure(result.model, "example")
     jobs.finish()
-    return ticket.scores if ticket.scores.complete else None
+    return result.scores if result.scores.complete else None
 
 
 def show_own(stage: Stage) -> None:
@@ -85,12 +88,10 @@ def show_own(stage: Stage) -> None:
 
 
 def _explore(stage: Stage, source: str, scores: Scores, number: int = 0) -> None:
-    rules, model = policy(), scores.spec.name
+    model = scores.spec.name
     hint = "Open it on the Sentence page, and click any arc to see why it is there."
     if not stage.presenting and st.button("Explore", f"_explore {number}", hint, icon=":material/search:"):
-        open_sentence(
-            source, scores.sentence, None if rules.classroom and model not in rules.models else model
-        )
+        open_sentence(source, scores.sentence, model if policy().offers(model) else None)
 
 
 def _file_controls(sentences: tuple[Sentence, ...]) -> None:

@@ -40,7 +40,7 @@ def bar(value: float, text: str, highest: float, lowest: float = 0, colour: str 
     style = f"margin-left:{start:.1%};width:{length:.1%}"
     fill = colour or f"rgb({_sign_colour(value)})"
     shape = f"<i style='{style};background:{fill}'></i>"
-    return f"<div class='bar{' share' * bool(colour)}'><b>{escape(text)}</b><span>{shape}</span></div>"
+    return f"<div class='bar{' share' if colour else ''}'><b>{escape(text)}</b><span>{shape}</span></div>"
 
 
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -96,7 +96,7 @@ def matrix_table(
             return "<td></td>"
         value, is_faded = matrix[place], is_lit and not is_lit(place) and place not in outlined
         colour = f"rgb({_sign_colour(value)} / {0.75 * (abs(value) / reach) ** 0.7:.2f})"
-        kind = "outlined" if place in outlined else "faded" if is_faded else "lit" * bool(is_lit)
+        kind = "outlined" if place in outlined else "faded" if is_faded else "lit" if is_lit else ""
         meaning = {"outlined": " title='chosen'", "lit": " title='on offer'"}.get(kind, "")
         style = "" if is_faded else f" style='background:{colour}'"
         return f"<td class='{kind}'{meaning}{style}>{number(value, 1)}</td>"

@@ -86,7 +86,7 @@ def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
         st.info("No sentence has been scored by all these models yet. The Corpus page scores a treebank.")
         return
     comparison = analyst().compare(survey)
-    sample = ":orange-badge[Sample] " * bool(survey.pending)
+    sample = ":orange-badge[Sample] " if survey.pending else ""
     counted = f"{len(comparison):,} of {len(survey.chosen):,} sentences, those that every model has scored."
     st.caption(f"{sample}{counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
     show_view(margin_view(margin_changes(analyst(), study), comparison), comparison)

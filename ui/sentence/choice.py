@@ -1,31 +1,19 @@
 """Which sentence: typed, picked from a treebank, or one of a pasted paragraph's."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.sentence.edit import from_link
-from engine.sentence.input import demo, find_text
+from engine.sentence.input import Choice, choose, demo, find
 from engine.treebank.load import DEMO
-from engine.treebank.sentence import Sentence, Treebank
-from engine.treebank.typed import from_text, languages, split_sentences
+from engine.treebank.sentence import Treebank
+from engine.treebank.typed import languages, split_sentences
 from ui import treebanks
 from ui.links import choose_sentence
-from ui.runtime import policy
 from ui.state import kept, remembered
 from ui.text import errors_shown
 
 MAX_CHARACTERS = 20_000
 LISTED_SENTENCES = 3000  # more would slow every redraw
-
-
-@dataclass(frozen=True)
-class Choice:
-    sentence: Sentence
-    language: str
-    treebank: Treebank | None = None
-    index: int = 0
 
 
 def sentence_controls() -> None:
@@ -68,41 +56,20 @@ def chosen_sentence() -> Choice:
     text, language = state["text"], state["lang"]
     if len(text) + len(state["tree"]) > MAX_CHARACTERS:
         raise CpmiError(f"The text is longer than {MAX_CHARACTERS:,} characters. Paste a part of it.")
-    if not state["tree"] and not _located(text):
+    if not state["tree"] and not find(text, searched_treebanks()):
         text = _one_sentence(text, language)
-    if state["tree"]:
-        found = _located(text)
-        sentence = from_link(state["tree"], found[0].sentences[found[1]] if found else None)
-        return Choice(sentence, (found and found[0].language) or language, *(found or ()))
-    return choice_for(text, language)
+    return choose(text, language, searched_treebanks(), state["id"], state["tree"])
 
 
-def choice_for(text: str, language: str) -> Choice:
-    """A treebank's sentence if one has this text, else the typed one."""
-    if found := _located(text):
-        return Choice(found[0].sentences[found[1]], found[0].language or language, *found)
-    sentence = from_text(text, language)
-    policy().check_words(len(sentence))
-    return Choice(sentence, language)
-
-
-def _located(text: str) -> tuple[Treebank, int] | None:
+def searched_treebanks() -> list[Treebank]:
     source = st.session_state["source"]
     chosen = [treebanks.open_treebank(source)] if treebanks.is_at_hand(source) else []
-    for treebank in chosen:  # the id tells apart sentences with the same text
-        index = _index_of(treebank, st.session_state["id"])
-        if index is not None and treebank.sentences[index].text == text:
-            return treebank, index
-    return find_text(text, [*chosen, *treebanks.opened_treebanks()])
-
-
-def _index_of(treebank: Treebank, sent_id: str) -> int | None:
-    return next((at for at, sentence in enumerate(treebank.sentences) if sentence.sent_id == sent_id), None)
+    return [*chosen, *treebanks.opened_treebanks()]
 
 
 def _current(treebank: Treebank) -> int | None:
-    found = _located(st.session_state["text"])
-    return found[1] if found and found[0] is treebank else None
+    found = find(st.session_state["text"], [treebank], st.session_state["id"])
+    return found.index if found else None
 
 
 def _one_sentence(text: str, language: str) -> str:

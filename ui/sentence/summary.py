@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from engine.models.catalogue import MULTILINGUAL_MODEL
-from engine.schemes.labels import count_labels, not_ud_warning
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS
+from engine.sentence.result import Result
 from engine.sentence.trees import number
 from engine.treebank.sentence import Origin, Sentence
 from engine.treebank.typed import languages
@@ -15,14 +15,13 @@ from engine.trees.metrics import agreement
 from ui.glossary import HELP
 from ui.jobs import show_failure
 from ui.runtime import policy
-from ui.sentence.view import View
 from ui.text import plain
 
 
-def score_row(view: View, scored: list[Scores]) -> None:
-    sentence = view.sentence
+def score_row(result: Result, scored: list[Scores]) -> None:
+    sentence = result.sentence
     counts = (
-        agreement(sentence, scored[0].edges(view.setup.decoding)) if scored and sentence.has_tree else None
+        agreement(sentence, scored[0].edges(result.setup.decoding)) if scored and sentence.has_tree else None
     )
     uuas, adjacent = (counts.uuas, counts.adjacent_uuas) if counts else (None, None)
     margin = None if uuas is None or adjacent is None else uuas - adjacent
@@ -40,15 +39,17 @@ def score_row(view: View, scored: list[Scores]) -> None:
     )
 
 
-def origin_note(view: View) -> str:
+def origin_note(result: Result) -> str:
     """Markdown that says whose tree is above the words, or why there is none."""
-    sentence, treebank = view.sentence, view.choice.treebank
+    sentence, treebank = result.sentence, result.choice.treebank
     if not any(head is not None for head in sentence.heads):
-        if view.parse:
+        if result.parse:
             return "**No reference tree yet.**"
-        language = languages().get(view.choice.language, "this language")
+        language = languages().get(result.choice.language, "this language")
         cause = (
-            "The parser is off" if view.setup.parser == "none" else f"There is no parser for {language} here"
+            "The parser is off"
+            if result.setup.parser == "none"
+            else f"There is no parser for {language} here"
         )
         return f"**No reference tree.** {cause}, so the model's tree stands alone. You can draw your own."
     if sentence.origin is Origin.EDITED:
@@ -56,8 +57,8 @@ def origin_note(view: View) -> str:
             "" if sentence.has_tree else " It is scored once every word has a head, and one is the root."
         )
         return f"Above: a reference tree **edited by you**.{unfinished}"
-    if view.parse:
-        spec = view.parse.scores.spec
+    if result.parse:
+        spec = result.parse.scores.spec
         by = f"{plain(spec.title)}, whose labels may not be UD" if not spec.weights else "our UD parser"
         return f"Above: a reference tree **predicted** by {by}. It can be wrong."
     place = plain(f"{treebank.name}, sentence {sentence.sent_id}") if treebank else ""
@@ -66,44 +67,40 @@ def origin_note(view: View) -> str:
     return f"Above: a **{sentence.origin}** reference tree from {place}."
 
 
-def notices(view: View, scored: list[Scores]) -> None:
-    spec, sentence, language = view.setup.spec, view.sentence, view.choice.language
-    if view.ticket.error:
-        show_failure(view.ticket, "model")
-    if view.parse and view.parse.error and view.parse.error != view.ticket.error:
-        show_failure(view.parse, "parser", "There is no reference tree. ")
+def notices(result: Result, scored: list[Scores]) -> None:
+    spec, sentence = result.setup.spec, result.sentence
+    if result.model.error:
+        show_failure(result.model, "model")
+    if result.parse and result.parse.error and result.parse.error != result.model.error:
+        show_failure(result.parse, "parser", "There is no reference tree. ")
     if len(sentence.scored) < 2:
         st.info("There is nothing to link: a tree needs two words that are not punctuation.")
     elif spec.copies_tree and not scored:
         st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
-    if view.setup.rules and (warning := not_ud_warning(count_labels([view.annotated]), "this sentence")):
-        st.warning(plain(warning))
-    if scored and (unknown := scored[0].unknown_words):
-        words = plain(", ".join(f"“{word}”" for word in dict.fromkeys(unknown)))
-        st.caption(
-            f":material/warning: {plain(spec.title)} does not know {words}, so scores there mean little."
-        )
-    offered = not policy().classroom or MULTILINGUAL_MODEL in policy().models
-    if language != "en" and spec.languages == "English":
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                f":material/translate: {plain(spec.title)} was trained on English only.", width="content"
+    if not (warnings := result.warnings):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for warning in warnings:
+            st.caption(f":material/warning: {plain(warning)}", width="content")
+        if (
+            result.choice.language != "en"
+            and spec.languages == "English"
+            and policy().offers(MULTILINGUAL_MODEL)
+        ):
+            st.button(
+                "Use multilingual BERT",
+                type="tertiary",
+                icon=":material/arrow_forward:",
+                on_click=lambda: st.session_state.update(model=MULTILINGUAL_MODEL),
             )
-            if offered:
-                st.button(
-                    "Use multilingual BERT",
-                    type="tertiary",
-                    icon=":material/arrow_forward:",
-                    on_click=lambda: st.session_state.update(model=MULTILINGUAL_MODEL),
-                )
 
 
-def export_menu(sentence: Sentence, view: View, scored: list[Scores]) -> None:
+def export_menu(sentence: Sentence, result: Result, scored: list[Scores]) -> None:
     ready = bool(scored) and scored[0].complete
     with st.popover("Export", icon=":material/download:", disabled=not ready):
         for name, form in FORMATS.items():
             if ready and (name != "reference" or sentence.has_tree):
-                write = partial(form.write, sentence, scored[0], view.setup.decoding)
+                write = partial(form.write, sentence, scored[0], result.setup.decoding)
                 st.download_button(
                     form.title, write, form.file_name, form.media_type, on_click="ignore", width=260
                 )

@@ -1,0 +1,131 @@
+"""The one road from a sentence to its trees, for the page, `cpmi parse` and Python alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from engine.errors import CpmiError, log
+from engine.models.passage import context_of
+from engine.models.resolve import resolve_model
+from engine.models.spec import ModelSpec
+from engine.progress import progress_bar
+from engine.schemes.labels import count_labels, not_ud_warning
+from engine.schemes.options import Options
+from engine.schemes.transform import transform_sentence, with_ud_version
+from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
+from engine.scoring.scores import Scores, decoding_for
+from engine.scoring.service import ScoreService
+from engine.scoring.worker import Ticket
+from engine.sentence.input import Choice
+from engine.treebank.sentence import BLANK, Sentence
+from engine.treebank.typed import languages
+from engine.trees.decoding import DEFAULT_DECODING, Decoding
+
+_UD_SAMPLE = 200  # sentences enough to tell UD v1 from v2
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a result depends on, besides the sentence."""
+
+    spec: ModelSpec
+    decoding: Decoding = DEFAULT_DECODING
+    settings: Settings = DEFAULT_SETTINGS
+    before: str = ""
+    after: str = ""
+    rules: tuple[str, ...] = ()
+    parser: str = "auto"  # for a sentence without heads: a parser's name, `none`, or `auto` to go by language
+
+
+@dataclass(frozen=True)
+class Result:
+    """Where the worker does the scoring, it fills in as the tickets' jobs go on."""
+
+    choice: Choice
+    setup: Setup
+    parse: Ticket | None
+    model: Ticket
+
+    @property
+    def annotated(self) -> Sentence:
+        """The sentence with its own tree or the parser's, which is what edits start from."""
+        parse = self.parse
+        return parse.scores.parsed() if parse and parse.scores.complete else self.choice.sentence
+
+    @property
+    def sentence(self) -> Sentence:
+        """The same under the chosen scheme, which is what the model is scored against."""
+        if not self.setup.rules:
+            return self.annotated
+        others = self.choice.treebank.sentences[:_UD_SAMPLE] if self.choice.treebank else ()
+        options = with_ud_version(Options(), others) if others else Options(ud_version=2)
+        return transform_sentence(self.annotated, self.setup.rules, options)
+
+    @property
+    def scores(self) -> Scores:
+        scores = self.model.scores
+        return Scores(replace(scores.request, sentence=self.sentence)) if scores.spec.is_baseline else scores
+
+    @property
+    def drawable(self) -> list[Scores]:
+        """The scores, if there is a tree in them yet."""
+        scores = self.scores
+        if scores.spec.copies_tree and not scores.sentence.has_tree:
+            return []
+        return [scores] if scores.complete or scores.has_pairs else []
+
+    @property
+    def warnings(self) -> list[str]:
+        """What makes these trees mean less than they seem to."""
+        language, specs = self.choice.language, [self.setup.spec]
+        if self.parse:
+            specs.append(self.parse.scores.spec)
+        warnings = [
+            f"{spec.title} was trained on {spec.languages} only, "
+            f"so its tree for {languages().get(language, 'this language')} means little."
+            for spec in dict.fromkeys(specs)
+            if language != "en" and spec.languages == "English"
+        ]
+        if unknown := self.model.scores.unknown_words:
+            words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))
+            warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
+        if self.setup.rules and (warning := not_ud_warning(count_labels([self.annotated]), "this sentence")):
+            warnings.append(warning)
+        return warnings
+
+
+def parser_for(language: str) -> str:
+    return "reference" if language == "en" else "none"
+
+
+def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) -> Result:
+    """`score` computes a request at once, or hands it to the worker."""
+    decoding_for(setup.spec, setup.decoding)  # refuses now what would fail after the scoring
+    contexts = choice.context(setup.before), choice.context(setup.after)
+    if choice.treebank and not any(contexts):
+        contexts = context_of(choice.treebank.sentences, choice.index, setup.settings.context)
+    parser, parse = parser_for(choice.language) if setup.parser == "auto" else setup.parser, None
+    if parser != "none" and all(head is None for head in choice.sentence.heads):
+        spec = resolve_model(parser)
+        if not spec.is_parser:
+            raise CpmiError(f"{spec.title} is not a parser; use reference, spacy:PIPELINE or none.")
+        parse = score(Request(spec, choice.sentence))
+    request = Request(setup.spec, choice.sentence, setup.settings, *contexts)
+    return Result(choice, setup, parse, score(request))
+
+
+def examine_now(service: ScoreService, choice: Choice, setup: Setup, reference: str | None) -> Result:
+    """For callers who wait. A named `reference` replaces even a treebank's tree; `known` runs no parser."""
+    if not reference:
+        reference = "auto" if setup.spec.copies_tree else "known"
+    if reference not in ("auto", "known"):
+        size = len(choice.sentence)
+        bare = replace(choice.sentence, heads=(None,) * size)
+        if reference != "none":  # a parser brings its own tags
+            bare = replace(bare, upos=(BLANK,) * size, xpos=(BLANK,) * size)
+        choice = replace(choice, sentence=bare)
+    setup = replace(setup, parser="none" if reference == "known" else reference)
+    with progress_bar() as progress:
+        result = examine(choice, setup, lambda request: Ticket(service.score(request, progress)))
+    for warning in result.warnings:
+        log.warning("%s", warning)
+    return result

@@ -1,0 +1,32 @@
+"""Where the server can be reached."""
+
+import ipaddress
+import socket
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def addresses(host: str | None, port: int) -> list[str]:
+    """Where the server can be opened, likeliest first. For "every interface", the system lists them."""
+    hosts = [host] if host and host not in ("0.0.0.0", "::") else _network_hosts() or ["127.0.0.1"]
+    return [f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}" for name in hosts]
+
+
+def _network_hosts() -> list[str]:
+    import psutil
+
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        ipaddress.ip_address(link.address)
+        for name, links in psutil.net_if_addrs().items()
+        for link in links
+        if name in running and link.family == socket.AF_INET
+    ]
+    usable = (str(address) for address in found if not (address.is_loopback or address.is_link_local))
+    # Containers and VPNs tend to take the other ranges.
+    return sorted(usable, key=lambda host: (not host.startswith("192.168."), not host.startswith("10.")))

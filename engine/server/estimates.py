@@ -1,0 +1,39 @@
+"""How long a job will take and how far it has come, in the words that a visitor reads."""
+
+from collections.abc import Sequence
+
+from engine.models import hub
+from engine.scoring.cost import duration
+from engine.scoring.request import Request
+from engine.scoring.service import ScoreService
+from engine.scoring.worker import Job, State, Worker
+
+TIMED_REQUESTS = 300
+
+
+def corpus_seconds(service: ScoreService, requests: Sequence[Request]) -> float:
+    timed = requests[:: len(requests) // TIMED_REQUESTS + 1]
+    return service.stopwatch.seconds(timed) * len(requests) / max(len(timed), 1)
+
+
+def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:
+    specs = {request.spec.source: request.spec for request in requests}.values()
+    sizes = [spec.megabytes for spec in specs if hub.needs_download(spec)]
+    download = f"{sum(sizes):,.0f} MB" if all(sizes) else "the weights"
+    return f"{duration(seconds)}, after a download of {download}" if sizes else duration(seconds)
+
+
+def sentence_status(worker: Worker, job: Job) -> str:
+    if job.state is State.RUNNING:
+        is_long = job.result is not None and job.seconds_left > 3
+        return (job.task or job.title) + (f", {duration(job.seconds_left)} left" if is_long else "")
+    ahead, seconds = worker.place(job)
+    return f"You are number {ahead + 1} in the queue; the wait is {duration(seconds)}" if ahead else job.title
+
+
+def run_status(worker: Worker, job: Job) -> str:
+    if not job.task:
+        return "waiting for its turn" if worker.place(job)[0] else "loading the model"
+    done = job.work_done
+    left = job.seconds_run * (1 - done) / done if done > 0.1 else job.seconds_left
+    return f"{job.task}, {job.fraction:.0%}, {duration(left)} left. It goes on if you leave this page."

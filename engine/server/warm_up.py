@@ -1,0 +1,42 @@
+"""Getting models ready before a visitor needs them."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import suppress
+
+from engine.errors import CpmiError, DownloadError, log
+from engine.models import hub
+from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.resolve import resolve_model
+from engine.progress import Progress, silent
+from engine.scoring.request import Request, Settings
+from engine.scoring.service import ScoreService
+from engine.sentence.result import parser_for
+from engine.server.policy import Policy
+from engine.treebank.typed import from_text
+
+
+def fetch_models(policy: Policy, progress: Progress = silent) -> None:
+    """Download now what visitors will need, since they cannot. Without a network the class still opens."""
+    # The reference parser reads the default model's vectors.
+    for name in dict.fromkeys((*policy.models, DEFAULT_MODEL)):
+        try:
+            if hub.needs_download(spec := resolve_model(name)):
+                hub.fetch(spec, progress)
+        except CpmiError as error:
+            if not isinstance(error, DownloadError) and not isinstance(error.__cause__, DownloadError):
+                raise
+            log.warning("%s The lesson works without it, but new sentences need it.", error)
+
+
+def load_models(policy: Policy, service: ScoreService, progress: Progress) -> Iterator[None]:
+    """A job that loads what a typed sentence will need, if it is on disk."""
+    sentence = from_text("Warm up.")
+    for name in (policy.models[0], parser_for("en")):
+        yield
+        with suppress(CpmiError):  # whoever asks for this model will be told
+            spec = resolve_model(name)
+            if not hub.needs_download(spec) and spec.runs_model:
+                request = Request(spec, sentence, Settings(precision=policy.precision))
+                next(service.pool.scorer(spec, policy.precision).fill(request.passage, request.wanted))
+    gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled

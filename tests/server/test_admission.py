@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.models import hub
+from engine.models.resolve import resolve_model
+from engine.scoring.request import Request
+from engine.scoring.worker import Job, Priority, Worker
+from engine.server.admission import Admission, job_key
+from engine.server.estimates import run_status
+from engine.server.policy import CLASSROOM, Policy
+from engine.treebank.typed import from_words
+
+
+@pytest.fixture
+def not_downloaded(monkeypatch):
+    monkeypatch.setattr(hub, "needs_download", lambda spec: True)
+    return Request(resolve_model("bert-large"), from_words(["Otters", "juggle"]))
+
+
+def test_a_long_download_is_asked_about_or_refused(not_downloaded):
+    asked = Admission(Policy()).score(not_downloaded, "Ann", {})
+    assert asked.job is None and asked.question.endswith("after a download of 1,339 MB.")
+    refused = Admission(CLASSROOM).score(not_downloaded, "Ann", {job_key(not_downloaded): True})
+    assert refused.job is None and "not on this server" in refused.error
+
+
+def test_a_stopped_job_is_asked_about_however_short(not_downloaded):
+    request = replace(not_downloaded, spec=resolve_model("distilbert"))
+    assert Admission(Policy()).score(request, "Ann", {job_key(request): False}).question
+
+
+def test_a_runs_time_left_comes_from_its_own_work_and_not_from_a_download():
+    seen = []
+
+    def work(progress):
+        progress("Fetching", 9, 10)
+        seen.append(run_status(Worker(), job))
+        progress("Counting", 1, 4)
+        yield
+
+    job = Job("run", work, Priority.CORPUS, 60, "title")
+    job.step()
+    job.seconds_run = 10
+    assert "90%, about 60 s left" in seen[0] and "25%, about 30 s left" in run_status(Worker(), job)
