@@ -15,9 +15,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from engine.analyses import views, views_across
-from engine.analyses.accuracy import uuas_columns
-from engine.corpus.comparison import Comparison
+from engine.analyses.common.uuas import uuas_columns
+from engine.analyses.registry import analysis_named
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
@@ -39,13 +38,7 @@ CHANGES: dict[str, dict] = {
     "length filter": {"selection": Selection(max_words=25)},
     "scheme": {"scheme": Scheme(("case",))},
 }
-VIEWS: dict[str, Callable[[Comparison], views.View]] = {
-    "label tab": views.label_view,
-    "perplexity tab": views.perplexity_view,
-    "distance tab": views.distance_view,
-    "decoding tab": partial(views.grid_view, names=("distilbert",)),
-    "overlap tab": views_across.jaccard_view,
-}
+TABS = ("recall_by_label", "perplexity_fit", "score_by_distance", "decoding_grid", "jaccard")
 
 
 def cached_treebank(folder: Path, copies: int) -> Treebank:
@@ -79,12 +72,14 @@ def visit(folder: Path, treebank: Treebank) -> Iterator[tuple[str, float]]:
     """What the server does for a visitor who opens the page, then changes one thing at a time."""
     analyst, study = Analyst(ScoreService(ScoreCache(folder / "cache"))), Study(treebank, MODELS)
 
-    def draw(view: Callable[[Comparison], views.View] = views.accuracy_view, **change: object) -> None:
-        view(analyst.compare(analyst.survey(replace(study, **change))))  # type: ignore[arg-type]
+    def draw(name: str = "accuracy", **change: object) -> None:
+        analysis = analysis_named(name)
+        comparison = analyst.compare(analyst.survey(replace(study, **change)))  # type: ignore[arg-type]
+        analysis.exhibit(replace(comparison, chosen=comparison.chosen[: len(analysis.pickers) or None]))
 
     yield "first view, from disk", seconds(draw)
     yield from ((name, seconds(partial(draw, **change))) for name, change in CHANGES.items())
-    yield from ((name, seconds(partial(draw, view))) for name, view in VIEWS.items())
+    yield from ((f"{analysis_named(name).tab.lower()} tab", seconds(partial(draw, name))) for name in TABS)
 
 
 def measure(folder: Path, name: str) -> dict[str, float]:

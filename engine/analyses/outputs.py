@@ -5,20 +5,20 @@ import json
 import platform
 import zipfile
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from engine.analyses.registry import ANALYSES
-from engine.analyses.summary import summary
-from engine.analyses.views_across import report
+from engine.analyses.common.exhibit import titled
+from engine.analyses.registry import ANALYSES, analysis_named
+from engine.analyses.summary import describe, summary
 from engine.corpus.bootstrap import RESAMPLES
-from engine.corpus.comparison import Comparison, among
-from engine.corpus.study import Survey
+from engine.corpus.comparison import Comparison
+from engine.corpus.study import Survey, left_out_note
+from engine.export.report import to_report
 from engine.export.tables import to_csv, to_latex
 from engine.files import write_whole
 from engine.models.imported import WORDS_SUFFIX
@@ -27,34 +27,13 @@ from engine.scoring.request import METHOD_VERSION
 
 FORMAT_VERSION = 1
 LIBRARIES = ("cpmi-explorer", "numpy", "numba", "pandas", "torch", "transformers", "tokenizers", "gensim")
-TOO_LONG_FOR_LATEX = ("sentences", "disagreements")
 
 
-def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
-    """A row for each pair of scored words. `low` and `high` are their places in the sentence, from 0."""
-    corpus = comparison.corpus
-    pairs = comparison.pairs(int(corpus.sizes[comparison.indices].max())).sort_values(["low", "high"])
-    low, high = pairs["low"].to_numpy(), pairs["high"].to_numpy()
-    labels = pd.Series(corpus.labels[np.where(corpus.head[low] == high, low, high)])
-    low_given_high, high_given_low = comparison.values(name, pairs)
-    return pd.DataFrame(
-        {
-            "model": name,
-            "sent_id": np.array(comparison.ids, object)[pairs["row"]],
-            "low": corpus.word[low],
-            "high": corpus.word[high],
-            "low_word": corpus.forms[low],
-            "high_word": corpus.forms[high],
-            "low_tag": corpus.tags[low],
-            "high_tag": corpus.tags[high],
-            "distance": high - low,
-            "low_as_target": low_given_high,
-            "high_as_target": high_given_low,
-            "predicted": among(pairs, comparison.edges(name)),
-            "gold": pairs["gold"].to_numpy(),
-            "label": labels.where(pairs["gold"].to_numpy()),
-        }
-    )
+def report(survey: Survey, comparison: Comparison, command: str) -> str:
+    notes = (describe(survey, comparison), left_out_note(survey.left_out), *survey.corpus.warnings)
+    exhibits = (each.exhibit(comparison) for each in map(analysis_named, ANALYSES) if each.suits(comparison))
+    sections = (replace(each, table=titled(each.table, comparison)) for each in exhibits)
+    return to_report(notes, command, sections, comparison.corpus.noun)
 
 
 def matrices(comparison: Comparison, name: str) -> bytes:
@@ -76,16 +55,13 @@ def matrices(comparison: Comparison, name: str) -> bytes:
 
 
 def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command: str, device: str) -> None:
-    study = survey.study
-    for name, analysis in ANALYSES.items():
-        table = analysis(comparison)
+    study, noun = survey.study, comparison.corpus.noun
+    for analysis in map(analysis_named, ANALYSES):
+        table = analysis.table(comparison)
         # An empty analysis is written too, so that no file of an earlier run passes for this one's.
-        write_whole(folder / f"{name}.csv", "" if table.empty else to_csv(table))
-        if name not in TOO_LONG_FOR_LATEX:
-            write_whole(
-                folder / f"{name}.tex", "" if table.empty else to_latex(table, comparison.corpus.noun)
-            )
-    write_whole(folder / "pairs.csv", to_csv(pd.concat(word_pairs(comparison, n) for n in comparison.chosen)))
+        write_whole(folder / f"{analysis.name}.csv", "" if table.empty else to_csv(table))
+        if analysis.has_latex:
+            write_whole(folder / f"{analysis.name}.tex", "" if table.empty else to_latex(table, noun))
     write_whole(folder / "report.html", report(survey, comparison, command))
     models = []
     for place, name in enumerate(comparison.chosen, 1):

@@ -1,26 +1,33 @@
-"""Every analysis of a comparison, under the name of its file."""
+"""The table of analyses, in the order of their tabs. Each name is a module here that holds an `ANALYSIS`."""
 
-from collections.abc import Callable
-from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from engine.errors import CpmiError
 
-from engine.analyses import accuracy, breakdowns, distance, overlap, perplexity
-from engine.corpus.comparison import Comparison
+if TYPE_CHECKING:
+    from engine.analyses.common.record import Analysis
 
-ANALYSES: dict[str, Callable[[Comparison], pd.DataFrame]] = {
-    "accuracy": accuracy.accuracy,
-    "sentences": accuracy.all_sentence_scores,
-    "recall_by_length": breakdowns.recall_by_length,
-    "recall_by_label": breakdowns.recall_by_label,
-    "recall_by_label_far": partial(breakdowns.recall_by_label, far_only=True),
-    "length_histogram": breakdowns.length_histogram,
-    "wrong_tag_pairs": breakdowns.wrong_tag_pairs,
-    "perplexity_fit": perplexity.perplexity_fit,
-    "decoding_grid": accuracy.decoding_grid,
-    "score_by_distance": distance.score_by_distance,
-    "jaccard": overlap.jaccard,
-    "paired_differences": overlap.paired_differences,
-    "disagreements": overlap.all_disagreements,
-    "checkpoints": perplexity.checkpoints,
-}
+ANALYSES = (
+    "accuracy",
+    "recall_by_length",
+    "recall_by_label",
+    "recall_by_label_far",
+    "length_histogram",
+    "perplexity_fit",
+    "decoding_grid",
+    "wrong_tag_pairs",
+    "score_by_distance",
+    "sentences",
+    "pairs",
+    "jaccard",
+    "paired_differences",
+    "disagreements",
+    "checkpoints",
+)
+
+
+def analysis_named(name: str) -> "Analysis":
+    if name not in ANALYSES:
+        raise CpmiError(f"Unknown analysis {name!r}. The analyses are: {', '.join(ANALYSES)}.")
+    return import_module(f"engine.analyses.{name}").ANALYSIS

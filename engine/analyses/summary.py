@@ -30,7 +30,7 @@ def describe(survey: Survey, comparison: Comparison) -> str:
     origin = "" if treebank.origin is Origin.GOLD else f" ({treebank.origin})"
     share = "" if len(comparison) == len(treebank) else f" of {len(treebank):,}"
     parts = [
-        f"{treebank.name}: {len(comparison):,}{share} sentence{'s' * (len(treebank) > 1)}",
+        f"{treebank.name}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",
         f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
         f"decoding {study.decoding}",

@@ -16,6 +16,7 @@ HEIGHT = 365
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "triangle-down", "x")
 BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circle"}
 OUTLINE = {"color": INK, "width": 1}
+DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
 _LONGEST_HOVER = 70
 Trace = dict[str, Any]
 
@@ -64,13 +65,7 @@ def whiskers(rows: pd.DataFrame, column: str, colour: str = GREY) -> Trace | Non
     if f"{column}_low" not in rows:
         return None
     above, below = rows[f"{column}_high"] - rows[column], rows[column] - rows[f"{column}_low"]
-    return {
-        "array": above.tolist(),
-        "arrayminus": below.tolist(),
-        "color": colour,
-        "thickness": 1.2,
-        "width": 2,
-    }
+    return {"array": list(above), "arrayminus": list(below), "color": colour, "thickness": 1.2, "width": 2}
 
 
 def has_whiskers(chart: go.Figure) -> bool:
@@ -113,18 +108,14 @@ def bars(
     traces = []
     for name, rows in table.groupby("model", sort=False):
         name, colour = str(name), legend.colour(str(name))
-        trace = {"name": legend.title(name), along: places[table.index.get_indexer(rows.index)].tolist()}
+        trace = {"name": legend.title(name), along: places[groups.index.get_indexer(rows.index)].tolist()}
         trace |= {up: rows[value].tolist(), **legend.marks(rows)}
         if name in legend.minor:
             marker = {"color": colour, "symbol": legend.symbol(name), "size": 9, "line": OUTLINE}
             trace |= {"type": "scatter", "mode": "markers", "marker": marker, "cliponaxis": False}
         else:
-            trace |= {
-                "type": "bar",
-                "orientation": "h" if lying else "v",
-                "marker": {"color": colour, "opacity": 0.6},
-            }
-            trace[f"error_{up}"] = whiskers(rows, value)
+            trace |= {"type": "bar", "orientation": "h" if lying else "v"}
+            trace |= {"marker": {"color": colour, "opacity": 0.6}, f"error_{up}": whiskers(rows, value)}
         traces.append(trace)
     names = [plotly_text(shortened(tick, _LONGEST_HOVER)) for tick in ticks]
     axes = {f"{along}axis": downward(names) if lying else axis(titles[0], names)}
@@ -155,9 +146,18 @@ def intervals(
     )
 
 
+def line(rows: pd.DataFrame, value: str, legend: Legend, colour: str = GREY, dash: str = "solid") -> Trace:
+    """Joined dots with their intervals."""
+    trace = {"type": "scatter", "mode": "lines+markers", "line": {"color": colour, "dash": dash}}
+    return trace | {"y": rows[value].tolist(), "error_y": whiskers(rows, value, colour), **legend.marks(rows)}
+
+
 def upright_rule(x: float, on: str = "x") -> dict[str, Any]:
-    line = {"color": GREY, "dash": "dash", "width": 1.5}
-    return {"type": "line", "xref": on, "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": line}
+    return {"type": "line", "xref": on, "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": DASHED}
+
+
+def level_rule(y: float) -> dict[str, Any]:
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": DASHED}
 
 
 def heatmap(

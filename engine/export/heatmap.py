@@ -116,7 +116,8 @@ def _scale(x: float, height: float, reach: float, name: str) -> str:
 
 
 def _key(y: float, sentence: Sentence, has_model: bool) -> str:
-    entries = [f"□ {sentence.origin.noun} arc"] * bool(sentence.edges) + ["● model's arc"] * has_model
+    entries = [f"□ {sentence.origin.noun} arc"] if sentence.edges else []
+    entries += ["● model's arc"] if has_model else []
     return "".join(_text(entry, 115 * at, y) for at, entry in enumerate(entries))
 
 

@@ -1,7 +1,7 @@
 """One HTML file that needs no network: the charts' library is inside it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 import pandas as pd
@@ -28,6 +28,7 @@ class Section:
     aid: str  # how to read it; without a figure, why there is none
     table: pd.DataFrame
     figure: go.Figure | None
+    source: str = field(default="", kw_only=True)  # the publication that it follows
 
 
 def chart_config(name: str) -> dict[str, object]:
@@ -58,6 +59,8 @@ def _section(section: Section, noun: str) -> str:
     html = f"<h2>{escape(section.title)}</h2><p>{escape(section.aid)}</p>"
     if section.figure is None:
         return html
+    if section.source:
+        html += f"<p><small>After {escape(section.source)}.</small></p>"
     chart = go.Figure(section.figure).update_layout(template="plotly_white")
     html += chart.to_html(
         chart_config(section.name), include_plotlyjs=False, full_html=False, div_id=section.name

@@ -122,9 +122,10 @@ class _Drawing:
             f"H{end - across:.1f}Q{end:.1f} {top:.1f} {end:.1f} {shoulder:.1f}"
             f"V{base + outward * 5 * tier.directed:.1f}"
         )
-        glow = f'stroke="{palette.HIGHLIGHT}" stroke-opacity="{0.55 * arc.highlighted}" stroke-width="10"'
+        kind, opacity = (f"{arc.kind} highlighted", 0.55) if arc.highlighted else (arc.kind, 0.0)
+        glow = f'stroke="{palette.HIGHLIGHT}" stroke-opacity="{opacity}" stroke-width="10"'
         return (
-            f'<g class="arc {arc.kind}{" highlighted" * arc.highlighted}" color="{_COLOURS[arc.kind]}" '
+            f'<g class="arc {kind}" color="{_COLOURS[arc.kind]}" '
             f'data-low="{arc.edge[0]}" data-high="{arc.edge[1]}">'
             f"<title>{xml_text(self.diagram.describe(tier, arc))}</title>"
             f'<path class="glow" d="{path}" fill="none" {glow}/>'

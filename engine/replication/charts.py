@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from engine.analyses.breakdowns import LONGEST
-from engine.analyses.views import LABELS_DRAWN, View
+from engine.analyses.common.arcs import length_name
+from engine.analyses.common.exhibit import Exhibit
+from engine.analyses.recall_by_label import LABELS_DRAWN
 from engine.export import charts
 from engine.models.catalogue import BASELINES, title_of
 from engine.replication.counts import shipped_counts, shipped_scores
@@ -22,27 +23,28 @@ def runs() -> dict[str, str]:
     scores = shipped_scores(ENGLISH_PUD)
     titles = {}
     for name, row in zip(_names(scores), scores.to_dict("records"), strict=True):
-        notes = [f"context {row['context']}"] * bool(row["context"])
-        notes += [f"sample of {row['sentences']}"] * (row["sentences"] < PUD_SENTENCES)
-        titles[name] = title_of(row["model"]) + f" ({', '.join(notes)})" * bool(notes)
+        notes = [f"context {row['context']}"] if row["context"] else []
+        if row["sentences"] < PUD_SENTENCES:
+            notes.append(f"sample of {row['sentences']}")
+        titles[name] = title_of(row["model"]) + (f" ({', '.join(notes)})" if notes else "")
     return titles
 
 
-def breakdowns(names: Sequence[str]) -> list[View]:
+def breakdowns(names: Sequence[str]) -> list[Exhibit]:
     legend = charts.Legend(runs(), minor=BASELINES)
     lengths, labels = (_rows(table, names) for table in ("by_length", "by_label"))
-    ticks = lengths["length"].map(lambda length: f"{length}{'+' * (length == LONGEST)}")
+    ticks = lengths["length"].map(length_name)
     commonest = labels.groupby("label")["gold_edges"].max().nlargest(LABELS_DRAWN).index
     drawn = pd.concat([labels[labels["label"] == label] for label in commonest])
     return [
-        View(
+        Exhibit(
             "pud_recall_by_length",
             "Recall by arc length",
             "The share of gold arcs of each length that were found.",
             lengths,
             charts.bars(lengths, ticks, "recall", legend, ("Length of the gold arc", "Recall")),
         ),
-        View(
+        Exhibit(
             "pud_recall_by_label",
             "Recall by label",
             "Recall for the commonest relations. The adjacent baseline's is the share with length 1.",
@@ -59,4 +61,4 @@ def _rows(table: str, names: Sequence[str]) -> pd.DataFrame:
 
 
 def _names(rows: pd.DataFrame) -> pd.Series:
-    return rows["model"] + rows["context"].map(lambda context: f"+context{context}" * bool(context))
+    return rows["model"] + rows["context"].map(lambda context: f"+context{context}" if context else "")

@@ -1,34 +1,86 @@
 """The 20 PUD languages in one chart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from engine.analyses import drill
-from engine.analyses.views import View
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.analyses.common.exhibit import Exhibit
+from engine.analyses.common.focus import focus_on
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import NO_HEAD
-from engine.export import charts_of_points
-from engine.export.charts import Legend
+from engine.export.charts import Legend, axis, downward, figure, upright_rule, whiskers
+from engine.export.palette import model_colour
 from engine.models.spec import ModelSpec
 from engine.replication.languages import by_language
 from engine.trees.decoding import Decoding
 
+# The name in the legend, and the mark's model, symbol and size.
+LOOKS = {
+    "adjacent": ("Adjacent baseline", "adjacent", "diamond", 8),
+    "random": ("Random baseline", "random", "x", 7),
+    "published": ("Multilingual BERT, published", "mbert", "square-open", 10),
+}
 
-def language_view(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> View:
+
+def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> Exhibit:
     table = by_language(comparisons, decoding)
     samples = {name: len(each) for name, each in comparisons.items() if len(each) < len(each.corpus.source)}
     ticks = [f"{name} (sample of {samples[name]})" if name in samples else name for name in table["language"]]
     aid = "Right of the dashed line, a model beats linking each word to the next."
-    aid += " A sample has baselines of its own, so compare its margin, not its UUAS." * bool(samples)
+    if samples:
+        aid += " A sample has baselines of its own, so compare its margin, not its UUAS."
     for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
         if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:
             aid += f" The {language} file here is another release than the authors'."
-    aid += " The authors did not run this decoding." * bool(table["published_uuas"].isna().all())
-    return View(
+    if table["published_uuas"].isna().all():
+        aid += " The authors did not run this decoding."
+    return Exhibit(
         "languages",
         "The 20 PUD languages",
         aid,
         table,
-        charts_of_points.language_panels(table, ticks, spec.name, Legend({spec.name: spec.title})),
+        _panels(table, ticks, spec.name, Legend({spec.name: spec.title})),
         table.loc[table["language"].isin(comparisons), ["language"]],
-        lambda language: drill.whole(comparisons[language], spec.name),
+        lambda language: focus_on(comparisons[language], spec.name),
+    )
+
+
+def _panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legend: Legend) -> go.Figure:
+    """UUAS as published, UUAS as measured here if there is any, and both margins over adjacent."""
+    theirs = table[["language", *(column for column in table if str(column).startswith("published"))]]
+    ours = table.drop(columns=theirs.columns[1:]).dropna(subset=table.columns.intersection(["uuas"]))
+    looks = LOOKS | {"ours": (f"{legend.title(model)}, ours", model, "circle", 10)}
+    panels = {
+        "UUAS, published": (
+            theirs,
+            {"random": "published_random", "adjacent": "published_adjacent", "published": "published_uuas"},
+        ),
+        "UUAS, ours": (ours, {"random": "random", "adjacent": "adjacent", "ours": "uuas"}),
+        "Margin over adjacent": (table, {"published": "published_margin", "ours": "margin"}),
+    }
+    if "uuas" not in table:
+        del panels["UUAS, ours"]
+    traces, axes, named = [], {}, set()
+    for place, (title, (rows, columns)) in enumerate(panels.items()):
+        suffix = str(place + 1) if place else ""
+        domain = [place / len(panels) + 0.015, (place + 1) / len(panels) - 0.015]
+        shared = {"matches": "x"} if title == "UUAS, ours" else {}
+        axes[f"xaxis{suffix}"] = axis(
+            title, domain=domain, showgrid=True, zeroline=False, anchor="y", **shared
+        )
+        for look, column in columns.items():
+            if column not in rows:
+                continue
+            name, whose, symbol, size = looks[look]
+            marker = {"color": model_colour(whose), "symbol": symbol, "size": size}
+            trace = go.Scatter(x=rows[column].tolist(), y=rows.index.tolist(), mode="markers", marker=marker)
+            trace.update(legend.marks(theirs if column.startswith("published") else ours.reindex(rows.index)))
+            trace.update(name=name, legendgroup=look, showlegend=look not in named, xaxis=f"x{suffix}")
+            trace.update(error_x=whiskers(rows, column), marker_line_width=2 if look == "published" else 0)
+            traces.append(trace)
+            named.add(look)
+    yaxis = downward(ticks) | {"showgrid": True}
+    return figure(
+        traces, 90 + 20 * len(table), yaxis=yaxis, shapes=[upright_rule(0, f"x{len(panels)}")], **axes
     )

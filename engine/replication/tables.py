@@ -115,7 +115,8 @@ def _difference(model: str, data: str) -> str:
     if data == "English PUD":
         return "a sample; the quoted program starts from the gold root and scores punctuation"
     is_sample = _ours(ENGLISH_PUD, model, 0)["sentences"] < PUD_SENTENCES
-    notes = [f"{'a sample of ' * is_sample}English PUD{', up to 10 words' * (data == 'WSJ10')}"]
+    sentences = "a sample of English PUD" if is_sample else "English PUD"
+    notes = [f"{sentences}, up to 10 words" if data == "WSJ10" else sentences]
     if model in _TRAINED_ON:
         notes.append(f"ours is trained on {_TRAINED_ON[model]}")
     return "; ".join(notes)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from engine.analyses.views import View, legend_of
+from engine.analyses.common.exhibit import Exhibit, legend_of
 from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.export.diagram import Diagram, Tier, tree_tier
@@ -33,17 +33,17 @@ def before_and_after(before: Sentence, after: Sentence, rules: Sequence[str]) ->
     return Diagram(before.words, before.punctuation, tier(before, tree_title(before)), (below,))
 
 
-def margin_view(changes: pd.DataFrame, comparison: Comparison) -> View:
+def margin_exhibit(changes: pd.DataFrame, comparison: Comparison) -> Exhibit:
     aid = (
         "Above 0, the rule helps the model more than it helps the adjacent baseline: that part of the "
         "model's disagreement was UD's choice of heads. Below 0, the model's lead shrinks."
     )
     titles = ("Rule", "Change in margin over adjacent")
     figure = charts.bars(changes, changes["rule"], "change", legend_of(comparison), titles)
-    return View("margin_by_scheme", "Change in margin under each rule", aid, changes, figure)
+    return Exhibit("margin_by_scheme", "Change in margin under each rule", aid, changes, figure)
 
 
-def difference_view(studies: Sequence[ParserStudy]) -> View:
+def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = tables.differences(studies)
     table = table[table["rule"].isin(PAPER_RULES)].reset_index(drop=True)
     points = POINTS * table["difference"]
@@ -63,25 +63,25 @@ def difference_view(studies: Sequence[ParserStudy]) -> View:
         bargap=0.05,
     )
     aid = "Each treebank and rule counts once. Right of 0, the parser learned the UD trees better."
-    return View("parser_differences", "Differences in UAS", aid, table, figure)
+    return Exhibit("parser_differences", "Differences in UAS", aid, table, figure)
 
 
-def win_rate_view(studies: Sequence[ParserStudy]) -> View:
+def win_rate_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = paper.win_rates(studies)
     ticks = [f"{row.rule} ({row.configurations})" for row in table.itertuples()]
     aid = "For each rule (and its number of treebanks), how often the parser does better on UD."
     figure = _beside_published(ticks, table["ud_win_rate"], table["published"], "Share that UD wins")
-    return View("parser_win_rates", "How often UD wins", aid, table, figure)
+    return Exhibit("parser_win_rates", "How often UD wins", aid, table, figure)
 
 
-def coherence_view(studies: Sequence[ParserStudy]) -> View:
+def coherence_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = paper.coherence(studies)
     ticks = [measure.replace("_", " ") for measure in table["measure"]]
     aid = (
         "How often a learnability measure picks the scheme that the parser learned better. A coin gets half."
     )
     figure = _beside_published(ticks, table["rate"], table["published"], "Share picked rightly")
-    return View("measure_coherence", "Do the measures pick the winner?", aid, table, figure)
+    return Exhibit("measure_coherence", "Do the measures pick the winner?", aid, table, figure)
 
 
 def _beside_published(
@@ -94,10 +94,9 @@ def _beside_published(
             ("published", theirs, {"color": GREY, "pattern": {"shape": "/"}}),
         )
     ]
-    half = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
     return charts.figure(
         traces,
         xaxis=charts.axis(ticks=[plotly_text(tick).replace(" ", "<br>") for tick in ticks], tickangle=0),
         yaxis=charts.axis(title, range=[0, 1], tickformat=".0%"),
-        shapes=[half | {"line": {"color": GREY, "dash": "dash", "width": 1.5}}],
+        shapes=[charts.level_rule(0.5)],
     )

@@ -1,11 +1,11 @@
-"""A view on a page: its reading aid, its clickable chart, its table and its downloads."""
+"""An exhibit on a page: its reading aid, its clickable chart, its table and its downloads."""
 
 from collections.abc import Callable, Mapping
 
 import pandas as pd
 import streamlit as st
 
-from engine.analyses.views import View, titled
+from engine.analyses.common.exhibit import Exhibit, titled
 from engine.corpus.comparison import Comparison
 from engine.export.report import chart_config
 from engine.export.tables import TABLE_STYLE, to_html
@@ -23,26 +23,27 @@ def show_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
         tabs[labels[name]]()
 
 
-def show_view(view: View, comparison: Comparison | None = None, open_table: bool = False) -> None:
-    if view.figure is None:
-        st.info(plain(view.aid), icon=":material/info:")
+def show_exhibit(exhibit: Exhibit, comparison: Comparison | None = None, open_table: bool = False) -> None:
+    if exhibit.figure is None:
+        st.info(plain(exhibit.aid), icon=":material/info:")
         return
     noun = comparison.corpus.noun if comparison else "gold"
-    readable = titled(view.table, comparison) if comparison else view.table
-    st.markdown(plain(view.aid))
-    _chart(view)
+    readable = titled(exhibit.table, comparison) if comparison else exhibit.table
+    st.markdown(plain(exhibit.aid))
+    _chart(exhibit)
     if open_table:
         show_table(readable.drop(columns=["sentences", "gold_edges"]), noun)
     with st.container(horizontal=True, vertical_alignment="center"):
-        clicks = "Click the chart for the sentences behind it. " * (not view.points.empty)
-        st.caption(f"{clicks}{view.interval_note} The camera saves the chart as SVG.")
-        table_downloads(view.name, view.table, readable, noun)
+        clicks = "" if exhibit.points.empty else "Click the chart for the sentences behind it. "
+        source = f" After {exhibit.source}." if exhibit.source else ""
+        st.caption(f"{clicks}{exhibit.interval_note} The camera saves the chart as SVG.{source}")
+        table_downloads(exhibit.name, exhibit.table, readable, noun)
     if not open_table:
-        numbers = st.expander("The numbers", key=f"_numbers {view.name}", on_change="rerun")
+        numbers = st.expander("The numbers", key=f"_numbers {exhibit.name}", on_change="rerun")
         if numbers.open:
             with numbers:
                 show_table(readable, noun)
-    _drill(view)
+    _drill(exhibit)
 
 
 def show_table(table: pd.DataFrame, noun: str) -> None:
@@ -57,30 +58,34 @@ def show_whole_table(title: str, name: str, table: pd.DataFrame, noun: str = "go
     show_table(table, noun)
 
 
-def _chart(view: View) -> None:
+def _chart(exhibit: Exhibit) -> None:
     state = st.session_state
-    key = f"_chart {view.name} {state.get('_clicks', 0)}"  # a new key clears the last click's selection
+    key = f"_chart {exhibit.name} {state.get('_clicks', 0)}"  # a new key clears the last click's selection
 
     def clicked() -> None:
         for point in state[key]["selection"]["points"]:
             match point.get("customdata"):  # it comes from the browser, so it is checked
-                case int(row) if row in view.points.index:
-                    state[CLICKED] = (view.name, view.points.loc[[row]].to_numpy(object)[0].tolist())
+                case int(row) if row in exhibit.points.index:
+                    state[CLICKED] = (exhibit.name, exhibit.points.loc[[row]].to_numpy(object)[0].tolist())
         state["_clicks"] = state.get("_clicks", 0) + 1
 
-    config = chart_config(view.name)
+    config = chart_config(exhibit.name)
     st.plotly_chart(
-        view.figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=view.title
+        exhibit.figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=exhibit.title
     )
 
 
-def _drill(view: View) -> None:
+def _drill(exhibit: Exhibit) -> None:
     """The click is kept by its meaning, not its place, so it survives a chart that is still filling in."""
     name, values = st.session_state.get(CLICKED, ("", []))
-    if name != view.name or view.focus is None or values not in view.points.to_numpy(object).tolist():
+    if (
+        name != exhibit.name
+        or exhibit.focus is None
+        or values not in exhibit.points.to_numpy(object).tolist()
+    ):
         st.session_state.pop(CLICKED, None)
         return
-    focus = view.focus(*values)
+    focus = exhibit.focus(*values)
 
     @st.dialog(plain(focus.title), width="large", on_dismiss=_close)
     def sentences() -> None:

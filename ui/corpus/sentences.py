@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analyses.drill import Focus
+from engine.analyses.common.focus import Focus
 from engine.export.tables import number, to_csv
 from ui.corpus.downloads import download
 from ui.diagram import show_diagram
@@ -33,7 +33,7 @@ def show_sentences(focus: Focus, key: str) -> None:
         table = table.sort_values(ORDERS[order][0], ascending=ORDERS[order][1], kind="stable")
     with st.container(horizontal=True, vertical_alignment="center"):
         note = "" if focus.arcs is None else "; the arcs in question are highlighted"
-        st.caption(f"{len(table):,} sentence{'s' * (len(table) > 1)}{note}.")
+        st.caption(f"{len(table):,} {'sentences' if len(table) > 1 else 'sentence'}{note}.")
         page = 1
         if len(table) > A_PAGE:
             page = st.pagination(
@@ -43,7 +43,7 @@ def show_sentences(focus: Focus, key: str) -> None:
     for place, row in enumerate(table.index[(page - 1) * A_PAGE : page * A_PAGE]):
         scores = table.loc[row]
         facts = f"UUAS {number(scores['uuas'])} · margin over adjacent {number(scores['margin'], True)}"
-        if len(focus.models) > 1:
+        if len(focus.models) > 1 and focus.arcs is not None:
             facts = f"{scores['arcs_in_question']} arcs are in only one tree"
         if scores["words"] < 2:
             facts = "no score, as an arc needs two words"

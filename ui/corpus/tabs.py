@@ -1,90 +1,92 @@
-"""The analyses of one comparison, each with the few controls of its own."""
+"""The analyses of one comparison as tabs, with the controls that their records ask for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from engine.analyses import drill, overlap, views
-from engine.analyses.views import View, titled
-from engine.analyses.views_across import NEEDS_TWO, checkpoint_view
+from engine.analyses.common.exhibit import titled
+from engine.analyses.common.record import Analysis
+from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.comparison import Comparison
-from ui.corpus.display import show_view
-from ui.corpus.downloads import table_downloads
+from engine.export.tables import to_csv
+from ui.corpus.display import show_exhibit, show_tabs
+from ui.corpus.downloads import download, table_downloads
 from ui.corpus.sentences import show_sentences
 from ui.model_picker import MAX_MODELS
 from ui.runtime import policy
 from ui.state import kept, remembered
+from ui.text import plain
 
-Tabs = dict[str, Callable[[], None]]
-
-
-def tab(
-    make: Callable[[Comparison], View], comparison: Comparison, open_table: bool = False
-) -> Callable[[], None]:
-    return lambda: show_view(make(comparison), comparison, open_table)
+ROWS_SHOWN = 1000
 
 
-def analysis_tabs(comparison: Comparison) -> Tabs:
-    return {
-        "Accuracy": tab(views.accuracy_view, comparison, open_table=True),
-        "Length": tab(views.length_view, comparison),
-        "Label": partial(_labels, comparison),
-        "Histogram": tab(views.histogram_view, comparison),
-        "Perplexity": tab(views.perplexity_view, comparison),
-        "Decoding": partial(_grid, comparison),
-        "Wrong links": tab(views.tag_view, comparison),
-        "Distance": tab(views.distance_view, comparison),
-    }
+def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) -> None:
+    """`key` is the tabs' link parameter. The Models page puts its own analyses first."""
+    analyses = [each for each in map(analysis_named, ANALYSES) if page in each.pages]
+    tabs: dict[str, list[Analysis]] = {}
+    for analysis in sorted(analyses, key=lambda each: "corpus" in each.pages):
+        tabs.setdefault(analysis.tab, []).append(analysis)
+    show_tabs(key, {tab: partial(_tab, comparison, models_key, *tabs[tab]) for tab in tabs})
 
 
-def all_sentences(comparison: Comparison) -> None:
-    name = _one_of(comparison, "Model", comparison.chosen, "_listed")
-    show_sentences(drill.whole(comparison, name), "_all")
+def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants: Analysis) -> None:
+    for variant in variants:
+        key, label = variant.toggle or (variant.name, variant.title)
+        if remembered(key, False):
+            analysis = variant
+        st.toggle(label, **kept(key))
+    if analysis.takes_model_list and not policy().classroom:
+        _model_list(models_key)
+    if not analysis.suits(comparison):
+        st.info("This needs two models or more.", icon=":material/info:")
+    elif analysis.chart:
+        comparison = _picked(analysis, comparison)
+        show_exhibit(analysis.exhibit(comparison), comparison, analysis.opens_table)
+    else:
+        _listing(analysis, comparison)
 
 
-def disagreements(comparison: Comparison) -> None:
-    if len(comparison.chosen) < 2:
-        st.info(NEEDS_TWO, icon=":material/info:")
-        return
+def _listing(analysis: Analysis, comparison: Comparison) -> None:
+    """Without a chart, a tab lists its sentences, or else its first rows."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = _one_of(comparison, "Where does", comparison.chosen, "_first")
-        second = _one_of(
-            comparison, "differ most from", [n for n in comparison.names if n != first], "_second"
-        )
-        table = overlap.disagreements(comparison, first, second)
-        table_downloads("disagreements", table, titled(table, comparison), comparison.corpus.noun)
-    show_sentences(drill.unshared(comparison, first, second), "_differ")
+        comparison = _picked(analysis, comparison)
+        table, noun = analysis.table(comparison), comparison.corpus.noun
+        if analysis.focus:
+            table_downloads(analysis.name, table, titled(table, comparison), noun)
+        else:
+            download("CSV", lambda: to_csv(table), f"{analysis.name}.csv", "text/csv")
+    if analysis.focus:
+        focus = analysis.focus(comparison, *comparison.chosen)
+        st.caption(plain(f"{focus.title}."))
+        show_sentences(focus, f"_{analysis.name}")
+    else:
+        first = titled(table.head(ROWS_SHOWN), comparison)
+        st.caption(f"{analysis.explanation} Here are {len(first):,} of the {len(table):,} rows.")
+        st.dataframe(first, hide_index=True)
 
 
-def checkpoints(comparison: Comparison, models_key: str) -> None:
+def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:
+    """Narrowed to a model for each picker. A second one may be any other model or baseline."""
+    names: Sequence[str] = comparison.scoring_models if analysis.needs_scores else comparison.chosen
+    picked: list[str] = []
+    for label in analysis.pickers:
+        if len(names) > 1:
+            key, title = f"_{analysis.name} {label}", comparison.titles.__getitem__
+            names = [st.selectbox(label, names, format_func=title, key=key, width=240)]
+        picked += names
+        names = [name for name in comparison.names if name not in picked]
+    return replace(comparison, chosen=tuple(picked)) if picked else comparison
+
+
+def _model_list(models_key: str) -> None:
     def take_list() -> None:
         if names := [line.strip() for line in st.session_state["_checkpoints"].splitlines() if line.strip()]:
             st.session_state[models_key] = list(dict.fromkeys(names))
 
-    if not policy().classroom:
-        with st.popover("Enter a list of checkpoints", icon=":material/list:"):
-            example = "EleutherAI/pythia-70m@step1000\nEleutherAI/pythia-70m@step10000\nruns/checkpoint-500"
-            label = f"Folders or Hugging Face revisions, one a line, up to {MAX_MODELS}"
-            st.text_area(label, placeholder=example, key="_checkpoints", width=420)
-            st.button("Compare these", on_click=take_list, type="primary")
-    show_view(checkpoint_view(comparison), comparison)
-
-
-def _labels(comparison: Comparison) -> None:
-    far_only = remembered("far", False)
-    st.toggle("Leave out arcs between neighbours", **kept("far"))
-    show_view(views.label_view(comparison, far_only), comparison)
-
-
-def _grid(comparison: Comparison) -> None:
-    """One model at a time, as each has sixteen trees a sentence to decode."""
-    names = comparison.scoring_models
-    chosen = (_one_of(comparison, "Model", names, "_gridded"),) if names else ()
-    show_view(views.grid_view(comparison, chosen), comparison)
-
-
-def _one_of(comparison: Comparison, label: str, names: Sequence[str], key: str) -> str:
-    if len(names) == 1:
-        return names[0]
-    return st.selectbox(label, names, format_func=comparison.titles.__getitem__, key=key, width=240)
+    with st.popover("Enter a list of checkpoints", icon=":material/list:"):
+        example = "EleutherAI/pythia-70m@step1000\nEleutherAI/pythia-70m@step10000\nruns/checkpoint-500"
+        label = f"Folders or Hugging Face revisions, one a line, up to {MAX_MODELS}"
+        st.text_area(label, placeholder=example, key="_checkpoints", width=420)
+        st.button("Compare these", on_click=take_list, type="primary")

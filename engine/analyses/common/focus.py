@@ -1,17 +1,15 @@
 """From a bar, a point or a cell to the sentences behind it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from engine.analyses.accuracy import sentence_scores
-from engine.analyses.breakdowns import LONGEST, capped_length
+from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.comparison import Comparison, among
 from engine.export.diagram import Diagram
 from engine.sentence.trees import diagram_of
 from engine.treebank.sentence import Edge
-from engine.trees.decoding import Decoding
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,56 +54,10 @@ class Focus:
         return diagram_of(sentence, scored, comparison.decoding, self.arcs_in(row))
 
 
-def length_name(length: int) -> str:
-    return f"{length}+" if length == LONGEST else str(length)
-
-
-def whole(comparison: Comparison, name: str) -> Focus:
-    return _focus(comparison, name, "all sentences")
-
-
-def one_sentence(comparison: Comparison, name: str, sent_id: str) -> Focus:
-    return replace(_focus(comparison, name, "one sentence"), sent_id=sent_id)
-
-
-def decoded_by(comparison: Comparison, name: str, decoder: str, symmetrize: str, sign: str) -> Focus:
-    decoding = Decoding(decoder, symmetrize, sign == "abs")
-    return _focus(replace(comparison, decoding=decoding), name, f"decoded by {decoding}")
-
-
-def gold_of_length(comparison: Comparison, name: str, length: int) -> Focus:
-    arcs = comparison.gold[capped_length(comparison.gold) == length]
-    return _focus(comparison, name, f"{comparison.corpus.noun} arcs of length {length_name(length)}", arcs)
-
-
-def gold_with_label(comparison: Comparison, name: str, label: str, far_only: bool = False) -> Focus:
-    gold = comparison.gold
-    has_label = comparison.corpus.labels[gold["dependent"].to_numpy()] == label
-    what = f"{label} arcs" + " longer than 1" * far_only
-    return _focus(comparison, name, what, gold[has_label & (gold["length"] > far_only)])
-
-
-def edges_of_length(comparison: Comparison, name: str, length: int) -> Focus:
-    if name == comparison.gold_name:
-        return gold_of_length(comparison, comparison.chosen[0], length)
-    edges = comparison.edges(name)
-    what = f"its arcs of length {length_name(length)}"
-    return _focus(comparison, name, what, edges[capped_length(edges) == length])
-
-
-def wrong_between(comparison: Comparison, name: str, left: str, right: str) -> Focus:
-    edges, tags = comparison.edges(name), comparison.corpus.tags
-    is_pair = (tags[edges["low"].to_numpy()] == left) & (tags[edges["high"].to_numpy()] == right)
-    return _focus(comparison, name, f"wrong links from {left} to {right}", edges[is_pair & ~edges["correct"]])
-
-
-def at_distance(comparison: Comparison, name: str, distance: int, kind: str) -> Focus:
-    """The gold arcs that long; for the kind "other", the pairs that the model links all the same."""
-    if kind != "other":
-        return gold_of_length(comparison, name, distance)
-    edges = comparison.edges(name)
-    wrong = edges[~edges["correct"] & (edges["length"] == distance)]
-    return _focus(comparison, name, f"other pairs at distance {distance} that it links", wrong)
+def focus_on(
+    comparison: Comparison, name: str, what: str = "all sentences", arcs: pd.DataFrame | None = None
+) -> Focus:
+    return Focus(comparison, (name,), f"{comparison.titles[name]}: {what}", arcs)
 
 
 def unshared(comparison: Comparison, first: str, second: str) -> Focus:
@@ -114,8 +66,7 @@ def unshared(comparison: Comparison, first: str, second: str) -> Focus:
     ours, theirs = trees[first], trees[second]
     arcs = pd.concat([ours[~among(ours, theirs)], theirs[~among(theirs, ours)]])
     models = tuple(name for name in (first, second) if name != comparison.gold_name)
-    return Focus(comparison, models, f"{titles[first]} and {titles[second]}: arcs that only one has", arcs)
-
-
-def _focus(comparison: Comparison, name: str, what: str, arcs: pd.DataFrame | None = None) -> Focus:
-    return Focus(comparison, (name,), f"{comparison.titles[name]}: {what}", arcs)
+    both = f"{titles[first]} and {titles[second]}"
+    if arcs.empty:
+        return Focus(comparison, models, f"{both}: the same arcs in every sentence")
+    return Focus(comparison, models, f"{both}: arcs that only one has", arcs)

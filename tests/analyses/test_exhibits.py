@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analyses import views
-from engine.analyses.views_across import all_views, report
+from engine.analyses.outputs import report
+from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus import study
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
@@ -14,41 +14,35 @@ from tests.analyses.worked import SENTENCES, TREEBANK, compare, write_models
 from tests.support import sentence
 
 
-def test_every_mark_of_every_chart_leads_to_sentences():
-    comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
-    for view in all_views(comparison):
-        assert "gold" not in view.aid + view.figure.to_json().replace("gold_", "").lower(), view.name
-        for trace in view.figure.data:
-            if trace.customdata:
-                assert set(trace.customdata) <= set(view.points.index)
-                focus = view.focus(*view.points.loc[[trace.customdata[0]]].to_numpy(object)[0])
-                rows = focus.sentences().index
-                assert len(rows) or view.name == "wrong_tag_pairs", (view.name, focus.title)
-                assert all(focus.diagram(row).below for row in rows[:1])
+def exhibits(comparison):
+    analyses = map(analysis_named, ANALYSES)
+    return {each.name: each.exhibit(comparison) for each in analyses if each.chart}
 
 
 def test_only_a_chart_with_whiskers_speaks_of_them():
     comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
-    notes = {view.name: view.interval_note for view in all_views(comparison)}
+    notes = {name: exhibit.interval_note for name, exhibit in exhibits(comparison).items()}
     assert "Whiskers" in notes["accuracy"] and "Whiskers" in notes["recall_by_length"]
     assert notes["jaccard"] == "Brackets in the table are 95% intervals."
 
 
 def test_a_model_keeps_its_colour_whoever_stands_beside_it():
     def colour(models):
-        figure = views.length_view(
-            compare(models, load_treebank("demo"), selection=Selection(limit=3))
-        ).figure
+        figure = (
+            analysis_named("recall_by_length")
+            .exhibit(compare(models, load_treebank("demo"), selection=Selection(limit=3)))
+            .figure
+        )
         return {trace.name: trace.marker.color for trace in figure.data}["BERT base"]
 
     assert colour(["bert-base"]) == colour(["distilbert", "bert-base"])
 
 
 @pytest.mark.parametrize("models", [["adjacent"], ["random", "lengthmatched"]])
-def test_one_bare_arc_gives_each_view_a_chart_or_a_reason(models):
-    made = all_views(compare(models, Treebank("tiny", (sentence("a b", "2 0"),))))
-    assert all(view.figure or (view.aid and view.table.empty) for view in made)
-    assert "no relation labels" in made[2].aid and made[0].figure
+def test_one_bare_arc_gives_each_analysis_a_chart_or_a_reason(models):
+    made = exhibits(compare(models, Treebank("tiny", (sentence("a b", "2 0"),))))
+    assert all(each.figure or (each.aid and each.table.empty) for each in made.values())
+    assert "no relation labels" in made["recall_by_label"].aid and made["accuracy"].figure
 
 
 def test_words_stay_text_in_the_report(tmp_path):

@@ -1,0 +1,58 @@
+"""Does a model find more arcs as its training goes on?"""
+
+import numpy as np
+import pandas as pd
+
+from engine.analyses.common.focus import focus_on
+from engine.analyses.common.record import Analysis, Chart
+from engine.analyses.common.uuas import log_likelihoods, uuas_columns
+from engine.corpus.bootstrap import ratio_interval
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+from engine.export.palette import GREY
+
+
+def checkpoints(comparison: Comparison) -> pd.DataFrame:
+    """UUAS and the pseudo-perplexity of the whole corpus, for the chosen models in their order."""
+    names = comparison.chosen
+    losses = -np.column_stack([log_likelihoods(comparison, name) for name in names])
+    words = comparison.corpus.sizes[comparison.indices][:, None]
+    logs = ratio_interval("perplexity", losses, words, comparison.seed)
+    return pd.DataFrame(
+        {
+            "model": names,
+            **uuas_columns(comparison, [comparison.edges(name) for name in names]),
+            **{column: np.exp(values) for column, values in logs.items()},
+        }
+    )
+
+
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+    marker = {"color": [legend.colour(name) for name in table["model"]], "size": 12}
+    panels = {"uuas": "y", "perplexity": "y2"}
+    adjacent = table["uuas"].iloc[0] - table["margin"].iloc[0]
+    label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "bottom", "font_color": GREY}
+    figure = charts.figure(
+        [charts.line(table, value, legend) | {"marker": marker, "yaxis": y} for value, y in panels.items()],
+        xaxis=charts.axis(ticks=[legend.title(name) for name in table["model"]], anchor="y2"),
+        yaxis=charts.axis("UUAS", domain=[0.54, 1]),
+        yaxis2=charts.axis("Pseudo-perplexity", domain=[0, 0.46], type="log", minorloglabels="complete"),
+        shapes=[charts.level_rule(adjacent) | {"label": label}],
+        showlegend=False,
+    )
+    return Chart(figure, table[["model"]])
+
+
+ANALYSIS = Analysis(
+    "checkpoints",
+    "Along the list of models",
+    "The models in the order chosen. For checkpoints of one training run: does UUAS go on rising while "
+    "perplexity falls? Masked and left-to-right models' perplexities are not comparable.",
+    checkpoints,
+    chart,
+    focus_on,
+    tab="Checkpoints",
+    needs_two_models=True,
+    pages=("models",),
+    takes_model_list=True,
+)

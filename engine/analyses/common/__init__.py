@@ -1,0 +1,1 @@
+"""What an analysis is, and the measures that several of them use."""

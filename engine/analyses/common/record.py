@@ -1,0 +1,57 @@
+"""The record of an analysis: all that the pages, the files and the report know of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.analyses.common.exhibit import Exhibit, legend_of
+from engine.analyses.common.focus import Focus
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+
+PAPER = "Hoover, Du, Sordoni and O'Donnell (2021)"
+
+
+class Chart(NamedTuple):
+    figure: go.Figure
+    points: pd.DataFrame  # a row for each mark, with the arguments of the analysis's `focus`
+    note: str = ""  # follows the explanation
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str  # of its module and its files
+    title: str
+    explanation: str  # {noun} stands for "gold" or "reference"
+    table: Callable[[Comparison], pd.DataFrame]
+    chart: Callable[[Comparison, pd.DataFrame, charts.Legend], Chart] | None
+    focus: Callable[..., Focus] | None  # the sentences behind a mark; with no chart, behind the picked models
+    tab: str  # links name it by its first word
+    citation: str = ""
+    needs: str = "These sentences give nothing to count."  # said in place of an empty table
+    needs_two_models: bool = False
+    needs_scores: bool = False  # so no baseline can be picked
+    has_latex: bool = True
+    pages: tuple[str, ...] = ("corpus", "models")
+    pickers: tuple[str, ...] = ()  # the page shows one model at a time, or a pair: a label for each
+    toggle: tuple[str, str] | None = None  # the link parameter and label that swap it into another's tab
+    opens_table: bool = False
+    takes_model_list: bool = False
+
+    def suits(self, comparison: Comparison) -> bool:
+        return len(comparison.chosen) > 1 or not self.needs_two_models
+
+    def exhibit(self, comparison: Comparison) -> Exhibit:
+        aid = self.explanation.replace("{noun}", comparison.corpus.noun)
+        if self.chart is None:
+            aid += f" cpmi eval --out writes the table as {self.name}.csv."
+            return Exhibit(self.name, self.title, aid, pd.DataFrame(), None)
+        if (table := self.table(comparison)).empty:
+            return Exhibit(self.name, self.title, self.needs, table, None)
+        figure, points, note = self.chart(comparison, table, legend_of(comparison))
+        focus = partial(self.focus, comparison) if self.focus else None
+        return Exhibit(self.name, self.title, aid + note, table, figure, points, focus, source=self.citation)

@@ -1,0 +1,54 @@
+"""UUAS, of a whole corpus and of each sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from engine.corpus.bootstrap import Floats, quotient, ratio_interval
+from engine.corpus.comparison import ADJACENT, Comparison
+
+
+def uuas_columns(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> dict[str, object]:
+    """For each edge table: the counts, UUAS, and the margin over the adjacent baseline, with intervals."""
+    gold = comparison.by_sentence(comparison.gold)[:, None]
+    correct = count_correct(comparison, tables)
+    margin = correct - count_correct(comparison, [comparison.edges(ADJACENT)])
+    return {
+        "sentences": len(comparison),
+        "gold_edges": gold.sum(),
+        "correct": correct.sum(axis=0),
+        **ratio_interval("uuas", correct, gold, comparison.seed),
+        **ratio_interval("margin", margin, gold, comparison.seed),
+    }
+
+
+def sentence_scores(comparison: Comparison, name: str) -> pd.DataFrame:
+    """A row for each sentence, in the comparison's order. UUAS is missing where there is no arc."""
+    gold = comparison.by_sentence(comparison.gold)
+    correct, adjacent = count_correct(comparison, [comparison.edges(name), comparison.edges(ADJACENT)]).T
+    sentences = [comparison.corpus.treebank.sentences[index] for index in comparison.indices]
+    likelihood = log_likelihoods(comparison, name)
+    return pd.DataFrame(
+        {
+            "model": name,
+            "sent_id": comparison.ids,
+            "words": [len(sentence.scored) for sentence in sentences],
+            "gold_edges": gold,
+            "correct": correct,
+            "uuas": quotient(correct, gold),
+            "margin": quotient(correct - adjacent, gold),
+            "pseudo_log_likelihood": likelihood,
+            "log_perplexity": -likelihood / comparison.corpus.sizes[comparison.indices],
+            "text": [sentence.text for sentence in sentences],
+        }
+    )
+
+
+def log_likelihoods(comparison: Comparison, name: str) -> Floats:
+    """NaN for a model that gives words no probability."""
+    return np.array([scores.pseudo_log_likelihood for scores in comparison.scores(name)], np.float64)
+
+
+def count_correct(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> np.ndarray:
+    return np.column_stack([comparison.by_sentence(table, table["correct"]) for table in tables])

@@ -1,0 +1,46 @@
+"""How alike are the models' trees?"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from engine.analyses.common.arcs import shared_and_all
+from engine.analyses.common.focus import unshared
+from engine.analyses.common.record import PAPER, Analysis, Chart
+from engine.corpus.bootstrap import ratio_interval
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+
+
+def jaccard(comparison: Comparison) -> pd.DataFrame:
+    """Shared edges over all edges, for each pair among the gold trees, the models and the baselines."""
+    tables = comparison.all_trees()
+    pairs = list(combinations(tables, 2))
+    counts = [shared_and_all(comparison, tables[first], tables[second]) for first, second in pairs]
+    shared, either = (np.column_stack(side) for side in zip(*counts, strict=True))
+    return pd.DataFrame(pairs, columns=["model", "other"]).assign(
+        sentences=len(comparison),
+        shared_edges=shared.sum(axis=0),
+        all_edges=either.sum(axis=0),
+        **ratio_interval("jaccard", shared, either, comparison.seed),
+    )
+
+
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+    cells = pd.concat([table, table.rename(columns={"model": "other", "other": "model"})], ignore_index=True)
+    rows, columns = (cells[side].map(legend.title) for side in ("model", "other"))
+    return Chart(charts.heatmap(cells, rows, columns, "jaccard", legend), cells[["model", "other"]])
+
+
+ANALYSIS = Analysis(
+    "jaccard",
+    "Overlap",
+    "The Jaccard index: arcs that two sets of trees share, over arcs in either. Darker is more alike.",
+    jaccard,
+    chart,
+    unshared,
+    tab="Overlap",
+    citation=PAPER,
+    pages=("models",),
+)

@@ -1,0 +1,50 @@
+"""Is one model better than another on the same sentences?"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from engine.analyses.common.focus import unshared
+from engine.analyses.common.record import Analysis, Chart
+from engine.corpus.bootstrap import ratio_interval
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+
+
+def paired_differences(comparison: Comparison) -> pd.DataFrame:
+    """UUAS of `model` minus UUAS of `other`, and in how many sentences each finds more arcs."""
+    pairs = list(combinations(comparison.chosen, 2))
+    if not pairs:
+        return pd.DataFrame()
+    tables = {name: comparison.edges(name) for name in comparison.chosen}
+    correct = {name: comparison.by_sentence(table, table["correct"]) for name, table in tables.items()}
+    lead = np.column_stack([correct[first] - correct[second] for first, second in pairs])
+    gold = comparison.by_sentence(comparison.gold)[:, None]
+    return pd.DataFrame(pairs, columns=["model", "other"]).assign(
+        sentences=len(comparison),
+        **ratio_interval("difference", lead, gold, comparison.seed),
+        wins=(lead > 0).sum(axis=0),
+        ties=(lead == 0).sum(axis=0),
+        losses=(lead < 0).sum(axis=0),
+    )
+
+
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+    ticks = (table["model"].map(legend.title) + " − " + table["other"].map(legend.title)).tolist()
+    figure = charts.intervals(table, ticks, "difference", legend, "Difference in UUAS", 0)
+    return Chart(figure, table[["model", "other"]])
+
+
+ANALYSIS = Analysis(
+    "paired_differences",
+    "Paired differences",
+    "The first model's UUAS minus the second's, on the same sentences. Where a whisker crosses the "
+    "dashed line, these sentences cannot tell the two apart.",
+    paired_differences,
+    chart,
+    unshared,
+    tab="Differences",
+    needs_two_models=True,
+    pages=("models",),
+)

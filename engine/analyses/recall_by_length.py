@@ -1,0 +1,34 @@
+"""Are long arcs found as often as short ones?"""
+
+import numpy as np
+import pandas as pd
+
+from engine.analyses.common.arcs import capped_length, gold_of_length, length_name, recall
+from engine.analyses.common.record import PAPER, Analysis, Chart
+from engine.corpus.comparison import Comparison
+from engine.export import charts
+
+
+def recall_by_length(comparison: Comparison) -> pd.DataFrame:
+    gold = comparison.gold
+    groups, lengths = pd.factorize(capped_length(gold), sort=True)
+    return recall(comparison, np.ones(len(gold), bool), groups, {"length": lengths})
+
+
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+    titles = (f"Length of the {legend.noun} arc (number of arcs)", "Recall")
+    ticks = table["length"].map(length_name) + table["gold_edges"].map(" ({:,})".format)
+    return Chart(charts.bars(table, ticks, "recall", legend, titles), table[["model", "length"]])
+
+
+ANALYSIS = Analysis(
+    "recall_by_length",
+    "Recall by arc length",
+    "The share of {noun} arcs of each length that were found. Only a bar that stands above the "
+    "random baselines' marks beats chance.",
+    recall_by_length,
+    chart,
+    gold_of_length,
+    tab="Length",
+    citation=PAPER,
+)
