@@ -35,7 +35,6 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 
 ANALYSIS = Analysis(
-    "accuracy",
     "Accuracy",
     "UUAS is the share of {noun} arcs that a tree has. A model says something about syntax only "
     "if it clears the dashed line, which just links each word to the next.",

@@ -44,7 +44,6 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 
 ANALYSIS = Analysis(
-    "checkpoints",
     "Along the list of models",
     "The models in the order chosen. For checkpoints of one training run: does UUAS go on rising while "
     "perplexity falls? Masked and left-to-right models' perplexities are not comparable.",

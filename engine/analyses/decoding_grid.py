@@ -15,9 +15,8 @@ from engine.trees.decoding import ALL_DECODINGS, Decoding
 
 def decoding_grid(comparison: Comparison) -> pd.DataFrame:
     """A row for each decoder × symmetrisation × sign that is a real choice for the model."""
-    cells = [
-        (name, decoding) for name in comparison.scoring_models for decoding in _choices(comparison.spec(name))
-    ]
+    names = comparison.scoring_models
+    cells = [(name, decoding) for name in names for decoding in _choices(comparison.spec(name))]
     if not cells:
         return pd.DataFrame()
     settings = [(name, *str(decoding).split("/")) for name, decoding in cells]
@@ -50,7 +49,6 @@ def decoded_by(comparison: Comparison, name: str, decoder: str, symmetrize: str,
 
 
 ANALYSIS = Analysis(
-    "decoding_grid",
     "Decoder × symmetrisation × sign",
     "UUAS under every way of turning the same scores into a tree; darker is higher.",
     decoding_grid,

@@ -33,7 +33,6 @@ def all_disagreements(comparison: Comparison) -> pd.DataFrame:
 
 
 ANALYSIS = Analysis(
-    "disagreements",
     "Disagreements",
     "The sentences where two models' trees differ, with the most unshared arcs first.",
     all_disagreements,

@@ -34,7 +34,6 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 
 ANALYSIS = Analysis(
-    "jaccard",
     "Overlap",
     "The Jaccard index: arcs that two sets of trees share, over arcs in either. Darker is more alike.",
     jaccard,

@@ -40,7 +40,6 @@ def edges_of_length(comparison: Comparison, name: str, length: int) -> Focus:
 
 
 ANALYSIS = Analysis(
-    "length_histogram",
     "Arc lengths",
     "How long the arcs are, right or wrong. A model whose first bar tops the {noun} trees' "
     "links neighbours too often.",

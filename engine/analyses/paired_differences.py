@@ -37,7 +37,6 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 
 ANALYSIS = Analysis(
-    "paired_differences",
     "Paired differences",
     "The first model's UUAS minus the second's, on the same sentences. Where a whisker crosses the "
     "dashed line, these sentences cannot tell the two apart.",

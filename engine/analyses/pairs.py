@@ -39,7 +39,6 @@ def all_word_pairs(comparison: Comparison) -> pd.DataFrame:
 
 
 ANALYSIS = Analysis(
-    "pairs",
     "Pair by pair",
     "Each pair of words, with its score in both directions and whether each tree links it.",
     all_word_pairs,

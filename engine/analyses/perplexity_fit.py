@@ -47,9 +47,8 @@ def perplexity_fit(comparison: Comparison) -> pd.DataFrame:
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
     step = -(-len(comparison) // POINTS_DRAWN)
-    points = pd.concat(
-        [perplexity_points(comparison, name)[::step] for name in table["model"]], ignore_index=True
-    )
+    parts = [perplexity_points(comparison, name)[::step] for name in table["model"]]
+    points = pd.concat(parts, ignore_index=True)
     dots, lines = [], []
     for fit in table.to_dict("records"):
         name, rows = fit["model"], points[points["model"] == fit["model"]]
@@ -62,9 +61,8 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
         line = go.Scatter(x=ends, y=fit["intercept"] + fit["slope"] * ends, mode="lines", legendgroup=name)
         lines.append(line.update(line={"color": colour, "width": 3}, showlegend=False, hoverinfo="skip"))
     across = charts.axis("Log pseudo-perplexity (lower: the model is surer)")
-    figure = charts.figure(
-        dots + lines, xaxis=across, yaxis=charts.axis("UUAS of the sentence"), showlegend=True
-    )
+    up = charts.axis("UUAS of the sentence")
+    figure = charts.figure(dots + lines, xaxis=across, yaxis=up, showlegend=True)
     note = f" One sentence in {step} is drawn; the fit uses all." if step > 1 else ""
     return Chart(figure, points[["model", "sent_id"]], note)
 
@@ -74,7 +72,6 @@ def one_sentence(comparison: Comparison, name: str, sent_id: str) -> Focus:
 
 
 ANALYSIS = Analysis(
-    "perplexity_fit",
     "UUAS against perplexity",
     "A dot is a sentence. A flat line and an R² near 0 mean that a surer model finds no more arcs.",
     perplexity_fit,

@@ -40,7 +40,6 @@ def gold_with_label(comparison: Comparison, name: str, label: str, far_only: boo
 
 
 ANALYSIS = Analysis(
-    "recall_by_label",
     "Recall by label",
     "Recall for the commonest relations (count; mean length). Short ones are easy, so compare with the "
     "baselines' marks.",

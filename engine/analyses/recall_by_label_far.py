@@ -7,7 +7,6 @@ from engine.analyses import recall_by_label
 
 ANALYSIS = replace(
     recall_by_label.ANALYSIS,
-    name="recall_by_label_far",
     title="Recall by label, without adjacent arcs",
     table=partial(recall_by_label.recall_by_label, far_only=True),
     focus=partial(recall_by_label.gold_with_label, far_only=True),

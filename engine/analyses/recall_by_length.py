@@ -22,7 +22,6 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 
 ANALYSIS = Analysis(
-    "recall_by_length",
     "Recall by arc length",
     "The share of {noun} arcs of each length that were found. Only a bar that stands above the "
     "random baselines' marks beats chance.",

@@ -1,5 +1,6 @@
 """The table of analyses, in the order of their tabs. Each name is a module here that holds an `ANALYSIS`."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -30,4 +31,4 @@ ANALYSES = (
 def analysis_named(name: str) -> "Analysis":
     if name not in ANALYSES:
         raise CpmiError(f"Unknown analysis {name!r}. The analyses are: {', '.join(ANALYSES)}.")
-    return import_module(f"engine.analyses.{name}").ANALYSIS
+    return replace(import_module(f"engine.analyses.{name}").ANALYSIS, name=name)

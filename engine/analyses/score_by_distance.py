@@ -73,7 +73,6 @@ def at_distance(comparison: Comparison, name: str, distance: int, kind: str) -> 
 
 
 ANALYSIS = Analysis(
-    "score_by_distance",
     "Scores at equal distance",
     "Near words score high whatever their relation. The gap between {noun} pairs (solid) and other "
     "pairs as far apart (dotted) is what distance alone cannot explain.",

@@ -13,7 +13,6 @@ def all_sentence_scores(comparison: Comparison) -> pd.DataFrame:
 
 
 ANALYSIS = Analysis(
-    "sentences",
     "Sentence by sentence",
     "Each sentence with its UUAS and its margin over the adjacent baseline.",
     all_sentence_scores,

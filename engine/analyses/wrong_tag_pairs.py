@@ -52,13 +52,11 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 def wrong_between(comparison: Comparison, name: str, left: str, right: str) -> Focus:
     edges, tags = comparison.edges(name), comparison.corpus.tags
     is_pair = (tags[edges["low"].to_numpy()] == left) & (tags[edges["high"].to_numpy()] == right)
-    return focus_on(
-        comparison, name, f"wrong links from {left} to {right}", edges[is_pair & ~edges["correct"]]
-    )
+    wrong = edges[is_pair & ~edges["correct"]]
+    return focus_on(comparison, name, f"wrong links from {left} to {right}", wrong)
 
 
 ANALYSIS = Analysis(
-    "wrong_tag_pairs",
     "Wrong links by part of speech",
     "The tags at the two ends, left word first, of links that the {noun} tree lacks. "
     "Point at a bar to see how often such a link is wrong.",

@@ -43,7 +43,7 @@ def tabs_alone(page, key, comparison):
 @pytest.mark.parametrize("name", ANALYSES)
 def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, monkeypatch):
     analysis, (comparison, out) = analysis_named(name), demo
-    assert analysis.name == name and analysis.pages
+    assert analysis.pages
     assert len(pd.read_csv(out / f"{name}.csv")) == len(analysis.table(comparison)) > 0
     assert (out / f"{name}.tex").exists() == analysis.has_latex
     report = (out / "report.html").read_text(encoding="utf-8")

@@ -78,11 +78,8 @@ def _chart(exhibit: Exhibit) -> None:
 def _drill(exhibit: Exhibit) -> None:
     """The click is kept by its meaning, not its place, so it survives a chart that is still filling in."""
     name, values = st.session_state.get(CLICKED, ("", []))
-    if (
-        name != exhibit.name
-        or exhibit.focus is None
-        or values not in exhibit.points.to_numpy(object).tolist()
-    ):
+    is_drawn = name == exhibit.name and values in exhibit.points.to_numpy(object).tolist()
+    if not is_drawn or exhibit.focus is None:
         st.session_state.pop(CLICKED, None)
         return
     focus = exhibit.focus(*values)

@@ -1,5 +1,7 @@
 """The sentences behind a number: searchable, drawn, and a click away from the Sentence page."""
 
+from dataclasses import astuple
+
 import streamlit as st
 
 from engine.analyses.common.focus import Focus
@@ -56,19 +58,14 @@ def sentence_card(focus: Focus, row: int, heading: str, key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(heading, width="stretch")
             # The page's decoding controls may only be set before they are drawn, so in a callback.
-            decoding = comparison.decoding
-            switches = {
-                "decoder": decoding.decoder,
-                "symmetrize": decoding.symmetrize,
-                "abs": decoding.absolute,
-            }
+            decoder, symmetrize, absolute = astuple(comparison.decoding)
             opens = st.button(
                 "Open on the Sentence page",
                 f"{key} open",
                 icon=":material/open_in_new:",
                 type="tertiary",
                 on_click=st.session_state.update,
-                args=(switches,),
+                kwargs={"decoder": decoder, "symmetrize": symmetrize, "abs": absolute},
             )
         show_diagram(
             focus.diagram(row), f"{key} arcs", screen_share=0.2 + 0.2 * len(focus.models), max_zoom=1.1

@@ -24,7 +24,6 @@ class Chart(NamedTuple):
 
 @dataclass(frozen=True)
 class Analysis:
-    name: str  # of its module and its files
     title: str
     explanation: str  # {noun} stands for "gold" or "reference"
     table: Callable[[Comparison], pd.DataFrame]
@@ -41,6 +40,7 @@ class Analysis:
     toggle: tuple[str, str] | None = None  # the link parameter and label that swap it into another's tab
     opens_table: bool = False
     takes_model_list: bool = False
+    name: str = ""  # of its module and its files; the table fills it in
 
     def suits(self, comparison: Comparison) -> bool:
         return len(comparison.chosen) > 1 or not self.needs_two_models
