@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from engine.analyses.accuracy import uuas_columns
-from engine.analyses.breakdowns import recall_by_label, recall_by_length
+from engine.analyses.common.uuas import uuas_columns
+from engine.analyses.recall_by_label import recall_by_label
+from engine.analyses.recall_by_length import recall_by_length
 from engine.corpus.comparison import Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.replication import charts, languages, tables
 from engine.scheme_study.shipped import published
-from ui.corpus.display import show_view, show_whole_table
+from ui.corpus.display import show_exhibit, show_whole_table
 from ui.glossary import HELP
 from ui.state import kept, remembered
 from ui.text import plain
@@ -58,8 +58,8 @@ def breakdown_tab() -> None:
     if not chosen:
         st.info("Choose a model to see its recall by arc length and by label.")
         return
-    for view in charts.breakdowns(chosen):
-        show_view(view)
+    for exhibit in charts.breakdowns(chosen):
+        show_exhibit(exhibit)
 
 
 def language_tab() -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.analyses.registry import ANALYSES
 from engine.cli import options
 from engine.cli.terminal import print_json, print_table
 from engine.cli.transform import RULE_NAMES, Encoding
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from engine.corpus.study import Survey
 
 Count = int | None
+OUT_HELP = f"Write the matrices, a report and every analysis here: {', '.join(ANALYSES)}."
 
 
 def evaluate(
@@ -48,9 +50,7 @@ def evaluate(
     scheduler: options.Scheduler = None,
     encoding: Encoding = None,
     as_json: options.AsJson = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write every analysis, the matrices and a report here.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help=OUT_HELP)] = None,
 ) -> None:
     """Score a treebank: how many of its arcs do the models' trees have?"""
     from engine.analyses.summary import summary

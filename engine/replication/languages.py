@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from engine.analyses.accuracy import uuas_columns
+from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.paths import ASSETS
 from engine.treebank.load import parallel_id

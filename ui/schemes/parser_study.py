@@ -11,7 +11,7 @@ from engine.scheme_study.shipped import published, shipped_studies
 from engine.schemes.transform import RULES
 from engine.scoring.worker import Job, Priority, Worker
 from engine.treebank.sentence import Treebank
-from ui.corpus.display import show_view, show_whole_table
+from ui.corpus.display import show_exhibit, show_whole_table
 from ui.runtime import policy, visitor
 from ui.text import plain, show_error
 from ui.treebanks import listings
@@ -29,12 +29,12 @@ def shipped_tab() -> None:
         f"on {ours['languages']} treebanks; "
         f"the paper has {theirs['ud_win_rate']:.0%} on {theirs['languages']} languages."
     )
-    show_view(charts.difference_view(studies))
-    for column, view in zip(
-        st.columns(2, gap="large"), (charts.win_rate_view, charts.coherence_view), strict=True
+    show_exhibit(charts.difference_exhibit(studies))
+    for column, exhibit in zip(
+        st.columns(2, gap="large"), (charts.win_rate_exhibit, charts.coherence_exhibit), strict=True
     ):
         with column:
-            show_view(view(studies))
+            show_exhibit(exhibit(studies))
     show_whole_table("Our largest differences", "parser_extremes", tables.extremes(studies)[_FIGURES])
     extremes = paper.published_extremes(studies).drop(columns="treebank")
     show_whole_table(
