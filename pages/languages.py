@@ -6,12 +6,12 @@ import streamlit as st
 
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
-from engine.replication.language_chart import language_view
+from engine.replication.language_chart import language_exhibit
 from engine.replication.languages import CREDIT, PUBLISHED_CONTEXT, published, treebank_name
 from engine.scoring.request import Settings
 from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
-from ui.corpus.display import show_tabs, show_view
+from ui.corpus.display import show_exhibit, show_tabs
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
 from ui.corpus.settings import reading_controls, sample_control, sidebar
@@ -39,18 +39,18 @@ def study_of(language: str) -> Study:
 def all_languages() -> None:
     progress, meanwhile = st.container(), st.empty()
     if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
-        meanwhile.plotly_chart(language_view({}, spec, decoding).figure, config={"displayModeBar": False})
+        meanwhile.plotly_chart(language_exhibit({}, spec, decoding).figure, config={"displayModeBar": False})
     with progress:
         surveys = languages.survey_all(here, study_of)
     meanwhile.empty()
     st.session_state["_languages_read"] = True
     languages.offer_scoring(surveys, runs, "The PUD treebanks")
     comparisons = {name: analyst().compare(survey) for name, survey in surveys.items() if survey.shared}
-    view = language_view(comparisons, spec, decoding)
-    show_view(view)
+    exhibit = language_exhibit(comparisons, spec, decoding)
+    show_exhibit(exhibit)
     st.caption(CREDIT)
     with top:
-        languages.export_menu(view, surveys)
+        languages.export_menu(exhibit, surveys)
 
 
 one_sentence = partial(languages.parallel_sentence, here, study_of, runs)

@@ -6,7 +6,7 @@ from ui.runtime import policy
 from ui.state import remembered
 
 KEY = "compared"
-models = policy().models if policy().classroom else ("distilbert", "bert-base", "mbert", "distilgpt2")
+models = ("distilbert", "bert-base", "mbert", "distilgpt2") if policy().may_name_models else policy().models
 
 remembered("comparison", "overlap")  # a link's tab waits while there is nothing to show
 if comparison := open_comparison(KEY, models, "Do the models agree with each other?"):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.analyses.registry import ANALYSES
+from engine.analyses.registry import analysis_named
 from engine.analyses.summary import describe
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import named_scheme
@@ -72,9 +72,7 @@ class Evaluation:
 
     def table(self, analysis: str = "accuracy") -> pd.DataFrame:
         """An analysis, by the name of the file that `cpmi eval --out` writes for it."""
-        if analysis not in ANALYSES:
-            raise CpmiError(f"Unknown analysis {analysis!r}. The analyses are: {', '.join(ANALYSES)}.")
-        return ANALYSES[analysis](self._comparison)
+        return analysis_named(analysis).table(self._comparison)
 
     def sentence(self, sent_id: str, model: Name | None = None) -> ScoredSentence:
         """One of the sentences counted, under the first model unless another is named."""

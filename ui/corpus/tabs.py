@@ -11,7 +11,7 @@ from engine.analyses.common.record import Analysis
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.comparison import Comparison
 from engine.export.tables import to_csv
-from ui.corpus.display import show_exhibit, show_tabs
+from ui.corpus.display import show_exhibit, show_table, show_tabs
 from ui.corpus.downloads import download, table_downloads
 from ui.corpus.sentences import show_sentences
 from ui.model_picker import MAX_MODELS
@@ -19,7 +19,7 @@ from ui.runtime import policy
 from ui.state import kept, remembered
 from ui.text import plain
 
-ROWS_SHOWN = 1000
+ROWS_SHOWN = 50
 
 
 def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) -> None:
@@ -37,7 +37,7 @@ def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants:
         if remembered(key, False):
             analysis = variant
         st.toggle(label, **kept(key))
-    if analysis.takes_model_list and not policy().classroom:
+    if analysis.takes_model_list and policy().may_name_models:
         _model_list(models_key)
     if not analysis.suits(comparison):
         st.info("This needs two models or more.", icon=":material/info:")
@@ -53,18 +53,17 @@ def _listing(analysis: Analysis, comparison: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         comparison = _picked(analysis, comparison)
         table, noun = analysis.table(comparison), comparison.corpus.noun
-        if analysis.focus:
+        focus = analysis.focus(comparison, *comparison.chosen) if analysis.focus else None
+        rows = f"{analysis.explanation} The CSV file has all {len(table):,} rows"
+        st.markdown(plain(f"{focus.title if focus else rows}."), width="stretch")
+        if focus:
             table_downloads(analysis.name, table, titled(table, comparison), noun)
         else:
             download("CSV", lambda: to_csv(table), f"{analysis.name}.csv", "text/csv")
-    if analysis.focus:
-        focus = analysis.focus(comparison, *comparison.chosen)
-        st.caption(plain(f"{focus.title}."))
+    if focus:
         show_sentences(focus, f"_{analysis.name}")
     else:
-        first = titled(table.head(ROWS_SHOWN), comparison)
-        st.caption(f"{analysis.explanation} Here are {len(first):,} of the {len(table):,} rows.")
-        st.dataframe(first, hide_index=True)
+        show_table(titled(table.head(ROWS_SHOWN), comparison), noun)
 
 
 def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:

@@ -7,13 +7,13 @@ import streamlit as st
 
 from engine.corpus.study import Study
 from engine.scheme_study.changes import rule_changes
-from engine.scheme_study.charts import before_and_after, margin_view
+from engine.scheme_study.charts import before_and_after, margin_exhibit
 from engine.scheme_study.margins import margin_changes
 from engine.schemes.transform import RULES, transform_treebank
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls
-from ui.corpus.display import show_view, show_whole_table
+from ui.corpus.display import show_exhibit, show_whole_table
 from ui.corpus.downloads import download
 from ui.corpus.page import ORIGIN_NOTES, analyst
 from ui.diagram import show_diagram
@@ -89,4 +89,4 @@ def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
     sample = ":orange-badge[Sample] " if survey.pending else ""
     counted = f"{len(comparison):,} of {len(survey.chosen):,} sentences, those that every model has scored."
     st.caption(f"{sample}{counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
-    show_view(margin_view(margin_changes(analyst(), study), comparison), comparison)
+    show_exhibit(margin_exhibit(margin_changes(analyst(), study), comparison), comparison)
