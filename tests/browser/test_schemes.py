@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from engine.schemes.rules import RULES
+
 
 def test_before_and_after_and_the_download(page, server, cpmi):
     page.goto(f"{server}/schemes?rules=case&rules=det")
@@ -18,7 +20,7 @@ def test_the_other_tabs_are_full_and_the_study_runs(page, server):
     page.goto(f"{server}/schemes?view=changes")
     expect(page.get_by_role("cell", name="aux", exact=True)).to_be_visible()
     page.get_by_role("tab", name="CPMI under each rule").click()
-    expect(page.locator(".barlayer .point")).to_have_count(3 * 9)
+    expect(page.locator(".barlayer .point")).to_have_count(3 * (len(RULES) + 1))
     page.get_by_role("tab", name="Parser study").click()
     expect(page.get_by_text("UD won")).to_be_visible()
     page.get_by_role("tab", name="Run it on this treebank").click()
