@@ -7,9 +7,10 @@ from engine.sentence.trees import diagram_of
 from ui.controls import tab_bar
 from ui.diagram import show_diagram
 from ui.jobs import Jobs
+from ui.model_picker import model_summary, model_table
 from ui.sentence import compare, editing, summary, why
 from ui.sentence.choice import chosen_sentence, sentence_controls
-from ui.sentence.settings import about_models, setup_controls
+from ui.sentence.settings import setup_controls
 from ui.text import errors_shown
 
 TABS = {
@@ -65,6 +66,7 @@ with panel, errors_shown():
     elif tab == "pair":
         compare.pair_panel(result, jobs)
     elif tab == "about":
-        about_models(setup.spec)
+        st.markdown(model_summary(setup.spec))
+        model_table()
 with status:
     jobs.finish()

@@ -21,9 +21,7 @@ class PairChanges:
     words: list[tuple[str, str]]  # (in the first, in the second); one side is empty for an insertion
     lost: frozenset[Edge]  # arcs of the first sentence that the second lacks
     gained: frozenset[Edge]  # and the other way round
-    shifts: list[
-        tuple[Edge, float, float]
-    ]  # a pair of the first sentence and its two scores, most changed first
+    shifts: list[tuple[Edge, float, float]]  # a pair in the first and its two scores, most changed first
 
 
 def pair_changes(first: Scores, second: Scores, decoding: Decoding) -> PairChanges:

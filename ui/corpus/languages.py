@@ -111,9 +111,10 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
         if not shown:
             st.info("Choose a language.")
             return
-        shared_id = _sentence_control(
-            survey_all(shown, lambda name: replace(study_of(name), selection=Selection()))
-        )
+        whole = survey_all(shown, lambda name: replace(study_of(name), selection=Selection()))
+        texts = {name: f"{name}: {each.text}" for name, each in parallel_sentences([*whole.values()]).items()}
+        shared_id = remembered("parallel", next(iter(texts)), texts)
+        st.selectbox("Sentence", list(texts), format_func=texts.__getitem__, **kept("parallel"))
     surveys = {name: analyst().survey(only_translation(study_of(name), shared_id)) for name in shown}
     offer_scoring(surveys, runs, "One sentence")
     for language, survey in surveys.items():
@@ -125,15 +126,3 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
                 st.markdown(f"**{language}** · {plain(', '.join(survey.left_out))}")
                 sentence = survey.study.treebank.sentences[survey.chosen[0]]
                 show_diagram(diagram_of(sentence, []), f"_gold {language}", max_zoom=1.1)
-
-
-def _sentence_control(surveys: Mapping[str, Survey]) -> str:
-    sentences = parallel_sentences(list(surveys.values()))
-    chosen = remembered("parallel", next(iter(sentences)), sentences)
-    st.selectbox(
-        "Sentence",
-        list(sentences),
-        format_func=lambda name: f"{name}: {sentences[name].text}",
-        **kept("parallel"),
-    )
-    return chosen

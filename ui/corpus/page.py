@@ -82,15 +82,11 @@ def reproduction(survey: Survey) -> str:
 def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
     if not (pending := survey.pending):
         return
-    counts = [
-        f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}"
-        + (
-            f" ({duration(corpus_seconds(service(), list(each.pending.values())))} more)"
-            if each.pending
-            else ""
-        )
-        for each in survey.coverage
-    ]
+    counts = []
+    for each in survey.coverage:
+        seconds = corpus_seconds(service(), list(each.pending.values()))
+        more = f" ({duration(seconds)} more)" if each.pending else ""
+        counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
         offer_run(run_name(survey.study), pending, survey.study.treebank.name, runs)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.sentence.compare import pair_changes, shared_arcs
-from engine.sentence.input import choose
+from engine.sentence.input import Choice, choose
 from engine.sentence.result import Result
 from engine.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge, Sentence
@@ -48,7 +48,7 @@ def models_panel(result: Result, jobs: Jobs) -> None:
 
 
 def pair_panel(result: Result, jobs: Jobs) -> None:
-    suggestion = _partner(result)
+    suggestion = _partner(result.choice)
     typed = remembered("other", "", lambda text: len(text) <= MAX_CHARACTERS)
     st.text_input(
         "A second sentence, a word or two apart from the first", placeholder=suggestion, **kept("other")
@@ -81,12 +81,11 @@ def pair_panel(result: Result, jobs: Jobs) -> None:
     )
 
 
-def _partner(result: Result) -> str:
+def _partner(choice: Choice) -> str:
     """The other half of a treebank's minimal pair."""
-    treebank, partner = result.choice.treebank, result.choice.sentence.comment("pair")
-    return (
-        next((s.text for s in treebank.sentences if s.sent_id == partner), "") if treebank and partner else ""
-    )
+    sentences = choice.treebank.sentences if choice.treebank else ()
+    partner = choice.sentence.comment("pair")
+    return next((each.text for each in sentences if partner and each.sent_id == partner), "")
 
 
 def _links(sentence: Sentence, edges: list[Edge]) -> str:

@@ -23,8 +23,7 @@ def apply(change: Callable[[], Sentence], is_new_text: bool = False) -> None:
     except CpmiError as error:
         state["_refused_edit"] = str(error)
         return
-    state["_undo"] = [*state.get("_undo", []), {key: state[key] for key in _UNDONE}][-UNDO_STEPS:]
-    state["tree"] = edit.to_link(sentence)
+    _set_tree(edit.to_link(sentence))
     state["_edits"] = state.get("_edits", 0) + 1
     if is_new_text:
         state.update(text=sentence.text, id="", pair="")
@@ -34,9 +33,9 @@ def undo_buttons() -> None:
     state = st.session_state
     history = state.get("_undo")
     if history and (state["tree"] or history[-1]["text"] == state["text"]):
-        st.button("Undo", icon=":material/undo:", on_click=_undo)
+        st.button("Undo", icon=":material/undo:", on_click=lambda: st.session_state.update(history.pop()))
     if state["tree"]:
-        st.button("Discard edits", on_click=_discard)
+        st.button("Discard edits", on_click=_set_tree, args=("",))
 
 
 def show_refusal() -> None:
@@ -44,14 +43,10 @@ def show_refusal() -> None:
         show_error(reason)
 
 
-def _undo() -> None:
-    st.session_state.update(st.session_state["_undo"].pop())
-
-
-def _discard() -> None:
+def _set_tree(tree: str) -> None:
     state = st.session_state
-    state.setdefault("_undo", []).append({key: state[key] for key in _UNDONE})
-    state["tree"] = ""
+    state["_undo"] = [*state.get("_undo", []), {key: state[key] for key in _UNDONE}][-UNDO_STEPS:]
+    state["tree"] = tree
 
 
 def editors(sentence: Sentence) -> None:

@@ -1,5 +1,7 @@
 """The settings row of the Sentence page."""
 
+from functools import cache
+
 import streamlit as st
 
 from engine.models.spec import ModelSpec
@@ -9,12 +11,13 @@ from engine.sentence.result import Setup
 from engine.trees.decoding import Decoding
 from ui.controls import decoding_controls, refusal, scheme_control
 from ui.glossary import HELP
-from ui.model_picker import model_picker, model_summary, model_table
+from ui.model_picker import model_picker
 from ui.runtime import open_model, policy
 from ui.sentence.choice import MAX_CHARACTERS
 from ui.state import kept, remembered
 
 _PARSERS = {"auto": "Our UD parser (English)", "none": "None"}
+_pipelines = cache(installed_pipelines)
 
 
 def setup_controls() -> Setup:
@@ -32,7 +35,8 @@ def _more(spec: ModelSpec, decoding: Decoding, rules: tuple[str, ...]) -> Setup:
     )
     context = remembered("context", 0, range(policy().max_words + 1))
     punctuation = remembered("punctuation", False)
-    parsers = _PARSERS | {f"spacy:{name}": f"spaCy {name}" for name in _pipelines()}
+    pipelines = _pipelines() if policy().may_name_models else []
+    parsers = _PARSERS | {f"spacy:{name}": f"spaCy {name}" for name in pipelines}
     parser = remembered("parser", "auto", parsers)
     reason = refusal([spec], "context")
     st.text_input(
@@ -58,13 +62,3 @@ def _more(spec: ModelSpec, decoding: Decoding, rules: tuple[str, ...]) -> Setup:
     st.toggle("Score punctuation too", help="For the heatmap; trees never link it.", **kept("punctuation"))
     settings = Settings(context, punctuation, policy().precision)
     return Setup(spec, decoding, settings, before, after, rules, parser)
-
-
-@st.cache_resource(show_spinner=False)
-def _pipelines() -> list[str]:
-    return installed_pipelines() if policy().may_name_models else []
-
-
-def about_models(spec: ModelSpec) -> None:
-    st.markdown(model_summary(spec))
-    model_table()

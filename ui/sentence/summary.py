@@ -19,24 +19,15 @@ from ui.text import plain
 
 
 def score_row(result: Result, scored: list[Scores]) -> None:
-    sentence = result.sentence
-    counts = (
-        agreement(sentence, scored[0].edges(result.setup.decoding)) if scored and sentence.has_tree else None
-    )
-    uuas, adjacent = (counts.uuas, counts.adjacent_uuas) if counts else (None, None)
-    margin = None if uuas is None or adjacent is None else uuas - adjacent
-    provisional = " (provisional)" if scored and not scored[0].complete else ""
-    st.metric(f"UUAS{provisional}", "–" if uuas is None else number(uuas), help=HELP["uuas"], width="content")
-    st.metric(
-        "Adjacent baseline",
-        "–" if adjacent is None else number(adjacent),
-        help=HELP["adjacent"],
-        width="content",
-    )
-    sign = "+" if margin and margin > 0 else ""
-    st.metric(
-        "Margin", "–" if margin is None else sign + number(margin), help=HELP["margin"], width="content"
-    )
+    sentence, figures = result.sentence, dict[str, str]()
+    counts = agreement(sentence, scored[0].edges(result.setup.decoding)) if scored else None
+    if counts and sentence.has_tree and counts.uuas is not None and counts.adjacent_uuas is not None:
+        margin = counts.uuas - counts.adjacent_uuas
+        figures = {"uuas": number(counts.uuas), "adjacent": number(counts.adjacent_uuas)}
+        figures["margin"] = f"+{number(margin)}" if margin > 0 else number(margin)
+    uuas = "UUAS (provisional)" if scored and not scored[0].complete else "UUAS"
+    for name, label in {"uuas": uuas, "adjacent": "Adjacent baseline", "margin": "Margin"}.items():
+        st.metric(label, figures.get(name, "–"), help=HELP[name], width="content")
 
 
 def origin_note(result: Result) -> str:
@@ -46,17 +37,12 @@ def origin_note(result: Result) -> str:
         if result.parse:
             return "**No reference tree yet.**"
         language = languages().get(result.choice.language, "this language")
-        cause = (
-            "The parser is off"
-            if result.setup.parser == "none"
-            else f"There is no parser for {language} here"
-        )
+        is_off = result.setup.parser == "none"
+        cause = "The parser is off" if is_off else f"There is no parser for {language} here"
         return f"**No reference tree.** {cause}, so the model's tree stands alone. You can draw your own."
     if sentence.origin is Origin.EDITED:
-        unfinished = (
-            "" if sentence.has_tree else " It is scored once every word has a head, and one is the root."
-        )
-        return f"Above: a reference tree **edited by you**.{unfinished}"
+        unfinished = " It is scored once every word has a head, and one is the root."
+        return f"Above: a reference tree **edited by you**.{'' if sentence.has_tree else unfinished}"
     if result.parse:
         spec = result.parse.scores.spec
         by = f"{plain(spec.title)}, whose labels may not be UD" if not spec.weights else "our UD parser"
@@ -82,11 +68,8 @@ def notices(result: Result, scored: list[Scores]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for warning in warnings:
             st.caption(f":material/warning: {plain(warning)}", width="content")
-        if (
-            result.choice.language != "en"
-            and spec.languages == "English"
-            and policy().offers(MULTILINGUAL_MODEL)
-        ):
+        is_foreign = result.choice.language != "en" and spec.languages == "English"
+        if is_foreign and policy().offers(MULTILINGUAL_MODEL):
             st.button(
                 "Use multilingual BERT",
                 type="tertiary",
