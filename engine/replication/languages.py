@@ -1,7 +1,6 @@
 """The 20 PUD languages: our scores beside the counts that Hoover et al. published."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,6 @@ import pandas as pd
 from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.paths import ASSETS
-from engine.treebank.load import parallel_id
-from engine.treebank.sentence import Treebank
 from engine.trees.decoding import Decoding
 
 ENGLISH_PUD = "UD_English-PUD"
@@ -57,9 +54,3 @@ def by_language(comparisons: Mapping[str, Comparison], decoding: Decoding) -> pd
         return table
     ours = pd.concat(rows).astype(dict.fromkeys(("sentences", "gold_edges", "correct"), "Int64"))
     return table[["language"]].merge(ours, how="left").merge(table)
-
-
-@lru_cache(maxsize=20)
-def translations(treebank: Treebank) -> dict[str, int]:
-    """From the id that a sentence shares with its translations to its place in this treebank."""
-    return {parallel_id(sentence): index for index, sentence in enumerate(treebank.sentences)}

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.analyses import drill
-from engine.analyses.views import View
+from engine.analyses.common.exhibit import Exhibit
+from engine.analyses.common.focus import focus_on
 from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
@@ -87,7 +87,7 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
             offer_run(tuple(run_name(survey.study) for survey in surveys.values()), pending, title, runs)
 
 
-def export_menu(view: View, surveys: Mapping[str, Survey]) -> None:
+def export_menu(view: Exhibit, surveys: Mapping[str, Survey]) -> None:
     commands = "\n".join(reproduction(survey) for survey in surveys.values() if survey.shared)
     with st.popover("Export", icon=":material/ios_share:"):
         download(
@@ -119,7 +119,7 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
     offer_scoring(surveys, runs, "One sentence")
     for language, survey in surveys.items():
         if survey.shared:
-            focus = drill.whole(analyst().compare(survey), survey.study.models[0].name)
+            focus = focus_on(analyst().compare(survey), survey.study.models[0].name)
             sentence_card(focus, 0, f"**{language}**", f"_parallel {language}")
         else:
             with st.container(border=True):

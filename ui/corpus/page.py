@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from engine.analyses.outputs import report
 from engine.analyses.summary import describe
-from engine.analyses.views_across import report
 from engine.corpus.comparison import Comparison
 from engine.corpus.reproduce import command_line
 from engine.corpus.study import Analyst, Study, Survey, left_out_note
