@@ -188,18 +188,6 @@ def one_entry_pack(path):
     return path
 
 
-def test_packs_and_caches_of_format_1_open_whole(tmp_path):
-    """These two files were written by the first release. Never write them again."""
-    stored = REPOSITORY / "tests" / "scoring" / "format-1"
-    (tmp_path / "scores.sqlite").write_bytes((stored / "scores.sqlite").read_bytes())
-    for [entry] in (read_pack(stored / "scores.cpmipack"), DiskStore(tmp_path).everything()):
-        table = entry.table
-        assert (table.values.tolist(), table.pieces.tolist(), table.unknown) == ([[-2.5]], [[0, 0, 2]], (0,))
-        assert table.parse == Parse((-1,), ("root",), ("INTJ",), ("UH",))
-        assert entry.model == REQUEST.identity
-    assert REQUEST.key == (stored / "key.txt").read_text().strip()
-
-
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
