@@ -1,7 +1,9 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and knowing them by their content."""
 
+import hashlib
 import uuid
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from engine.errors import CpmiError
@@ -28,3 +30,17 @@ def write_whole(path: Path, content: bytes | str) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def file_hash(path: Path) -> str:
+    try:
+        status = path.stat()
+        return _content_hash(path, status.st_size, status.st_mtime_ns)
+    except OSError as error:
+        raise CpmiError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@lru_cache(maxsize=512)
+def _content_hash(path: Path, size: int, modified: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

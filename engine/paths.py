@@ -9,6 +9,7 @@ _ENGINE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (_ENGINE / "_bundle").is_dir()
 APP_ROOT = _ENGINE.parent if IN_CHECKOUT else _ENGINE / "_bundle"
 ASSETS = APP_ROOT / "assets"
+SHIPPED_WEIGHTS = ASSETS / "weights"
 
 
 def cache_folder() -> Path:

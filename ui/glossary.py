@@ -1,5 +1,7 @@
 """Each term is explained once, in the same words on every page."""
 
+from engine.models.scores import SCORES
+
 HELP = {
     "cpmi": "Contextualized pointwise mutual information: how much likelier the model finds a word when it "
     "can see another word than when that word is hidden. It is a log ratio, in nats.",
@@ -17,7 +19,5 @@ HELP = {
     "scheme": "Universal Dependencies makes content words the heads. Each rule makes one kind of function "
     "word the head instead, in the order chosen. The model's tree stays; what it is scored against changes.",
     "context": "Words before and after that the model reads but that are not scored.",
-    "score": "**CPMI** is the log ratio of a word's probability with and without another word. **Prob** is "
-    "their difference. **Dist** is how far the word's vector moves. **POS** is CPMI for the word's part of "
-    "speech. **Attention** is one layer's attention, averaged over its heads.",
+    "score": "\n\n".join(f"**{score.title}.** {score.explanation}" for score in SCORES.values()),
 }

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.models.catalogue import CATALOGUE, SCORE_TITLES, title_of
-from engine.models.resolve import score_suffixes
+from engine.models.catalogue import CATALOGUE
+from engine.models.resolve import score_suffixes, title_of
+from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
 from ui.glossary import HELP
@@ -43,7 +44,9 @@ def model_picker() -> str:
         st.selectbox(
             "Score",
             ["cpmi", *suffixes],
-            format_func=lambda score: SCORE_TITLES.get(score) or score.replace("-", " ").capitalize(),
+            format_func=lambda score: (
+                SCORES[score].title if score in SCORES else score.replace("-", " ").capitalize()
+            ),
             key="_score",
             on_change=lambda: st.session_state.update(
                 model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")
@@ -67,8 +70,7 @@ def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpe
         else [
             f"{row.name}:{suffix}"
             for row in CATALOGUE.values()
-            for suffix in score_suffixes(row)
-            if not suffix.startswith("attention") or suffix == f"attention-{row.layer_count * 5 // 6}"
+            for suffix in score_suffixes(row, every_layer=False)
         ]
     )
     st.multiselect(

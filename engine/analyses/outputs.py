@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -21,8 +20,7 @@ from engine.corpus.study import Survey, left_out_note
 from engine.export.report import to_report
 from engine.export.tables import to_csv, to_latex
 from engine.files import write_whole
-from engine.models.imported import WORDS_SUFFIX
-from engine.models.spec import ModelSpec
+from engine.models.families.imported import WORDS_SUFFIX
 from engine.scoring.request import METHOD_VERSION
 
 FORMAT_VERSION = 1
@@ -66,7 +64,7 @@ def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command:
     models = []
     for place, name in enumerate(comparison.chosen, 1):
         write_whole(folder / (file := f"matrices-{place}.npz"), matrices(comparison, name))
-        models.append(_identity(comparison.spec(name)) | {"matrices": file})
+        models.append(comparison.spec(name).for_record() | {"matrices": file})
     record = {
         "format": FORMAT_VERSION,
         "command": command,
@@ -78,8 +76,3 @@ def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command:
         | {library: metadata.version(library) for library in LIBRARIES},
     }
     write_whole(folder / "record.json", json.dumps(record, ensure_ascii=False, indent=2) + "\n")
-
-
-def _identity(spec: ModelSpec) -> dict[str, Any]:
-    fields = ("name", "family", "score", "source", "revision", "weights_hash")
-    return {field: getattr(spec, field) for field in fields}

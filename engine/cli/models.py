@@ -6,7 +6,7 @@ from engine.cli.terminal import print_json, print_table
 
 def models(as_json: AsJson = False) -> None:
     """List the models that have names."""
-    from engine.models.resolve import SUFFIXES
+    from engine.models.scores import SCORES
     from engine.scoring.cost import Stopwatch
     from engine.scoring.model_facts import catalogue_facts
 
@@ -17,4 +17,6 @@ def models(as_json: AsJson = False) -> None:
         )
         return
     print_table(("name", "model", "family", "size", "languages", "state", "20 words on a laptop"), rows)
-    print(f"\nAny Hugging Face id or local folder works too. After a colon, another score: {SUFFIXES}.")
+    print("\nAny Hugging Face id or local folder works too. After a colon, a score may follow:")
+    for name, score in SCORES.items():
+        print(f"  :{name}{'-N' if score.per_layer else ''}  {score.explanation}")

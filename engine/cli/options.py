@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from engine.models.scores import SUFFIXES
+
 if TYPE_CHECKING:
     from engine.models.spec import ModelSpec
     from engine.trees.decoding import Decoding
 
 MODEL_HELP = (
-    "A name from `cpmi models`, a Hugging Face id, a folder or a file; `:dist` and the like may follow."
+    "A name from `cpmi models`, a Hugging Face id, a folder or a file. "
+    f"After a colon, a score may follow: {SUFFIXES}."
 )
 GENSIM_SUFFIXES = (".model", ".gensim", ".w2v", ".kv", ".bin", ".vec")
 
@@ -43,7 +46,8 @@ def model_from_cli(name: str) -> "ModelSpec":
     """`resolve_model`, which here alone also takes a gensim file: that format runs code when it is read."""
     from dataclasses import replace
 
-    from engine.models.resolve import file_hash, resolve_model
+    from engine.files import file_hash
+    from engine.models.resolve import resolve_model
     from engine.paths import cache_folder
 
     if not (name.endswith(GENSIM_SUFFIXES) and Path(name).is_file()):

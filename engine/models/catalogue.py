@@ -1,18 +1,18 @@
 """The models that have names. A new model is one row."""
 
-from engine.models.spec import Family, ModelSpec, Score
-from engine.paths import ASSETS
+from engine.models.families import FAMILIES
+from engine.models.spec import ModelSpec
+from engine.paths import SHIPPED_WEIGHTS
 
 DEFAULT_MODEL = "distilbert"
 MULTILINGUAL_MODEL = "mbert"
 BASELINES = ("adjacent", "random", "lengthmatched")
-SHIPPED_WEIGHTS = ASSETS / "weights"
 
 
 def _hub(
     name: str,
     title: str,
-    family: Family,
+    family: str,
     source: str,
     shape: tuple[int, int, int],
     languages: str = "English",
@@ -23,7 +23,8 @@ def _hub(
     return ModelSpec(
         name,
         title,
-        family,
+        FAMILIES[family],
+        FAMILIES[family].score,
         source=hub_id,
         revision=revision,
         layer_count=layer_count,
@@ -33,65 +34,55 @@ def _hub(
     )
 
 
-def _shipped(name: str, title: str, family: Family) -> ModelSpec:
-    return ModelSpec(
-        name, title, family, weights=SHIPPED_WEIGHTS / f"{name}.safetensors", languages="English"
-    )
+def _shipped(name: str, title: str, family: str) -> ModelSpec:
+    file = SHIPPED_WEIGHTS / f"{name}.safetensors"
+    return ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, weights=file, languages="English")
 
 
 def _baseline(name: str, title: str) -> ModelSpec:
-    return ModelSpec(name, title, Family.BASELINE, Score.OWN, languages="any")
+    return ModelSpec(name, title, FAMILIES[name], FAMILIES[name].score, languages="any")
 
 
 # fmt: off
 _ROWS = (
-    _hub("distilbert", "DistilBERT", Family.MASKED,
+    _hub("distilbert", "DistilBERT", "masked",
          "distilbert/distilbert-base-cased@6ea81172465e8b0ad3fddeed32b986cdcdcffcf0", (6, 768, 263)),
-    _hub("bert-base", "BERT base", Family.MASKED,
+    _hub("bert-base", "BERT base", "masked",
          "google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e", (12, 768, 436)),
-    _hub("bert-large", "BERT large", Family.MASKED,
+    _hub("bert-large", "BERT large", "masked",
          "google-bert/bert-large-cased@06fa25dc1b6e034e91607fd67c247051ccaeff65", (24, 1024, 1339)),
-    _hub("mbert", "Multilingual BERT", Family.MASKED,
+    _hub("mbert", "Multilingual BERT", "masked",
          "google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
          (12, 768, 714), "104 languages"),
-    _hub("bert-base-uncased", "BERT base uncased", Family.MASKED,
+    _hub("bert-base-uncased", "BERT base uncased", "masked",
          "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594", (12, 768, 440)),
-    _hub("roberta", "RoBERTa base", Family.MASKED,
+    _hub("roberta", "RoBERTa base", "masked",
          "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b", (12, 768, 499)),
-    _hub("xlm-r", "XLM-R base", Family.MASKED,
+    _hub("xlm-r", "XLM-R base", "masked",
          "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
          (12, 768, 1116), "100 languages"),
-    _hub("modernbert", "ModernBERT base", Family.MASKED,
+    _hub("modernbert", "ModernBERT base", "masked",
          "answerdotai/ModernBERT-base@8949b909ec900327062f0ebf497f51aef5e6f0c8", (22, 768, 599)),
-    _hub("xlm", "XLM", Family.MASKED, "FacebookAI/xlm-mlm-en-2048", (12, 2048, 2670)),
-    _hub("bart-base", "BART base", Family.ENCODER_DECODER,
+    _hub("xlm", "XLM", "masked", "FacebookAI/xlm-mlm-en-2048", (12, 2048, 2670)),
+    _hub("bart-base", "BART base", "encoder_decoder",
          "facebook/bart-base@aadd2ab0ae0c8268c7c9693540e9904811f36177", (6, 768, 558)),
-    _hub("bart-large", "BART large", Family.ENCODER_DECODER, "facebook/bart-large", (12, 1024, 1020)),
-    _hub("xlnet-base", "XLNet base", Family.PERMUTATION, "xlnet/xlnet-base-cased", (12, 768, 470)),
-    _hub("xlnet-large", "XLNet large", Family.PERMUTATION, "xlnet/xlnet-large-cased", (24, 1024, 1440)),
-    _hub("distilgpt2", "DistilGPT-2", Family.CAUSAL,
+    _hub("bart-large", "BART large", "encoder_decoder", "facebook/bart-large", (12, 1024, 1020)),
+    _hub("xlnet-base", "XLNet base", "permutation", "xlnet/xlnet-base-cased", (12, 768, 470)),
+    _hub("xlnet-large", "XLNet large", "permutation", "xlnet/xlnet-large-cased", (24, 1024, 1440)),
+    _hub("distilgpt2", "DistilGPT-2", "causal",
          "distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa", (6, 768, 353)),
-    _hub("gpt2", "GPT-2", Family.CAUSAL,
+    _hub("gpt2", "GPT-2", "causal",
          "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e", (12, 768, 548)),
-    _hub("pythia-70m", "Pythia 70M", Family.CAUSAL,
+    _hub("pythia-70m", "Pythia 70M", "causal",
          "EleutherAI/pythia-70m@a39f36b100fe8a5377810d56c3f4789b9c53ac42", (6, 512, 166)),
-    _shipped("word2vec", "Word2Vec", Family.WORD2VEC),
-    _shipped("lstm", "LSTM", Family.LSTM),
-    _shipped("onlstm", "ON-LSTM", Family.LSTM),
-    _shipped("onlstm-syd", "ON-LSTM-SYD", Family.LSTM),
-    _shipped("reference", "Reference parser", Family.REFERENCE),
+    _shipped("word2vec", "Word2Vec", "word2vec"),
+    _shipped("lstm", "LSTM", "lstm"),
+    _shipped("onlstm", "ON-LSTM", "lstm"),
+    _shipped("onlstm-syd", "ON-LSTM-SYD", "lstm"),
+    _shipped("reference", "Reference parser", "reference"),
     _baseline("adjacent", "Adjacent baseline"),
     _baseline("random", "Random baseline"),
     _baseline("lengthmatched", "Length-matched baseline"),
 )
 # fmt: on
 CATALOGUE = {row.name: row for row in _ROWS}
-SCORE_TITLES = {"cpmi": "CPMI", "prob": "Prob", "dist": "Dist", "pos": "POS", "pos-ib": "POS (bottleneck)"}
-
-
-def title_of(name: str) -> str:
-    """What readers call a model, without resolving it. A name from outside the catalogue stays as it is."""
-    base, _, suffix = name.partition(":")
-    if base not in CATALOGUE:
-        return name
-    return f"{CATALOGUE[base].title} {SCORE_TITLES.get(suffix, suffix)}".strip()

@@ -3,11 +3,12 @@
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.errors import CpmiError
 from engine.models.protocol import Scorer
-from engine.models.spec import TRANSFORMERS, Family, ModelSpec, Score
+from engine.models.spec import ModelSpec
 from engine.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class ModelPool:
         self._sizes: dict[Hashable, float] = {}
 
     def scorer(self, spec: ModelSpec, precision: str = "float32", progress: Progress = silent) -> Scorer:
-        key = (spec.score, spec.layer, spec.weights_hash)
+        key = (spec.score.name, spec.layer, spec.weights_hash)
         return self._keep(spec, precision, key, lambda: self._build(spec, precision, progress))
 
     def is_loaded(self, spec: ModelSpec, precision: str = "float32") -> bool:
@@ -61,41 +62,12 @@ class ModelPool:
 
     def _build(self, spec: ModelSpec, precision: str, progress: Progress) -> Scorer:
         progress(f"Loading {spec.title}", 0, 0)
-        if spec.family in TRANSFORMERS:
-            return _transformer_scorer(spec, self._transformer(spec, precision, progress))
-        if spec.family is Family.SPACY:
-            from engine.models.trained.spacy_parser import SpacyScorer
-
-            return SpacyScorer(spec.name.removeprefix("spacy:"))
-        if spec.weights is None:
-            raise ValueError(f"{spec.name} needs no loading")
-        if spec.family is Family.WORD2VEC:
-            from engine.models.trained.word2vec import Word2VecScorer
-
-            return Word2VecScorer(spec.weights)
-        if spec.family is Family.LSTM:
-            from engine.models.device import choose_device
-            from engine.models.trained.lstm import LstmScorer
-
-            return LstmScorer(spec.weights, choose_device(self.device))
-        from engine.models.resolve import encoder_of
-        from engine.models.trained.reference import ReferenceScorer
-        from engine.models.trained.weights_file import read_info
-
-        encoder = encoder_of(read_info(spec.weights))
-        return ReferenceScorer(spec.weights, self._transformer(encoder, precision, progress))
-
-
-def _transformer_scorer(spec: ModelSpec, pretrained: "Pretrained") -> Scorer:
-    from engine.models.transformer import scorers
-
-    if spec.weights:
-        from engine.models.trained.probe import load_probe
-
-        return scorers.TagScorer(pretrained, load_probe(spec.weights, pretrained.device))
-    if spec.score is Score.ATTENTION:
-        return scorers.AttentionScorer(pretrained, spec.layer)
-    return scorers.DistScorer(pretrained) if spec.score is Score.DIST else scorers.WordScorer(pretrained)
+        transformer = partial(self._transformer, precision=precision, progress=progress)
+        if spec.family.load:
+            return spec.family.load(spec, self.device, transformer)
+        if spec.score.scorer is None:
+            raise ValueError(f"{spec.name} has no scorer")
+        return spec.score.scorer(transformer(spec), spec)
 
 
 def _group(spec: ModelSpec, precision: str) -> Hashable:

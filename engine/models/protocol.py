@@ -7,6 +7,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+Wanted = NDArray[np.bool_]  # which entries of a table to compute
+
 
 @dataclass(frozen=True)
 class Span:
@@ -55,7 +57,7 @@ class ScoreTable:
 
 
 class Scorer(Protocol):
-    def fill(self, passage: Passage, wanted: NDArray[np.bool_]) -> Iterator[ScoreTable]:
+    def fill(self, passage: Passage, wanted: Wanted) -> Iterator[ScoreTable]:
         """Yield ever fuller tables; the last holds every `wanted` entry, and may hold more.
 
         The caller pauses or cancels the work by not asking for the next table.

@@ -4,41 +4,54 @@ import difflib
 import hashlib
 import re
 from dataclasses import replace
-from functools import lru_cache
-from importlib import metadata
 from pathlib import Path
 
 from engine.errors import CpmiError
+from engine.files import file_hash
 from engine.models import hub
-from engine.models.catalogue import CATALOGUE, DEFAULT_MODEL, SHIPPED_WEIGHTS
-from engine.models.spec import BIDIRECTIONAL, TRANSFORMERS, Family, ModelSpec, Score
+from engine.models.catalogue import CATALOGUE, DEFAULT_MODEL
+from engine.models.families import FAMILIES
+from engine.models.scores import SCORES, SUFFIXES
+from engine.models.spec import ModelSpec
 from engine.models.trained.weights_file import WeightsInfo, read_info
 from engine.models.transformer.architecture import describe
 
-SUFFIXES = "pos, pos-ib, dist, prob, attention-N"
-_SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}))?(?:=(?P<probe>.+))?")
+_SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}))?(?:=(?P<file>.+))?")
 _HUB_ID = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
-_TRAINED_FAMILIES = {"lstm": Family.LSTM, "word2vec": Family.WORD2VEC, "reference": Family.REFERENCE}
 
 
 def resolve_model(name: str) -> ModelSpec:
     """A catalogue name, a hub id (`id@revision`), a folder or a weights file, with an optional `:score`."""
     name = name.strip()
-    if name.startswith("spacy:"):
-        return _spacy_pipeline(name)
-    if (parts := _SUFFIX.fullmatch(name)) and not _existing_path(name):
-        return _with_score(_plain_model(parts["model"]), name, parts["score"], parts["layer"], parts["probe"])
+    path = None if name in CATALOGUE else _existing_path(name)
+    for family in FAMILIES.values():
+        if family.recognise and (spec := family.recognise(name, path)):
+            return spec
+    if (parts := _SUFFIX.fullmatch(name)) and not path:
+        base = resolve_model(parts["model"])
+        return _with_score(base, name, *parts.group("score", "layer", "file"))
     return _plain_model(name)
 
 
-def score_suffixes(spec: ModelSpec) -> list[str]:
-    """The suffixes that this model takes as it is, with no probe to train first."""
-    suffixes = ["prob"] if spec.family in TRANSFORMERS or spec.left_to_right else []
-    if spec.family in BIDIRECTIONAL:
-        suffixes += ["dist", *(kind for kind in ("pos", "pos-ib") if _shipped_probe(spec, kind))]
-    if spec.family in TRANSFORMERS:
-        suffixes += [f"attention-{layer + 1}" for layer in range(spec.layer_count)]
-    return suffixes
+def score_suffixes(spec: ModelSpec, every_layer: bool = True) -> list[str]:
+    """The suffixes that this model takes as it is, with no file to make first."""
+    layers = range(1, spec.layer_count + 1) if every_layer else [spec.layer_count * 5 // 6]
+    return [
+        suffix
+        for name, score in SCORES.items()
+        if score != spec.score
+        and score.suits(spec.family)
+        and (not score.shipped_file or score.shipped_file(spec))
+        for suffix in ([f"{name}-{layer}" for layer in layers] if score.per_layer else [name])
+    ]
+
+
+def title_of(name: str) -> str:
+    """What readers call a model, without resolving it. A name from outside the catalogue stays as it is."""
+    base, _, suffix = name.partition(":")
+    if base not in CATALOGUE:
+        return name
+    return f"{CATALOGUE[base].title} {SCORES[suffix].title if suffix in SCORES else suffix}".strip()
 
 
 def encoder_of(info: WeightsInfo) -> ModelSpec:
@@ -60,7 +73,7 @@ def _plain_model(name: str) -> ModelSpec:
     if row:
         return row if row.revision or not row.source else replace(row, revision=hub.find(row.source)[0])
     if path := _existing_path(name):
-        return _folder(name, path) if path.is_dir() else _file(name, path)
+        return _folder(name, path) if path.is_dir() else _trained(name, path)
     return _hub_model(name)
 
 
@@ -101,103 +114,38 @@ def _folder(name: str, folder: Path) -> ModelSpec:
     return replace(spec, megabytes=sum((folder / file).stat().st_size for file in files) / 1e6)
 
 
-def _file(name: str, path: Path) -> ModelSpec:
-    if path.suffix == ".npz":
-        return ModelSpec(
-            name, path.stem, Family.IMPORTED, Score.OWN, weights=path, weights_hash=file_hash(path)
-        )
-    return _trained(name, path)
-
-
 def _trained(name: str, path: Path) -> ModelSpec:
     info = read_info(path)
     if info.kind == "probe":
         raise CpmiError(f"{name} is a POS probe; name it with its encoder: {info.encoder}:pos={name}.")
-    family = _TRAINED_FAMILIES[info.kind]
-    base = encoder_of(info) if info.encoder else ModelSpec(name, name, family)
+    family = FAMILIES[info.kind]
+    base = encoder_of(info) if info.encoder else ModelSpec(name, name, family, family.score)
     return replace(
         base,
         name=name,
         title=path.stem,
         family=family,
-        score=Score.CPMI if family is Family.LSTM else Score.OWN,
+        score=family.score,
         weights=path,
         weights_hash=file_hash(path),
         megabytes=base.megabytes + path.stat().st_size / 1e6,
     )
 
 
-def _spacy_pipeline(name: str) -> ModelSpec:
-    pipeline = name.removeprefix("spacy:")
-    for entry in metadata.entry_points(group="spacy_models", name=pipeline):
-        version = entry.dist.version if entry.dist else ""
-        return ModelSpec(
-            name, f"spaCy {pipeline}", Family.SPACY, Score.OWN, weights_hash=f"{pipeline} {version}"
-        )
-    raise CpmiError(f"The spaCy pipeline {pipeline!r} is not installed.")
-
-
-def _with_score(base: ModelSpec, name: str, suffix: str, layer: str | None, probe: str | None) -> ModelSpec:
-    if suffix not in ("prob", "dist", "attention", "pos", "pos-ib") or (layer and suffix != "attention"):
+def _with_score(base: ModelSpec, name: str, suffix: str, layer: str | None, file: str | None) -> ModelSpec:
+    score = SCORES.get(suffix)
+    if score is None or base.score != base.family.score or (layer and not score.per_layer):
         raise CpmiError(f"Unknown score in {name!r}; the suffixes are {SUFFIXES}.")
-    spec = replace(base, name=name, score=Score(suffix))
-    if probe and not spec.predicts_tags:
-        raise CpmiError(f"In {name!r}, only :pos and :pos-ib take a file.")
-    offered = {"prob": TRANSFORMERS | {Family.LSTM}, "attention": TRANSFORMERS}.get(suffix, BIDIRECTIONAL)
-    if base.family not in offered:
-        raise CpmiError(f"{base.title} ({base.family}) has no {spec.score_name} score.")
-    if spec.predicts_tags:
-        return _with_probe(spec, base, Path(probe).expanduser() if probe else _shipped_probe(base, suffix))
-    if spec.score is not Score.ATTENTION:
-        return replace(spec, title=f"{base.title} {spec.score_name}")
+    if file and not score.with_file:
+        raise CpmiError(f"In {name!r}, :{suffix} takes no file.")
+    spec = replace(base, name=name, score=score)
+    if not score.suits(base.family):
+        raise CpmiError(f"{base.title} ({base.family.title}) has no {spec.score_name} score.")
+    if score.with_file:
+        shipped = score.shipped_file(base) if score.shipped_file else None
+        return score.with_file(spec, base, Path(file).expanduser() if file else shipped)
+    if not score.per_layer:
+        return replace(spec, title=f"{base.title} {score.title}")
     if not 1 <= int(layer or 0) <= base.layer_count:
-        raise CpmiError(f"{base.title} has attention-1 to attention-{base.layer_count}; {name!r} is not one.")
-    return replace(spec, title=f"{base.title} attention {layer}", layer=int(layer or 0))
-
-
-def _shipped_probe(spec: ModelSpec, kind: str) -> Path | None:
-    names = (
-        row.name for row in CATALOGUE.values() if (row.source, row.revision) == (spec.source, spec.revision)
-    )
-    return next(
-        (path for name in names if (path := SHIPPED_WEIGHTS / f"{name}-{kind}.safetensors").exists()), None
-    )
-
-
-def _with_probe(spec: ModelSpec, base: ModelSpec, path: Path | None) -> ModelSpec:
-    if path is None:
-        raise CpmiError(
-            f"No POS probe ships for {base.title}: make one with `cpmi train probe`, "
-            f"then use {spec.name}=FILE."
-        )
-    info = read_info(path)
-    if info.kind != "probe":
-        raise CpmiError(f"{path} is not a POS probe; its kind is {info.kind}.")
-    if info.encoder_revision != base.revision:
-        raise CpmiError(
-            f"The probe {path.name} was trained on {info.encoder} at {info.encoder_revision[:8]}, "
-            f"so it cannot read {base.title} at {base.revision[:8]}."
-        )
-    bottleneck = info.settings["bottleneck"]
-    return replace(
-        spec,
-        title=f"{base.title} POS ({'bottleneck' if bottleneck else 'simple'})",
-        score=Score.POS_IB if bottleneck else Score.POS,
-        weights=path,
-        weights_hash=file_hash(path),
-        tagset=info.settings["tagset"],
-    )
-
-
-def file_hash(path: Path) -> str:
-    try:
-        status = path.stat()
-        return _content_hash(path, status.st_size, status.st_mtime_ns)
-    except OSError as error:
-        raise CpmiError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-@lru_cache(maxsize=512)
-def _content_hash(path: Path, size: int, modified: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        raise CpmiError(f"{base.title} has {suffix}-1 to {suffix}-{base.layer_count}; {name!r} is not one.")
+    return replace(spec, title=f"{base.title} {suffix} {layer}", layer=int(layer or 0))

@@ -1,36 +1,83 @@
-"""What a model is, known without loading it."""
+"""What a model is, known without loading it: its family's record, its score's record, and its files."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
+if TYPE_CHECKING:
+    from engine.models.protocol import Scorer, ScoreTable
+    from engine.models.transformer.pretrained import Pretrained
+    from engine.models.transformer.reader import MaskedReader
+    from engine.treebank.sentence import Edge, Sentence
+    from engine.trees.decoding import Matrix
 
-class Family(StrEnum):
-    MASKED = "masked language model"
-    ENCODER_DECODER = "encoder-decoder"
-    PERMUTATION = "permutation language model"
-    CAUSAL = "left-to-right transformer"
-    LSTM = "left-to-right LSTM"
-    WORD2VEC = "word vectors"
-    REFERENCE = "supervised parser"
-    SPACY = "spaCy parser"
-    IMPORTED = "imported matrices"
-    BASELINE = "baseline"
-
-
-class Score(StrEnum):
-    CPMI = "cpmi"
-    PROB = "prob"
-    DIST = "dist"
-    ATTENTION = "attention"
-    POS = "pos"
-    POS_IB = "pos-ib"
-    OWN = "own"  # the model gives its matrix directly
-
-
-BIDIRECTIONAL = frozenset({Family.MASKED, Family.ENCODER_DECODER, Family.PERMUTATION})
-TRANSFORMERS = BIDIRECTIONAL | {Family.CAUSAL}
 PRECISIONS = ("float32", "bfloat16", "float16")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """One way to put a number on a pair of words. Its functions import the heavy code when they run."""
+
+    name: str  # its suffix, and its name in cache keys
+    title: str
+    measure: str = ""  # what to call its numbers, if not by its title
+    explanation: str
+    citation: str = ""
+    # For one pair, with {other} for the second word; or with {seen} and {unseen} if it `predicts`.
+    meaning: str
+    predicts: Literal["words", "tags", ""] = ""  # what its table holds log-probabilities of
+    signed: bool = True
+    stored_as: str = ""  # another score's name, if it is read off that one's table
+    matrix: Callable[[Matrix], Matrix] = lambda values: values
+    suits: Callable[[Family], bool] = lambda family: False
+    scorer: Callable[[Pretrained, ModelSpec], Scorer] | None = None
+    per_layer: bool = False  # written as NAME-N
+    # For a score that needs a file, NAME=FILE: the one that ships, and the spec that the file completes.
+    shipped_file: Callable[[ModelSpec], Path | None] | None = None
+    with_file: Callable[[ModelSpec, ModelSpec, Path | None], ModelSpec] | None = None
+    # Pieces a word → (inputs, predictions over the vocabulary) for each pair. None: one pass a sentence.
+    work: Callable[[float], tuple[float, float]] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transformer:
+    """How a family of Hugging Face models is told from its config.json, loaded and read."""
+
+    fits: Callable[[Mapping[str, Any]], bool]
+    auto_class: str
+    reader: Callable[[Any, int], MaskedReader]  # from the model and its mask token's id
+    passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """Models that are run the same way. It has a `transformer`, `load`, `stored`, `tree` or `matrix`."""
+
+    name: str  # in cache keys; also the kind of its weights file, if `cpmi train` writes one
+    title: str
+    explanation: str
+    citation: str = ""
+    score: Score  # the one that it gives without a suffix
+    left_to_right: bool = False
+    is_parser: bool = False
+    copies_tree: bool = False  # it needs the sentence's own tree
+    no_absolute: str = ""  # why absolute values would give a meaningless tree
+    recognise: Callable[[str, Path | None], ModelSpec | None] | None = None  # a name, and its file if any
+    transformer: Transformer | None = None
+    # From the spec, the device's name, and a way to get a transformer that others may share.
+    load: Callable[[ModelSpec, str, Callable[[ModelSpec], Pretrained]], Scorer] | None = None
+    stored: Callable[[ModelSpec, Sentence], ScoreTable | None] | None = None
+    tree: Callable[[Sentence, int], frozenset[Edge]] | None = None  # a baseline's, from a seed
+    matrix: Callable[[Sentence, int], Matrix] | None = None  # the same, if it is to be decoded
+    operations: float = 5e9  # for one sentence, where its size does not tell
+
+    @property
+    def is_encoder(self) -> bool:
+        """Whether it is a transformer that reads both ways."""
+        return self.transformer is not None and not self.left_to_right
 
 
 @dataclass(frozen=True)
@@ -38,7 +85,7 @@ class ModelSpec:
     name: str  # what `--model` takes to name it again
     title: str
     family: Family
-    score: Score = Score.CPMI
+    score: Score
     source: str = ""  # the transformer: a Hugging Face id or a local folder
     revision: str = ""  # its commit, or a content hash for a folder
     weights: Path | None = None  # a file of our own: an LSTM, word vectors, a probe, the parser
@@ -55,16 +102,26 @@ class ModelSpec:
         return Path(self.source).is_absolute()
 
     @property
+    def weights_file(self) -> Path:
+        if self.weights is None:
+            raise ValueError(f"{self.name} has no weights file")
+        return self.weights
+
+    @property
     def left_to_right(self) -> bool:
-        return self.family in (Family.CAUSAL, Family.LSTM)
+        return self.family.left_to_right
+
+    @property
+    def reads_context(self) -> bool:
+        return self.family.transformer is not None
 
     @property
     def is_baseline(self) -> bool:
-        return self.family is Family.BASELINE
+        return bool(self.family.tree or self.family.matrix)
 
     @property
     def is_imported(self) -> bool:
-        return self.family is Family.IMPORTED
+        return self.family.stored is not None
 
     @property
     def runs_model(self) -> bool:
@@ -72,46 +129,45 @@ class ModelSpec:
 
     @property
     def copies_tree(self) -> bool:
-        return self.name == "lengthmatched"
+        return self.family.copies_tree
 
     @property
     def is_parser(self) -> bool:
-        return self.family in (Family.REFERENCE, Family.SPACY)
+        return self.family.is_parser
 
     @property
     def predicts_words(self) -> bool:
         """Whether its table holds log-probabilities of words, and so a pseudo-log-likelihood."""
-        return self.score in (Score.CPMI, Score.PROB)
+        return self.score.predicts == "words"
 
     @property
     def predicts_tags(self) -> bool:
-        return self.score in (Score.POS, Score.POS_IB)
+        return self.score.predicts == "tags"
 
     @property
     def forbids_absolute(self) -> bool:
         """Other options that do not apply change nothing; this one would give a meaningless tree."""
-        return self.family is Family.WORD2VEC
+        return bool(self.family.no_absolute)
 
     @property
     def score_name(self) -> str:
         """What to call the numbers in its matrix."""
-        if self.score is Score.OWN:
-            return "PMI" if self.family is Family.WORD2VEC else "score"
-        if self.predicts_tags:
-            return "POS-CPMI"
-        return "CPMI" if self.score is Score.CPMI else self.score.value.capitalize()
+        return self.score.measure or self.score.title
 
     def refusals(self) -> dict[str, str]:
         """The options that make no sense for this model, each with its reason."""
         reasons = {}
-        if self.family not in TRANSFORMERS:
+        if not self.reads_context:
             reasons["context"] = f"{self.title} looks at one sentence only."
         if self.left_to_right:
             reasons["symmetrize"] = f"{self.title} reads left to right, so it has one triangle of scores."
-        if self.forbids_absolute:
-            reasons["abs"] = "Word2Vec gives PMI only up to a constant, so its sign means nothing."
-        if self.score in (Score.DIST, Score.ATTENTION):
-            reasons["abs"] = f"{self.score_name} is never negative."
-        if self.is_parser or (self.family is Family.BASELINE and self.name != "random"):
+        if self.forbids_absolute or not self.score.signed:
+            reasons["abs"] = self.family.no_absolute or f"{self.score_name} is never negative."
+        if self.is_parser or self.family.tree:
             reasons |= dict.fromkeys(("decoder", "symmetrize", "abs"), f"{self.title} gives its own tree.")
         return reasons
+
+    def for_record(self) -> dict[str, str]:
+        """What a run's record says of it."""
+        files = {field: getattr(self, field) for field in ("source", "revision", "weights_hash")}
+        return {"name": self.name, "family": self.family.title, "score": self.score.name, **files}

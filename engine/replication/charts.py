@@ -8,7 +8,8 @@ from engine.analyses.common.arcs import length_name
 from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.recall_by_label import LABELS_DRAWN
 from engine.export import charts
-from engine.models.catalogue import BASELINES, title_of
+from engine.models.catalogue import BASELINES
+from engine.models.resolve import title_of
 from engine.replication.counts import shipped_counts, shipped_scores
 from engine.replication.languages import ENGLISH_PUD
 from engine.replication.tables import PUD_SENTENCES

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from engine.models.spec import TRANSFORMERS, Family, ModelSpec, Score
+from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 
 ASSUMED_RATE = 1.5e11  # operations a second on a laptop, until some work has been timed
 ASSUMED_MB_A_SECOND = 15
-SMALL_MODEL_OPERATIONS = 5e9  # an LSTM, a parser, one pass for attention
 TYPICAL_VOCABULARY = 50_000
 LETTERS_A_PIECE = 18  # beyond a word's first piece, in English
 FOREIGN_BYTES_A_PIECE = 3
@@ -26,18 +25,14 @@ def _pieces(word: str) -> float:
 
 
 def _operations(spec: ModelSpec, words: int, pieces_a_word: float, length: float) -> float:
-    if spec.family not in TRANSFORMERS or spec.score is Score.ATTENTION:
-        return SMALL_MODEL_OPERATIONS if spec.source or spec.left_to_right else 1e7
-    hidden, layers = spec.hidden_size or 768, spec.layer_count or 12
-    pairs = words * (words + 1) / 2
-    if spec.left_to_right:
-        inputs, reads = words + 1.0, pairs * pieces_a_word
-    elif spec.predicts_words:
-        inputs, reads = pairs * (2 * pieces_a_word - 1), 2 * pairs * pieces_a_word
-    else:
-        inputs, reads = pairs, 0
-    passes = {Family.MASKED: layers - 1.2, Family.ENCODER_DECODER: layers * 2.3}.get(spec.family, layers)
-    return inputs * length * max(passes, 1) * 24 * hidden**2 + reads * 2 * hidden * TYPICAL_VOCABULARY
+    transformer, work = spec.family.transformer, spec.score.work
+    if not (transformer and work):
+        return spec.family.operations
+    hidden, passes = spec.hidden_size or 768, max(transformer.passes(spec.layer_count or 12), 1)
+    inputs, reads = (words * (words + 1) / 2 * each for each in work(pieces_a_word))
+    if spec.left_to_right:  # an input for each hidden word, and one direction of each pair
+        inputs, reads = words + 1.0, reads / 2
+    return inputs * length * passes * 24 * hidden**2 + reads * 2 * hidden * TYPICAL_VOCABULARY
 
 
 class Stopwatch:
@@ -47,7 +42,7 @@ class Stopwatch:
         self._operations, self._seconds = ASSUMED_RATE, 1.0
 
     def record(self, spec: ModelSpec, operations: float, seconds: float) -> None:
-        if spec.family in TRANSFORMERS and spec.score is not Score.ATTENTION:
+        if spec.family.transformer and spec.score.work:
             self._operations += operations
             self._seconds += seconds
 

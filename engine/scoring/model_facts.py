@@ -25,7 +25,7 @@ def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
     size = f"{spec.megabytes:,.0f} MB" if spec.megabytes else ""
     state = "not downloaded" if hub.needs_download(spec) else "downloaded" if spec.source else "built in"
     speed = duration(stopwatch.seconds_a_sentence(spec))
-    return ModelFacts(spec.name, spec.title, spec.family, size, spec.languages, state, speed)
+    return ModelFacts(spec.name, spec.title, spec.family.title, size, spec.languages, state, speed)
 
 
 def catalogue_facts(stopwatch: Stopwatch) -> list[ModelFacts]:

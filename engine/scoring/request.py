@@ -13,7 +13,7 @@ from engine.errors import CpmiError, TooLongError
 from engine.models.passage import context_of, span_of
 from engine.models.protocol import Passage, Span
 from engine.models.resolve import resolve_model
-from engine.models.spec import PRECISIONS, TRANSFORMERS, Family, ModelSpec, Score
+from engine.models.spec import PRECISIONS, ModelSpec
 from engine.treebank.sentence import BLANK, Sentence, Treebank
 
 MAX_WORDS = 200
@@ -52,7 +52,7 @@ class Request:
     @cached_property
     def passage(self) -> Passage:
         """Only what this model reads, so that settings it ignores share one table."""
-        reads_context = self.spec.family in TRANSFORMERS
+        reads_context = self.spec.reads_context
         tags: tuple[str, ...] = getattr(self.sentence, self.spec.tagset) if self.spec.tagset else ()
         return Passage(
             span_of(self.sentence),
@@ -101,7 +101,7 @@ def treebank_requests(
 ) -> list[Request]:
     """Context comes from a sentence's neighbours in the whole treebank, whichever sentences are chosen."""
     sentences = treebank.sentences
-    size = settings.context if spec.family in TRANSFORMERS else 0
+    size = settings.context if spec.reads_context else 0
     return [
         Request(spec, sentences[index], settings, *(context_of(sentences, index, size) if size else ()))
         for index in indices
@@ -111,14 +111,14 @@ def treebank_requests(
 @lru_cache(maxsize=256)
 def model_identity(spec: ModelSpec, precision: str) -> str:
     """All that a table depends on but its passage, as JSON. A folder is known by its content."""
-    if spec.family in (Family.BASELINE, Family.IMPORTED):
+    if not spec.runs_model:
         return json.dumps({"model": spec.name, "weights": spec.weights_hash})
     identity = {
         "method": METHOD_VERSION,
-        "model": spec.source if spec.source and not spec.is_local else spec.family.name.lower(),
+        "model": spec.source if spec.source and not spec.is_local else spec.family.name,
         "revision": spec.revision,
         "weights": spec.weights_hash,
-        "score": Score.CPMI if spec.predicts_words else spec.score,  # Prob is read off the same table
+        "score": spec.score.stored_as or spec.score.name,
         "layer": spec.layer,
         "precision": precision if spec.source else "float32",
     }

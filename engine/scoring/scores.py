@@ -7,11 +7,10 @@ import numpy as np
 
 from engine.errors import CpmiError
 from engine.models.protocol import ScoreTable
-from engine.models.spec import Family, ModelSpec, Score
+from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 from engine.scoring.tables import covers
 from engine.treebank.sentence import Edge, Origin, Sentence
-from engine.trees import baselines
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, decode, symmetrized
 
 _MIRRORED = Decoding(symmetrize="lower")
@@ -42,7 +41,7 @@ class Scores:
 
     @cached_property
     def complete(self) -> bool:
-        return self.spec.family is Family.BASELINE or covers(self.table, self.request.wanted)
+        return self.spec.is_baseline or covers(self.table, self.request.wanted)
 
     @property
     def fraction_done(self) -> float:
@@ -100,15 +99,8 @@ class Scores:
 
     @cached_property
     def _own_edges(self) -> frozenset[Edge] | None:
-        if self.spec.family is not Family.BASELINE or self.spec.name == "random":
-            return None
-        if self.spec.name == "adjacent":
-            return baselines.adjacent(self.sentence)
-        if not self.sentence.has_tree:
-            raise CpmiError(
-                "The lengthmatched baseline copies a tree's arc lengths, and this sentence has no tree."
-            )
-        return baselines.length_matched(self.sentence, self.request.settings.seed)
+        tree = self.spec.family.tree
+        return tree(self.sentence, self.request.settings.seed) if tree else None
 
     def _all_scores(self) -> Matrix:
         size = len(self.sentence)
@@ -117,12 +109,8 @@ class Scores:
             for low, high in self._own_edges:
                 matrix[low, high] = matrix[high, low] = 1
             return matrix
-        if self.spec.family is Family.BASELINE:
-            return baselines.random_matrix(self.sentence, self.request.settings.seed)
+        if self.spec.family.matrix:
+            return self.spec.family.matrix(self.sentence, self.request.settings.seed)
         if self.table is None:
             return np.full((size, size), np.nan)
-        values = self.table.values.astype(np.float64)
-        if self.spec.score is Score.PROB:
-            values = np.exp(values)
-        is_ratio = self.spec.predicts_words or self.spec.predicts_tags
-        return values.diagonal()[:, None] - values if is_ratio else values
+        return self.spec.score.matrix(self.table.values.astype(np.float64))

@@ -9,19 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import CpmiError, TooLongError
-from engine.models.imported import imported_table
 from engine.models.pool import ModelPool
 from engine.models.protocol import Passage
 from engine.models.resolve import resolve_model
-from engine.models.spec import Family
 from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cost import Stopwatch, operations
 from engine.scoring.request import MAX_WORDS, Request
 from engine.scoring.scores import Scores
 from engine.scoring.tables import merged
-
-_UNCACHED = (Family.BASELINE, Family.IMPORTED)
 
 
 class ScoreService:
@@ -35,11 +31,11 @@ class ScoreService:
 
     def lookup(self, requests: Sequence[Request]) -> list[Scores]:
         """What is known already, complete or not. No model is loaded."""
-        cached = [request for request in requests if request.spec.family not in _UNCACHED]
+        cached = [request for request in requests if request.spec.runs_model]
         tables = dict(zip(cached, self.cache.get(cached), strict=True))
         for request in requests:
-            if request.spec.family is Family.IMPORTED:
-                tables[request] = imported_table(request.spec, request.sentence)
+            if stored := request.spec.family.stored:
+                tables[request] = stored(request.spec, request.sentence)
         return [Scores(request, tables.get(request)) for request in requests]
 
     def skip_reason(self, request: Request) -> str | None:
@@ -69,7 +65,7 @@ class ScoreService:
         if known.complete:
             yield known
             return
-        if request.spec.family is Family.IMPORTED:
+        if request.spec.is_imported:
             raise CpmiError(f"{request.spec.title} holds no matrix for this sentence.")
         passage = self._tagged_passage(request, progress)
         scorer = self.pool.scorer(request.spec, request.settings.precision, progress)
@@ -112,7 +108,7 @@ class ScoreService:
 
     def unfinished(self, requests: Sequence[Request]) -> list[Request]:
         """The requests that a model has yet to compute."""
-        todo = [r for r in requests if r.spec.family not in _UNCACHED and not self.skip_reason(r)]
+        todo = [r for r in requests if r.spec.runs_model and not self.skip_reason(r)]
         return [scores.request for scores in self.lookup(todo) if not scores.complete]
 
     def guesses(

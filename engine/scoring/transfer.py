@@ -16,7 +16,7 @@ def export_pack(cache: ScoreCache, path: Path, models: Sequence[ModelSpec] = ())
     identities = {model_identity(spec, precision) for spec in models for precision in PRECISIONS}
     entries = [entry for entry in cache.disk.everything() if not models or entry.model in identities]
     if not entries:
-        raise CpmiError(f"The cache holds no score tables{' of that model' * bool(models)} to export.")
+        raise CpmiError(f"The cache holds no score tables{' of that model' if models else ''} to export.")
     write_pack(path, entries)
     return len(entries)
 

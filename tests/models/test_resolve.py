@@ -14,7 +14,6 @@ from engine.models.device import choose_device
 from engine.models.hub import needed_files
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model, score_suffixes
-from engine.models.spec import Family, Score
 from tests.browser.server import CPMI, free_port
 from tests.tiny_models import save_tiny_model
 
@@ -35,9 +34,9 @@ def test_a_hub_id_of_the_catalogue_is_the_same_model():
 
 
 def test_suffixes():
-    assert (resolve_model("bert-base:attention-10").layer, resolve_model("gpt2:prob").score) == (
+    assert (resolve_model("bert-base:attention-10").layer, resolve_model("gpt2:prob").score.name) == (
         10,
-        Score.PROB,
+        "prob",
     )
     for name in ("bert-base", "gpt2"):
         assert all(resolve_model(f"{name}:{suffix}") for suffix in score_suffixes(resolve_model(name)))
@@ -173,5 +172,5 @@ def test_naming_a_model_and_asking_for_help_import_no_heavy_library():
 
 
 def test_families_are_read_from_the_config(tiny_model):
-    families = [resolve_model(tiny_model(kind)).family for kind in ("xlm", "xlnet", "bart", "gpt_neox")]
-    assert families == [Family.MASKED, Family.PERMUTATION, Family.ENCODER_DECODER, Family.CAUSAL]
+    families = [resolve_model(tiny_model(kind)).family.name for kind in ("xlm", "xlnet", "bart", "gpt_neox")]
+    assert families == ["masked", "permutation", "encoder_decoder", "causal"]

@@ -10,7 +10,7 @@ import streamlit as st
 from engine.corpus.raw_text import parse_requests, parsed_treebank
 from engine.errors import CpmiError
 from engine.files import write_whole
-from engine.models.imported import imported_table
+from engine.models.families.imported import imported_table
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.schemes.second_gold import with_trees_from

@@ -4,8 +4,8 @@ from functools import cache
 
 import streamlit as st
 
+from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
-from engine.models.trained.spacy_parser import installed_pipelines
 from engine.scoring.request import MAX_WORDS, Settings
 from engine.sentence.result import Setup
 from engine.trees.decoding import Decoding

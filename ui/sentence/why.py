@@ -8,14 +8,12 @@ import streamlit as st
 
 from engine.export.text import visible
 from engine.models import hub
-from engine.models.spec import Family, Score
 from engine.progress import Progress
 from engine.scoring.scores import Scores
 from engine.sentence.trees import number
 from engine.sentence.why import Direction, Reading, Role, explain
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
-from ui.glossary import HELP
 from ui.jobs import Jobs
 from ui.runtime import service
 from ui.sentence.heatmap import show_heatmap
@@ -23,11 +21,6 @@ from ui.state import kept, remembered
 from ui.text import plain
 
 Guesses = dict[tuple[int, int | None], list[tuple[str, float]]]
-_MEANINGS = {
-    Score.DIST: "how far its vector moves when “{other}” is hidden too",
-    Score.ATTENTION: "the share of its attention that goes to “{other}”",
-    Score.OWN: "its score for “{other}”",
-}
 
 
 def chosen_pair(sentence: Sentence) -> Edge | None:
@@ -63,7 +56,7 @@ def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs
         places = [f"{'in' if pair in edges else 'not in'} the model's tree"]
         if sentence.has_tree:
             places.append(f"{'in' if pair in sentence.edges else 'not in'} the {sentence.origin.noun} tree")
-        st.subheader(plain(f"{first} – {second}"), anchor=False, help=HELP["cpmi"])
+        st.subheader(plain(f"{first} – {second}"), anchor=False, help=scores.spec.score.explanation)
         lead = "" if clicked else "The strongest arc; click any other, or a cell. "
         if math.isnan(pairs[pair]):
             st.caption("This pair has no score yet." if not scores.complete else "This pair is not scored.")
@@ -98,17 +91,11 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
     if math.isnan(direction.score):
         return ""
     if not direction.readings:
-        meaning = (
-            _MEANINGS[spec.score]
-            if spec.family is not Family.WORD2VEC
-            else "its vector times the context vector of “{other}”"
-        )
-        meaning = meaning.format(other=other)
+        meaning = spec.score.meaning.format(other=other)
         return f"<p class='why'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
     pieces = scores.pieces(direction.target)
-    split = f" <small>in pieces: {' + '.join(_word(piece or '…') for piece in pieces)}</small>" * (
-        len(pieces) > 1
-    )
+    listed = " + ".join(_word(piece or "…") for piece in pieces)
+    split = f" <small>in pieces: {listed}</small>" if len(pieces) > 1 else ""
     rows = "".join(
         _reading(
             reading, f"{label} {other}", guesses.get((direction.target, reading.hidden), []), len(pieces) > 1
@@ -116,10 +103,10 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
         for label, reading in zip(("with", "without"), direction.readings, strict=True)
     )
     seen, unseen = (_probability(reading.log_probability) for reading in direction.readings)
-    formula = f"{seen} − {unseen}" if spec.score is Score.PROB else f"log({seen} ÷ {unseen})"
+    formula = spec.score.meaning.format(seen=seen, unseen=unseen)
     return (
         "<section class='why'>"
-        f"<p>How likely is {'the tag of ' * spec.predicts_tags}<b>{target}</b>?{split}</p>"
+        f"<p>How likely is {'the tag of ' if spec.predicts_tags else ''}<b>{target}</b>?{split}</p>"
         f"<table>{rows}</table><p class='ratio'>{spec.score_name} = {formula} = "
         f"<b>{number(direction.score)}</b></p></section>"
     )
@@ -129,7 +116,8 @@ def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
     words = " ".join(masks.get(role) or _word(word) for word, role in reading.words)
     listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
-    top = f"<small>Top guesses{' for its first piece' * is_split}: {listed}</small>" if guesses else ""
+    lead = "Top guesses for its first piece" if is_split else "Top guesses"
+    top = f"<small>{lead}: {listed}</small>" if guesses else ""
     chance = _probability(reading.log_probability)
     return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div>{top}</td><td>{chance}</td></tr>"
 

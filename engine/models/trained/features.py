@@ -8,7 +8,7 @@ from torch import Tensor
 from engine.errors import CpmiError
 from engine.models.passage import span_of
 from engine.models.resolve import resolve_model
-from engine.models.spec import BIDIRECTIONAL, ModelSpec, Score
+from engine.models.spec import ModelSpec
 from engine.models.transformer.pretrained import Encoded, Pretrained, load_pretrained
 from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
@@ -20,7 +20,7 @@ def load_encoder(
     model: str, device: str = "auto", precision: str = "float32", progress: Progress = silent
 ) -> tuple[ModelSpec, Pretrained]:
     spec = resolve_model(model)
-    if spec.family not in BIDIRECTIONAL or spec.score is not Score.CPMI:
+    if not spec.family.is_encoder or spec.score != spec.family.score:
         raise CpmiError(
             f"{model} is not an encoder: name a transformer that reads both ways, with no suffix."
         )

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import CpmiError
+from engine.models.families import FAMILIES
 from engine.models.spec import Family, ModelSpec
 
 _LANGUAGE_MODEL_HEADS = ("MaskedLM", "PreTraining", "CausalLM", "ConditionalGeneration")
-_LEFT_TO_RIGHT_TYPES = ("gpt2", "gpt_neo", "gpt_neox", "gptj", "opt", "llama", "bloom")
 
 
 def describe(name: str, config_file: Path, source: str, revision: str) -> ModelSpec:
@@ -16,10 +16,12 @@ def describe(name: str, config_file: Path, source: str, revision: str) -> ModelS
         config = dict(json.loads(config_file.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise CpmiError(f"The config.json of {name} cannot be read.") from error
+    family = _family(name, config)
     return ModelSpec(
         name,
         Path(name).name if Path(source).is_absolute() else name,
-        _family(name, config),
+        family,
+        family.score,
         source=source,
         revision=revision,
         layer_count=_first(
@@ -38,14 +40,7 @@ def _family(name: str, config: dict[str, Any]) -> Family:
     architecture = str((config.get("architectures") or [""])[0])
     if "For" in architecture.replace("Former", "") and not architecture.endswith(_LANGUAGE_MODEL_HEADS):
         raise CpmiError(f"{name} has no language-model head: it is a {architecture}.")
-    if kind == "xlnet":
-        return Family.PERMUTATION
-    if kind == "bart":
-        return Family.ENCODER_DECODER
-    if config.get("is_encoder_decoder"):
-        raise CpmiError(f"{name} is an encoder-decoder of type {kind}; of those, only BART is supported.")
-    if kind in ("xlm", "flaubert"):
-        return Family.CAUSAL if config.get("causal") else Family.MASKED
-    if architecture.endswith(("CausalLM", "LMHeadModel")) or kind in _LEFT_TO_RIGHT_TYPES:
-        return Family.CAUSAL
-    return Family.MASKED
+    for family in FAMILIES.values():
+        if family.transformer and family.transformer.fits(config):
+            return family
+    raise CpmiError(f"{name} is an encoder-decoder of type {kind}; of those, only BART is supported.")

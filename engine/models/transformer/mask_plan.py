@@ -18,6 +18,12 @@ class MaskPlan:
     target: Indices
     hidden: Indices  # equal to `target` on the diagonal
 
+    def only(self, reads: NDArray[np.bool_]) -> "MaskPlan":
+        used, inputs = np.unique(self.input[reads], return_inverse=True)
+        return MaskPlan(
+            self.masks[used], inputs, self.position[reads], self.target[reads], self.hidden[reads]
+        )
+
 
 def plan_masked(bounds: Indices, wanted: NDArray[np.bool_], chain_rule: bool = True) -> MaskPlan:
     """Hide the target and one more word. The input that hides both whole serves both directions.

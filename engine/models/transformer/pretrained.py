@@ -7,26 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
+from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.errors import CpmiError, TooLongError, first_line
 from engine.models import hub
 from engine.models.device import choose_device
-from engine.models.protocol import Passage, Span
-from engine.models.spec import Family, ModelSpec
+from engine.models.protocol import Passage, ScoreTable, Span, Wanted
+from engine.models.spec import Family, ModelSpec, Transformer
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
+from engine.models.transformer.reader import MaskedReader
 from engine.progress import Progress, silent
 
 ENCODE_TOKENS = 2048
-_LOADERS = {
-    Family.MASKED: "AutoModelForMaskedLM",
-    Family.ENCODER_DECODER: "AutoModelForSeq2SeqLM",
-    Family.PERMUTATION: "AutoModelForCausalLM",  # how transformers registers XLNet
-    Family.CAUSAL: "AutoModelForCausalLM",
-}
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Pretrained:
     def __init__(self, model: Any, tokenizer: Any, family: Family, title: str) -> None:
         self.model = model.eval().requires_grad_(False)
         self.family, self.title = family, title
-        self.splitter = PieceSplitter(tokenizer, left_to_right=family is Family.CAUSAL)
+        self.splitter = PieceSplitter(tokenizer, left_to_right=family.left_to_right)
         self.device: torch.device = model.device
         self.hidden_size: int = model.config.hidden_size
         self.layer_count: int = model.config.num_hidden_layers
@@ -62,6 +59,14 @@ class Pretrained:
                 f"{what} has {len(framed.ids)} pieces; {self.title} reads {self.window} at most."
             )
         return framed
+
+    def reader(self) -> MaskedReader:
+        return _way(self.family).reader(self.model, self.splitter.tokenizer.mask_token_id)
+
+    def table(self, framed: Framed, values: NDArray[np.floating], done: Wanted) -> ScoreTable:
+        if not np.isfinite(values[done]).all():
+            raise CpmiError(f"{self.title} gave a score that is not a number; try float32.")
+        return ScoreTable(np.where(done, values, np.nan).astype(np.float32), framed.pieces, framed.unknown)
 
     def encode(self, spans: Sequence[Span]) -> list[Encoded]:
         """Every layer's vectors for unmasked text."""
@@ -99,20 +104,26 @@ def load_pretrained(
         # A byte-level tokenizer must not add spaces of its own. SentencePiece must, or it marks none at all.
         if tokenizer.tokenize("a")[0].startswith("Ġ"):
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
-        model, report = getattr(transformers, _LOADERS[spec.family]).from_pretrained(
+        model, report = getattr(transformers, _way(spec.family).auto_class).from_pretrained(
             folder, dtype=getattr(torch, precision), output_loading_info=True, **safely
         )
         model.to(place)
     except Exception as error:  # a damaged checkpoint can raise nearly anything
-        raise CpmiError(f"Cannot load {spec.name} as a {spec.family}: {first_line(error)}") from error
+        raise CpmiError(f"Cannot load {spec.name} as a {spec.family.title}: {first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
         raise CpmiError(
             f"{spec.name} has no language-model head: its checkpoint lacks {missing[0]}, "
             "so its scores would be random."
         )
-    if spec.family is not Family.CAUSAL and tokenizer.mask_token_id is None:
+    if not spec.family.left_to_right and tokenizer.mask_token_id is None:
         raise CpmiError(f"{spec.name} has no mask token, so a word cannot be hidden from it.")
     return Pretrained(model, tokenizer, spec.family, spec.title)
+
+
+def _way(family: Family) -> Transformer:
+    if family.transformer is None:
+        raise ValueError(f"a {family.title} is no transformer")
+    return family.transformer
 
 
 def _check_folder(spec: ModelSpec, folder: Path) -> None:

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from engine.models.catalogue import SHIPPED_WEIGHTS
 from engine.models.passage import span_of
 from engine.models.protocol import Passage
 from engine.models.trained.features import load_encoder, mean_by_word
@@ -12,6 +11,7 @@ from engine.models.trained.probe import load_probe
 from engine.models.trained.reference import ReferenceScorer
 from engine.models.trained.weights_file import read_info
 from engine.models.trained.word2vec import Word2VecScorer
+from engine.paths import SHIPPED_WEIGHTS
 from engine.treebank.load import load_treebank
 from tests.models.trained.toy import table
 

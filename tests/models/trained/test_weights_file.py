@@ -79,7 +79,7 @@ def test_an_overflow_leaves_the_old_file(path):
 
 def test_light_modules_import_no_model_library():
     code = (
-        "import sys; from engine.models.trained import spacy_parser, word2vec;"
+        "import sys; from engine.models.families import spacy as spacy_parser;"
         "spacy_parser.installed_pipelines(); print({'torch', 'gensim', 'spacy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,6 +1,8 @@
 """Each family's fast path against a plain definition, on tiny random models."""
 
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +14,9 @@ from engine.models.passage import span_of
 from engine.models.pool import ModelPool
 from engine.models.protocol import Passage
 from engine.models.resolve import resolve_model
+from engine.models.scores import SCORES
+from engine.models.transformer.bert import BertReader
 from engine.models.transformer.mask_plan import plan_masked
-from engine.models.transformer.readers.bert import BertReader
-from engine.models.transformer.scorers import TagScorer
 from tests.support import sentence
 from tests.tiny_models import KINDS
 
@@ -114,7 +116,7 @@ def test_other_architectures_apply_the_head_only_at_targets(kind, tiny_model):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_hidden_word_does_not_leak(kind, tiny_model):
+def test_a_hidden_word_does_not_leak(kind, tiny_model, monkeypatch):
     first, second = passage("a cat sat on tea"), passage("a cat ran on tea")
     assert framed(tiny_model(kind), first)[1] == framed(tiny_model(kind), second)[1]
     ours, theirs = (table(tiny_model(kind), text) for text in (first, second))
@@ -131,12 +133,14 @@ class FirstThreeDimensions:
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert", "xlm", "bart", "xlnet"])
-def test_dist_and_pos_equal_their_definitions_and_pos_does_not_leak(kind, tiny_model):
+def test_dist_and_pos_equal_their_definitions_and_pos_does_not_leak(kind, tiny_model, monkeypatch):
     folder, probe = tiny_model(kind), FirstThreeDimensions()
     text, swapped = (
         Passage(passage(words).sentence, tags=("B", "C", "A")) for words in ("Zq cat sat", "Zq dog sat")
     )
-    scorer = TagScorer(POOL.scorer(resolve_model(folder)).pretrained, probe)
+    monkeypatch.setattr("engine.models.trained.probe.load_probe", lambda path, device: probe)
+    spec = replace(resolve_model(folder), weights=Path("probe"))
+    scorer = SCORES["pos"].scorer(POOL.scorer(resolve_model(folder)).pretrained, spec)
     pos, pos_swapped = ([*scorer.fill(each, np.ones((3, 3), bool))][-1].values for each in (text, swapped))
     dist = table(folder + ":dist", text)
     for i, j in entries(kind, 3):

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from engine.models.transformer.linear import activated, plus_residual
-from engine.models.transformer.readers.masked import Batch, MaskedReader
+from engine.models.transformer.reader import Batch, MaskedReader
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import spacy
 from spacy.training import Example
 
 from engine.errors import CpmiError
-from engine.models.trained.spacy_parser import SpacyScorer, installed_pipelines
+from engine.models.families.spacy import SpacyScorer, installed_pipelines
 from engine.treebank.sentence import ROOT
 from tests.models.trained.toy import table
 

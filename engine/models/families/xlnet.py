@@ -1,9 +1,8 @@
 """XLNet: mask tokens, a permutation mask that hides them from all, and a target mapping for the reads."""
 
-import torch
-from torch import Tensor
-
-from engine.models.transformer.readers.masked import Batch, MaskedReader
+from engine.models.scores.cpmi import CPMI
+from engine.models.spec import Family, Transformer
+from engine.models.transformer.reader import Batch, MaskedReader, Tensor
 
 
 class XLNetReader(MaskedReader):
@@ -12,6 +11,8 @@ class XLNetReader(MaskedReader):
         return super().inputs(batch) | {"perm_mask": unseen.to(self.model.dtype)}
 
     def logits(self, batch: Batch) -> Tensor:
+        import torch
+
         # Targets do not see each other, so the two reads of an input share its pass.
         slots = torch.arange(len(batch.rows), device=batch.rows.device) - torch.searchsorted(
             batch.rows, batch.rows
@@ -21,3 +22,17 @@ class XLNetReader(MaskedReader):
         return self.model(**self.inputs(batch), target_mapping=mapping, use_mems=False).logits[
             batch.rows, slots
         ]
+
+
+PERMUTATION = Family(
+    name="permutation",
+    title="permutation language model",
+    explanation="XLNet has learned to guess a word from any choice of the other words.",
+    citation="Yang et al. (2019)",
+    score=CPMI,
+    transformer=Transformer(
+        fits=lambda config: config.get("model_type") == "xlnet",
+        auto_class="AutoModelForCausalLM",  # how transformers registers it
+        reader=XLNetReader,
+    ),
+)

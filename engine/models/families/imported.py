@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import CpmiError, first_line
+from engine.files import file_hash
 from engine.models.protocol import ScoreTable
-from engine.models.spec import ModelSpec
+from engine.models.scores.own import OWN
+from engine.models.spec import Family, ModelSpec
 from engine.treebank.sentence import Sentence
 
 WORDS_SUFFIX = ".words"
@@ -51,3 +53,20 @@ def _arrays(path: Path, content_hash: str) -> dict[str, NDArray]:
             return {name: np.asarray(archive[name]) for name in archive.files}
     except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         raise CpmiError(f"{path.name} is not an npz file of plain arrays: {first_line(error)}") from error
+
+
+def _recognise(name: str, path: Path | None) -> ModelSpec | None:
+    if path is None or path.suffix != ".npz" or path.is_dir():
+        return None
+    return ModelSpec(name, path.stem, IMPORTED, OWN, weights=path, weights_hash=file_hash(path))
+
+
+IMPORTED = Family(
+    name="imported",
+    title="imported matrices",
+    explanation="Scores that another program computed are read from an npz file.",
+    score=OWN,
+    recognise=_recognise,
+    stored=imported_table,
+    operations=1e7,
+)

@@ -1,10 +1,13 @@
 """Any masked language model, through its own forward pass, with the vocabulary head only at the targets."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
-from torch import Tensor
+# The families' files subclass the reader, and must not import torch for it.
+if TYPE_CHECKING:
+    from torch import Tensor
+else:
+    Tensor = Any
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class MaskedReader:
         self.model, self.mask_id = model, mask_id
 
     def inputs(self, batch: Batch) -> dict[str, Tensor]:
-        return {"input_ids": torch.where(batch.hide, self.mask_id, batch.ids)}
+        return {"input_ids": batch.ids.where(~batch.hide, self.mask_id)}
 
     def at_reads(self, states: Tensor, batch: Batch) -> Tensor:
         return states[batch.rows, batch.positions]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from importlib.metadata import entry_points
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import CpmiError, first_line
 from engine.models.protocol import Parse, Passage, ScoreTable
+from engine.models.scores.own import OWN
+from engine.models.spec import Family, ModelSpec
 from engine.models.trained.parse_table import ROOT_LABEL, table_of
 from engine.treebank.sentence import BLANK, ROOT
 
@@ -53,3 +56,24 @@ class SpacyScorer:
         heads[root], labels[root] = ROOT, ROOT_LABEL
         upos, xpos = zip(*((token.pos_ or BLANK, token.tag_ or BLANK) for token in tokens), strict=True)
         yield table_of(Parse(tuple(heads), tuple(labels), upos, xpos), probabilities)
+
+
+def _recognise(name: str, path: Path | None) -> ModelSpec | None:
+    if (pipeline := name.removeprefix("spacy:")) == name:
+        return None
+    for entry in entry_points(group="spacy_models", name=pipeline):
+        version = entry.dist.version if entry.dist else ""
+        return ModelSpec(name, f"spaCy {pipeline}", SPACY, OWN, weights_hash=f"{pipeline} {version}")
+    raise CpmiError(f"The spaCy pipeline {pipeline!r} is not installed.")
+
+
+SPACY = Family(
+    name="spacy",
+    title="spaCy parser",
+    explanation="Any spaCy pipeline that you install can give the tree. Its labels may not be UD's.",
+    score=OWN,
+    is_parser=True,
+    recognise=_recognise,
+    load=lambda spec, device, transformer: SpacyScorer(spec.name.removeprefix("spacy:")),
+    operations=1e7,
+)

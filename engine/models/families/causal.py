@@ -1,0 +1,41 @@
+"""Left-to-right models: a word is hidden by zeroing its input embeddings, and read one place earlier.
+
+An attention mask alone would leak a word that stands just before the target, since the prediction is
+read at that word's own position.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.models.scores.cpmi import CPMI
+from engine.models.spec import Family, Transformer
+from engine.models.transformer.reader import Batch, MaskedReader, Tensor
+
+_TYPES = ("gpt2", "gpt_neo", "gpt_neox", "gptj", "opt", "llama", "bloom")
+
+
+class CausalReader(MaskedReader):
+    def inputs(self, batch: Batch) -> dict[str, Tensor]:
+        embeddings = self.model.get_input_embeddings()(batch.ids)
+        return {"inputs_embeds": embeddings * ~batch.hide[:, :, None]}
+
+    def at_reads(self, states: Tensor, batch: Batch) -> Tensor:
+        return states[batch.rows, batch.positions - 1]
+
+
+def _fits(config: Mapping[str, Any]) -> bool:
+    kind = config.get("model_type")
+    if kind in ("xlm", "flaubert"):
+        return bool(config.get("causal"))
+    says_so = str((config.get("architectures") or [""])[0]).endswith(("CausalLM", "LMHeadModel"))
+    return (says_so or kind in _TYPES) and not config.get("is_encoder_decoder")
+
+
+CAUSAL = Family(
+    name="causal",
+    title="left-to-right transformer",
+    explanation="A model such as GPT-2 guesses each word from the words before it.",
+    score=CPMI,
+    left_to_right=True,
+    transformer=Transformer(fits=_fits, auto_class="AutoModelForCausalLM", reader=CausalReader),
+)

@@ -1,0 +1,29 @@
+"""The parsers that `cpmi train reference` makes."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from engine.models.protocol import Scorer
+from engine.models.scores.own import OWN
+from engine.models.spec import Family, ModelSpec
+
+if TYPE_CHECKING:
+    from engine.models.transformer.pretrained import Pretrained
+
+
+def _load(spec: ModelSpec, device: str, transformer: Callable[[ModelSpec], "Pretrained"]) -> Scorer:
+    from engine.models.resolve import encoder_of
+    from engine.models.trained.reference import ReferenceScorer
+    from engine.models.trained.weights_file import read_info
+
+    return ReferenceScorer(spec.weights_file, transformer(encoder_of(read_info(spec.weights_file))))
+
+
+REFERENCE = Family(
+    name="reference",
+    title="supervised parser",
+    explanation="A parser has learned from linguists' trees, so it shows what can be had with their help.",
+    score=OWN,
+    is_parser=True,
+    load=_load,
+)

@@ -1,0 +1,16 @@
+"""The scores that a suffix names, one file each. A new one is one line here."""
+
+from pkgutil import resolve_name
+
+from engine.models.spec import Score
+
+_RECORDS = (
+    "cpmi:CPMI",
+    "prob:PROB",
+    "dist:DIST",
+    "pos:POS",
+    "pos:POS_IB",
+    "attention:ATTENTION",
+)
+SCORES: dict[str, Score] = {each.name: each for each in (resolve_name(f"{__name__}.{at}") for at in _RECORDS)}
+SUFFIXES = ", ".join(f"{name}-N" if score.per_layer else name for name, score in SCORES.items())

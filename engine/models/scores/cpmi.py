@@ -1,0 +1,30 @@
+"""Contextualized pointwise mutual information."""
+
+from typing import TYPE_CHECKING
+
+from engine.models.protocol import Scorer
+from engine.models.spec import ModelSpec, Score
+
+if TYPE_CHECKING:
+    from engine.models.transformer.pretrained import Pretrained
+
+
+def _scorer(pretrained: "Pretrained", spec: ModelSpec) -> Scorer:
+    from engine.models.transformer.scorers import WordScorer
+
+    return WordScorer(pretrained)
+
+
+CPMI = Score(
+    name="cpmi",
+    title="CPMI",
+    explanation="The logarithm of a word's probability with another word in view, divided by its "
+    "probability with that word hidden.",
+    citation="Hoover, Du, Sordoni and O’Donnell (2021)",
+    meaning="log({seen} ÷ {unseen})",
+    predicts="words",
+    matrix=lambda values: values.diagonal()[:, None] - values,
+    suits=lambda family: family.score.predicts == "words",
+    scorer=_scorer,
+    work=lambda pieces: (2 * pieces - 1, 2 * pieces),
+)
