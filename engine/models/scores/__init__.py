@@ -8,6 +8,7 @@ _RECORDS = (
     "cpmi:CPMI",
     "prob:PROB",
     "dist:DIST",
+    "kl:KL",
     "pos:POS",
     "pos:POS_IB",
     "attention:ATTENTION",
