@@ -152,6 +152,24 @@ def test_dist_and_pos_equal_their_definitions_and_pos_does_not_leak(kind, tiny_m
     np.testing.assert_allclose(pos[:, 1], pos_swapped[:, 1], atol=1e-5)
 
 
+@torch.no_grad()
+def plain_distribution(kind, folder, text, target, hidden):
+    model, (ids, words, mask_id) = plain_model(folder), framed(folder, text)
+    hide = ([] if kind in CAUSAL else words[target]) + (words[hidden] if hidden != target else [])
+    logits = model(**plain_inputs(kind, model, ids, hide, mask_id)).logits
+    return torch.distributions.Categorical(logits=logits[0, words[target][0] - (kind in CAUSAL)].double())
+
+
+@pytest.mark.parametrize("kind", ["bert", "modernbert", "bart", "gpt2"])
+def test_kl_equals_its_definition(kind, tiny_model):
+    folder, text = tiny_model(kind), passage("Zq cat Wx")
+    values = table(folder + ":kl", text)
+    for i, j in entries(kind, 3):
+        alone, both = (plain_distribution(kind, folder, text, i, hidden) for hidden in (i, j))
+        assert values[i, j] == pytest.approx(torch.distributions.kl_divergence(alone, both).item(), abs=1e-5)
+    assert values[2, 1] > 1e-4
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_attention_equals_its_definition(kind, tiny_model):
     folder, text = tiny_model(kind), passage("Zq cat Wx")
