@@ -10,6 +10,7 @@ from engine.files import write_whole
 from engine.paths import APP_ROOT
 from engine.replication import tables
 from engine.replication.charts import titled
+from tools.glossary_tables import glossary_tables
 from tools.scheme_tables import scheme_tables
 
 DOCS = sorted((APP_ROOT / "docs").glob("*.md"))
@@ -29,7 +30,7 @@ def rewrite_docs() -> None:
 @cache
 def _tables() -> dict[str, str]:
     worded = {name: _worded(table) for name, table in _replication_tables().items()}
-    return {name: _markdown(table) for name, table in (worded | scheme_tables()).items()}
+    return {name: _markdown(table) for name, table in (worded | scheme_tables() | glossary_tables()).items()}
 
 
 def _replication_tables() -> dict[str, pd.DataFrame]:

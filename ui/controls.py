@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.schemes.transform import RULES
 from engine.trees.decoding import DECODERS, SYMMETRIZERS, Decoding
-from ui.glossary import HELP
 from ui.state import kept, remembered
 from ui.text import plain
 
@@ -27,7 +27,9 @@ def decoding_controls(specs: Sequence[ModelSpec]) -> Decoding:
     decoder = _choice("Decoder", "decoder", DECODERS, refusal(specs, "decoder"))
     symmetrize = _choice("Symmetrise", "symmetrize", SYMMETRIZERS, refusal(specs, "symmetrize"))
     absolute, reason = remembered("abs", False), refusal(specs, "abs")
-    st.toggle("Absolute value", help=reason or HELP["abs"], disabled=bool(reason), **kept("abs"))
+    st.toggle(
+        "Absolute value", help=reason or GLOSSARY["Absolute value"], disabled=bool(reason), **kept("abs")
+    )
     return Decoding(decoder, symmetrize, absolute and not reason)
 
 
@@ -38,7 +40,7 @@ def scheme_control(width: int = 230) -> tuple[str, ...]:
         "Annotation scheme",
         list(RULES),
         placeholder="As annotated",
-        help=HELP["scheme"],
+        help=GLOSSARY["Annotation scheme"],
         width=width,
         **kept("scheme"),
     )
@@ -65,7 +67,7 @@ def _choice(label: str, key: str, options: Sequence[str], reason: str) -> str:
         options,
         required=True,
         format_func=str.capitalize,
-        help=reason or HELP[key],
+        help=reason or GLOSSARY[label],
         disabled=bool(reason),
         **kept(key),
     )

@@ -9,7 +9,6 @@ from engine.models.resolve import score_suffixes, title_of
 from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
-from ui.glossary import HELP
 from ui.runtime import open_model, policy, service
 from ui.state import kept, remembered
 from ui.text import errors_shown, plain, show_error
@@ -51,7 +50,7 @@ def model_picker() -> str:
             on_change=lambda: st.session_state.update(
                 model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")
             ),
-            help=HELP["score"],
+            help="\n\n".join(f"**{score.title}.** {score.explanation}" for score in SCORES.values()),
             width=130,
         )
     return name

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from engine.glossary import GLOSSARY
 from engine.replication import charts, languages, tables
 from engine.scheme_study.shipped import published
 from ui.corpus.display import show_exhibit, show_whole_table
-from ui.glossary import HELP
 from ui.state import kept, remembered
 from ui.text import plain
 
@@ -23,7 +23,7 @@ def same_data_tab() -> None:
         "counts. Ours come from the same sentences, model and context. Each row is one way to turn the "
         "scores into a tree: the decoder, how a pair's two scores become one, and whether they keep "
         "their sign.",
-        help="\n\n".join(HELP[term] for term in ("decoder", "symmetrize", "abs")),
+        help="\n\n".join(GLOSSARY[term] for term in ("Decoder", "Symmetrise", "Absolute value")),
     )
     title = "Multilingual BERT on English PUD: correct arcs of 17,725"
     show_whole_table(title, "pud_decodings", tables.decoding_table())
@@ -36,7 +36,7 @@ def english_tab() -> None:
         "Hoover et al. (2021) scored the Penn Treebank, which is licensed. Ours is English PUD, where arcs "
         "are longer and the adjacent baseline is lower, so compare **margins over that baseline**. "
         "The columns from *Sentences* on are ours.",
-        help=HELP["uuas"],
+        help=GLOSSARY["UUAS"],
     )
     table = tables.english_tables()
     for number, title in _TABLES.items():

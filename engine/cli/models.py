@@ -18,5 +18,5 @@ def models(as_json: AsJson = False) -> None:
         return
     print_table(("name", "model", "family", "size", "languages", "state", "20 words on a laptop"), rows)
     print("\nAny Hugging Face id or local folder works too. After a colon, a score may follow:")
-    for name, score in SCORES.items():
-        print(f"  :{name}{'-N' if score.per_layer else ''}  {score.explanation}")
+    for score in SCORES.values():
+        print(f"  :{score.suffix}  {score.explanation}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from engine.glossary import GLOSSARY
 from engine.lesson.counts import LESSON_FILES
 
 
@@ -38,7 +39,7 @@ def steps() -> dict[str, Step]:
         name: Step(
             row["label"],
             row["title"],
-            {term: _written()["terms"][term] for term in row["terms"]},
+            {term: GLOSSARY[term] for term in row["terms"]},
             tuple(Slide(**slide) for slide in row.get("slides", ())),
         )
         for name, row in _written()["steps"].items()

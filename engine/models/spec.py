@@ -41,6 +41,10 @@ class Score:
     # Pieces a word → (inputs, predictions over the vocabulary) for each pair. None: one pass a sentence.
     work: Callable[[float], tuple[float, float]] | None = None
 
+    @property
+    def suffix(self) -> str:
+        return f"{self.name}-N" if self.per_layer else self.name
+
 
 @dataclass(frozen=True, kw_only=True)
 class Transformer:

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
+from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
 from engine.treebank.load import DEMO
@@ -15,7 +16,6 @@ from engine.treebank.sentence import Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
-from ui.glossary import HELP
 from ui.runtime import policy
 from ui.state import kept, remembered
 from ui.text import plain
@@ -63,7 +63,7 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
 
 def reading_controls(models: Sequence[ModelSpec], key: str, context: int) -> tuple[Decoding, int]:
     decoding = decoding_controls(models)
-    hint = f"{HELP['context']} The paper's PUD results use 30. Another value means scoring anew."
+    hint = f"{GLOSSARY['Context']} The paper's PUD results use 30. Another value means scoring anew."
     return decoding, number("Context, in words", key, context, range(WIDEST_CONTEXT + 1), hint)
 
 

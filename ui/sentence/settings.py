@@ -4,13 +4,13 @@ from functools import cache
 
 import streamlit as st
 
+from engine.glossary import GLOSSARY
 from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
 from engine.sentence.result import Setup
 from engine.trees.decoding import Decoding
 from ui.controls import decoding_controls, refusal, scheme_control
-from ui.glossary import HELP
 from ui.model_picker import model_picker
 from ui.runtime import open_model, policy
 from ui.sentence.choice import MAX_CHARACTERS
@@ -40,7 +40,11 @@ def _more(spec: ModelSpec, decoding: Decoding, rules: tuple[str, ...]) -> Setup:
     parser = remembered("parser", "auto", parsers)
     reason = refusal([spec], "context")
     st.text_input(
-        "Context before", help=reason or HELP["context"], disabled=bool(reason), width=420, **kept("before")
+        "Context before",
+        help=reason or GLOSSARY["Context"],
+        disabled=bool(reason),
+        width=420,
+        **kept("before"),
     )
     st.text_input("Context after", disabled=bool(reason) or spec.left_to_right, **kept("after"))
     st.number_input(

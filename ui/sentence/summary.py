@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from engine.glossary import GLOSSARY
 from engine.models.catalogue import MULTILINGUAL_MODEL
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS
@@ -12,7 +13,6 @@ from engine.sentence.trees import number
 from engine.treebank.sentence import Origin, Sentence
 from engine.treebank.typed import languages
 from engine.trees.metrics import agreement
-from ui.glossary import HELP
 from ui.jobs import show_failure
 from ui.runtime import policy
 from ui.text import plain
@@ -27,7 +27,7 @@ def score_row(result: Result, scored: list[Scores]) -> None:
         figures["margin"] = f"+{number(margin)}" if margin > 0 else number(margin)
     uuas = "UUAS (provisional)" if scored and not scored[0].complete else "UUAS"
     for name, label in {"uuas": uuas, "adjacent": "Adjacent baseline", "margin": "Margin"}.items():
-        st.metric(label, figures.get(name, "–"), help=HELP[name], width="content")
+        st.metric(label, figures.get(name, "–"), help=GLOSSARY[name], width="content")
 
 
 def origin_note(result: Result) -> str:

@@ -20,13 +20,15 @@ def _length_matched(sentence: Sentence, seed: int) -> frozenset[Edge]:
 _baseline = partial(Family, title="baseline", score=OWN, operations=1e7)
 ADJACENT = _baseline(
     name="adjacent",
-    explanation="It links each word to the next.",
+    explanation="The `adjacent` baseline links each word to the next.",
     tree=lambda sentence, seed: baselines.adjacent(sentence),
 )
-RANDOM = _baseline(name="random", explanation="It decodes random scores.", matrix=baselines.random_matrix)
+RANDOM = _baseline(
+    name="random", explanation="The `random` baseline decodes random scores.", matrix=baselines.random_matrix
+)
 LENGTH_MATCHED = _baseline(
     name="lengthmatched",
-    explanation="It draws a random tree whose arcs are as long as the linguists' arcs.",
+    explanation="The `lengthmatched` baseline draws a random tree with arcs as long as the linguists'.",
     tree=_length_matched,
     copies_tree=True,
 )

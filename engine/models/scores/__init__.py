@@ -14,4 +14,4 @@ _RECORDS = (
     "attention:ATTENTION",
 )
 SCORES: dict[str, Score] = {each.name: each for each in (resolve_name(f"{__name__}.{at}") for at in _RECORDS)}
-SUFFIXES = ", ".join(f"{name}-N" if score.per_layer else name for name, score in SCORES.items())
+SUFFIXES = ", ".join(score.suffix for score in SCORES.values())
