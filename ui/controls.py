@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
-from engine.schemes.transform import RULES
+from engine.schemes.rules import RULES
 from engine.trees.decoding import DECODERS, SYMMETRIZERS, Decoding
 from ui.state import kept, remembered
 from ui.text import plain

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from engine.errors import CpmiError
 from engine.progress import Progress, silent
+from engine.schemes.rules import RULES
 from engine.schemes.second_gold import with_trees_from
-from engine.schemes.transform import RULES, transform_treebank
+from engine.schemes.transform import transform_treebank
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import BLANK, Treebank
 

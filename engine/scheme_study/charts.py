@@ -13,7 +13,8 @@ from engine.export.palette import GREY, MATCH, MISS
 from engine.export.text import plotly_text
 from engine.scheme_study import paper, tables
 from engine.scheme_study.results import ParserStudy
-from engine.schemes.transform import PAPER_RULES, moved_words
+from engine.schemes.rules import PAPER_RULES
+from engine.schemes.transform import moved_words
 from engine.sentence.trees import tree_title
 from engine.treebank.sentence import Sentence
 

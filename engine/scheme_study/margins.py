@@ -9,7 +9,7 @@ from engine.corpus.bootstrap import Floats, interval, quotient, resampled_sums
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.corpus import Scheme
 from engine.corpus.study import Analyst, Study
-from engine.schemes.transform import RULES
+from engine.schemes.rules import RULES
 
 ALL_RULES = "all, in order"
 

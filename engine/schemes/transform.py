@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from engine.errors import CpmiError, log
 from engine.schemes.labels import count_labels, not_ud_warning, ud_version
 from engine.schemes.options import DEFAULTS, Options
-from engine.schemes.rules import PAPER_RULES as PAPER_RULES
 from engine.schemes.rules import RULES
 from engine.schemes.tree import Tree
 from engine.treebank.sentence import Sentence, Treebank

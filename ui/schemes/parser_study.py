@@ -8,7 +8,7 @@ from engine.progress import Progress
 from engine.scheme_study import charts, paper, tables
 from engine.scheme_study.results import ParserStudy
 from engine.scheme_study.shipped import published, shipped_studies
-from engine.schemes.transform import RULES
+from engine.schemes.rules import RULES
 from engine.scoring.worker import Job, Priority, Worker
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table

@@ -9,7 +9,8 @@ from engine.corpus.study import Study
 from engine.scheme_study.changes import rule_changes
 from engine.scheme_study.charts import before_and_after, margin_exhibit
 from engine.scheme_study.margins import margin_changes
-from engine.schemes.transform import RULES, transform_treebank
+from engine.schemes.rules import RULES
+from engine.schemes.transform import transform_treebank
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls
