@@ -21,11 +21,11 @@ def model_picker() -> str:
     """A model and its score, side by side. Returns the name, for `open_model`."""
     rules = policy()
     name = remembered("model", rules.models[0])
-    if rules.classroom and name not in rules.classroom_models:
+    if not rules.offers(name):
         show_error("That model is not offered in this classroom, so the default is shown.")
         name = st.session_state["model"] = rules.models[0]
     base, _, suffix = name.partition(":")
-    suffixes = score_suffixes(CATALOGUE[base]) if base in CATALOGUE and not rules.classroom else []
+    suffixes = score_suffixes(CATALOGUE[base]) if base in CATALOGUE and rules.may_name_models else []
     if suffix not in suffixes:
         base, suffix = name, ""
     st.session_state.update(_base=base, _score=suffix or "cpmi")
@@ -35,7 +35,7 @@ def model_picker() -> str:
         format_func=title_of,
         key="_base",
         on_change=lambda: st.session_state.update(model=st.session_state["_base"]),
-        accept_new_options=not rules.classroom,
+        accept_new_options=rules.may_name_models,
         help=_explained(base),
         width=200,
     )
@@ -59,13 +59,10 @@ def model_picker() -> str:
 def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpec]:
     """Several models. One that cannot be opened gets its message and is left out."""
     rules = policy()
-    offered = rules.classroom_models if rules.classroom else None
-    names = remembered(key, [name for name in default if offered is None or name in offered], offered)[
-        :MAX_MODELS
-    ]
+    names = remembered(key, list(filter(rules.offers, default)), rules.offers)[:MAX_MODELS]
     scores = (
         []
-        if rules.classroom
+        if not rules.may_name_models
         else [
             f"{row.name}:{suffix}"
             for row in CATALOGUE.values()
@@ -76,9 +73,9 @@ def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpe
         label,
         _options([*scores, *st.session_state[key]]),
         format_func=title_of,
-        accept_new_options=not rules.classroom,
+        accept_new_options=rules.may_name_models,
         select_all=False,
-        help=None if rules.classroom else _OPEN_HELP,
+        help=_OPEN_HELP if rules.may_name_models else None,
         **kept(key),
     )
     specs = []
@@ -104,8 +101,8 @@ def model_table() -> None:
 
 def _explained(name: str) -> str:
     facts = [model_summary(CATALOGUE[name])] if name in CATALOGUE else []
-    return "\n\n".join(facts + [_OPEN_HELP] * (not policy().classroom))
+    return "\n\n".join([*facts, _OPEN_HELP] if policy().may_name_models else facts)
 
 
 def _options(more: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys((*(policy().classroom_models if policy().classroom else CATALOGUE), *more)))
+    return list(dict.fromkeys((*policy().listed_models, *more)))

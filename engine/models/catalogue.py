@@ -15,7 +15,7 @@ def _hub(
     family: str,
     source: str,
     shape: tuple[int, int, int],
-    languages: str = "English",
+    language_count: int = 0,
 ) -> ModelSpec:
     """`source` is `id@commit`: a pinned commit keeps shipped packs valid when the hub's copy moves on."""
     hub_id, _, revision = source.partition("@")
@@ -30,17 +30,18 @@ def _hub(
         layer_count=layer_count,
         hidden_size=hidden_size,
         megabytes=megabytes,
-        languages=languages,
+        language="" if language_count else "en",
+        language_count=language_count,
     )
 
 
 def _shipped(name: str, title: str, family: str) -> ModelSpec:
     file = SHIPPED_WEIGHTS / f"{name}.safetensors"
-    return ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, weights=file, languages="English")
+    return ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, weights=file, language="en")
 
 
 def _baseline(name: str, title: str) -> ModelSpec:
-    return ModelSpec(name, title, FAMILIES[name], FAMILIES[name].score, languages="any")
+    return ModelSpec(name, title, FAMILIES[name], FAMILIES[name].score)
 
 
 # fmt: off
@@ -53,14 +54,14 @@ _ROWS = (
          "google-bert/bert-large-cased@06fa25dc1b6e034e91607fd67c247051ccaeff65", (24, 1024, 1339)),
     _hub("mbert", "Multilingual BERT", "masked",
          "google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
-         (12, 768, 714), "104 languages"),
+         (12, 768, 714), 104),
     _hub("bert-base-uncased", "BERT base uncased", "masked",
          "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594", (12, 768, 440)),
     _hub("roberta", "RoBERTa base", "masked",
          "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b", (12, 768, 499)),
     _hub("xlm-r", "XLM-R base", "masked",
          "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
-         (12, 768, 1116), "100 languages"),
+         (12, 768, 1116), 100),
     _hub("modernbert", "ModernBERT base", "masked",
          "answerdotai/ModernBERT-base@8949b909ec900327062f0ebf497f51aef5e6f0c8", (22, 768, 599)),
     _hub("xlm", "XLM", "masked", "FacebookAI/xlm-mlm-en-2048", (12, 2048, 2670)),

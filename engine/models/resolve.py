@@ -69,7 +69,7 @@ def _plain_model(name: str) -> ModelSpec:
         raise CpmiError(f"The model name is empty; try {DEFAULT_MODEL}.")
     row = CATALOGUE.get(name)
     if row and row.weights:
-        return replace(_trained(name, row.weights), title=row.title, languages=row.languages)
+        return replace(_trained(name, row.weights), title=row.title, language=row.language)
     if row:
         return row if row.revision or not row.source else replace(row, revision=hub.find(row.source)[0])
     if path := _existing_path(name):
@@ -101,7 +101,7 @@ def _hub_model(name: str) -> ModelSpec:
         commit, config = hub.find(hub_id, revision)
     except CpmiError as error:
         close = difflib.get_close_matches(name, CATALOGUE, n=1, cutoff=0.75)
-        raise CpmiError(f"{error} Did you mean {close[0]}?" if close else str(error)) from error
+        raise type(error)(f"{error} Did you mean {close[0]}?" if close else str(error)) from error
     return describe(name, config, source=hub_id, revision=commit)
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from engine.treebank.typed import languages
+
 if TYPE_CHECKING:
     from engine.models.protocol import Scorer, ScoreTable
     from engine.models.transformer.pretrained import Pretrained
@@ -99,7 +101,17 @@ class ModelSpec:
     layer_count: int = 0
     hidden_size: int = 0
     megabytes: float = 0  # of the weights; 0 where unknown
-    languages: str = ""
+    language: str = ""  # its code, if it was trained on only one
+    language_count: int = 0  # if on several
+
+    @property
+    def languages(self) -> str:
+        if self.language_count:
+            return f"{self.language_count} languages"
+        return "any" if self.is_baseline else languages().get(self.language, "")
+
+    def reads(self, language: str) -> bool:
+        return self.language in ("", language)
 
     @property
     def is_local(self) -> bool:

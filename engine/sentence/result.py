@@ -83,7 +83,7 @@ class Result:
             f"{spec.title} was trained on {spec.languages} only, "
             f"so its tree for {languages().get(language, 'this language')} means little."
             for spec in dict.fromkeys(specs)
-            if language != "en" and spec.languages == "English"
+            if not spec.reads(language)
         ]
         if unknown := self.model.scores.unknown_words:
             words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))

@@ -40,8 +40,6 @@ class Policy:
     def listed_models(self) -> tuple[str, ...]:
         return tuple(CATALOGUE if self.may_name_models else dict.fromkeys((*self.models, *BASELINES)))
 
-    classroom_models = listed_models
-
     @property
     def max_unpacked_bytes(self) -> int:
         return self.max_upload_mb * 10**6 if self.classroom else MAX_UNPACKED_BYTES

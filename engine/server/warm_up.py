@@ -23,9 +23,7 @@ def fetch_models(policy: Policy, progress: Progress = silent) -> None:
         try:
             if hub.needs_download(spec := resolve_model(name)):
                 hub.fetch(spec, progress)
-        except CpmiError as error:
-            if not isinstance(error, DownloadError) and not isinstance(error.__cause__, DownloadError):
-                raise
+        except DownloadError as error:
             log.warning("%s The lesson works without it, but new sentences need it.", error)
 
 

@@ -31,7 +31,7 @@ FIRST_SHOWN = ("English", "German", "Korean")
 
 def model_control() -> ModelSpec:
     rules = policy()
-    multilingual = [row.name for row in CATALOGUE.values() if row.languages.endswith("languages")]
+    multilingual = [row.name for row in CATALOGUE.values() if row.language_count]
     if rules.may_name_models:
         names, default = multilingual, MULTILINGUAL_MODEL
     else:

@@ -68,8 +68,7 @@ def notices(result: Result, scored: list[Scores]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for warning in warnings:
             st.caption(f":material/warning: {plain(warning)}", width="content")
-        is_foreign = result.choice.language != "en" and spec.languages == "English"
-        if is_foreign and policy().offers(MULTILINGUAL_MODEL):
+        if not spec.reads(result.choice.language) and policy().offers(MULTILINGUAL_MODEL):
             st.button(
                 "Use multilingual BERT",
                 type="tertiary",
