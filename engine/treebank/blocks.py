@@ -16,6 +16,8 @@ _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _STARTS_SENTENCE = re.compile(r"1|1-\d+|0\.1")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_XML_TAG = re.compile(r"</?[A-Za-z][^<>\t]*>")  # <s>, and the <p> and <doc> that come with it
+_HASH_WORD = re.compile(r"(#\S*\t[^\s=]+\t|# +# +)[0-9]+(\s+\S+)?")  # MaltTab has no ID before its word
 _IDENTITY = re.compile(r"#\s*(sent_id|text)\s*=")
 
 
@@ -58,10 +60,13 @@ def read_blocks(text: str) -> Iterator[Block]:
             if not bare:
                 ended, loose = True, len(comments)
                 continue
+            if _XML_TAG.fullmatch(bare):
+                ended = True
+                continue
             if names := _column_names(bare, number):
                 columns, ended = names, True
                 continue
-            if bare.startswith("#"):
+            if bare.startswith("#") and not _HASH_WORD.fullmatch(bare):
                 comments.append(line.lstrip(_MARGIN).rstrip("\t"))
                 interrupted = True
                 continue

@@ -1,10 +1,11 @@
-"""Reading CoNLL-U, CoNLL-U Plus and CoNLL-X, from a file, an upload or pasted text."""
+"""Reading CoNLL-U, its relatives and MaltTab, from a file, an upload or pasted text."""
 
 import re
 from pathlib import Path
 
 from engine.errors import CpmiError
 from engine.treebank.blocks import LineError, read_blocks
+from engine.treebank.layouts import in_ten_columns
 from engine.treebank.rows import build_sentence
 from engine.treebank.sentence import Origin, Treebank
 from engine.treebank.unpack import MAX_UNPACKED_BYTES, decode, file_bytes, unpack
@@ -31,7 +32,7 @@ def read_text(text: str, name: str) -> Treebank:
             raise LineError(text.count("\n", 0, broken.start()) + 1, "a character is not valid Unicode.")
         sentences = tuple(
             build_sentence(block, position, marks_spacing)
-            for position, block in enumerate(read_blocks(text.lstrip("\ufeff")), 1)
+            for position, block in enumerate(in_ten_columns(read_blocks(text.lstrip("\ufeff"))), 1)
         )
     except LineError as error:
         raise CpmiError(f"{name}, {error}") from None

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from unicodedata import normalize
 
 from engine.treebank.blocks import COLUMNS, FORM, ID, MAX_WORDS_READ, MISC, Block, LineError, row_layout
 from engine.treebank.sentence import BLANK, Origin, Sentence
@@ -39,7 +40,7 @@ def build_sentence(block: Block, position: int, marks_spacing: bool) -> Sentence
     found = [match for match in map(_METADATA.match, reversed(block.comments)) if match]
     metadata = {match[1]: match[2].strip() for match in found}
     return Sentence(
-        words=forms,
+        words=tuple(normalize("NFC", form) for form in forms),
         space_after=_spacing(forms, misc if marks_spacing else None, tokens, metadata.get("text", "")),
         punctuation=punctuation,
         upos=upos,
@@ -62,6 +63,12 @@ def _full_rows(block: Block, position: int) -> list[Row]:
         found = _shown(" ".join(block.rows[0]))
         raise LineError(block.lines[0], f"not a treebank: expected a word ID and its columns, found {found}.")
     widths = Counter(min(len(cells), 10) for cells in block.rows if len(cells) >= 8)
+    if position == 1 and not (widths or block.columns) and len(block.rows[0]) > 2:
+        raise LineError(
+            block.lines[0],
+            f"wrong number of columns: {len(block.rows[0])}. No layout that is known has these; "
+            "name them in a first line such as `# global.columns = ID FORM HEAD`.",
+        )
     names = block.columns or COLUMNS[: max(widths, key=lambda width: (widths[width], width), default=10)]
     layout = row_layout(block.columns)
     rows = []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from unicodedata import normalize
 
 ROOT = -1
 BLANK = "_"
@@ -58,7 +59,8 @@ class Sentence:
     @cached_property
     def text(self) -> str:
         pairs = zip(self.words, self.space_after, strict=True)
-        return self.comment("text") or "".join(f"{w} " if space else w for w, space in pairs).rstrip(" ")
+        spelled = "".join(f"{word} " if space else word for word, space in pairs).rstrip(" ")
+        return normalize("NFC", self.comment("text") or spelled)
 
     @cached_property
     def scored(self) -> tuple[int, ...]:

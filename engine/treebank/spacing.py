@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
+
+import regex
 
 from engine.treebank.tags import PENN_CLOSERS, PENN_OPENERS
 
@@ -10,6 +13,8 @@ _CLINGS_LEFT = re.compile(r"[.,;:!?…%،؛؟।。，、；：！？]+|n['’]t
 _CLINGS_RIGHT = frozenset({"¿", "¡", "$", "£", "#"})
 # Each opening quotation mark and the marks that may close it; languages differ.
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "„": "“”", "‚": "‘’", "«": "»", "»": "«»", "`": "'"}
+_WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff65]")
+_THAI = regex.compile(r"\p{Thai}")
 
 
 def usual_spacing(words: Sequence[str]) -> tuple[bool, ...]:
@@ -43,3 +48,18 @@ def spacing_in_text(words: Sequence[str], text: str) -> tuple[bool, ...] | None:
         rest = after.lstrip()
         spaces.append(len(rest) < len(after) or not rest)
     return None if rest else tuple(spaces)
+
+
+def without_word_marks(words: Sequence[str], spaces: Sequence[bool]) -> tuple[bool, ...]:
+    """Drop the spaces that only mark words, in scripts that are written without them.
+
+    Thai does set spaces between phrases, so there they mark words only if most words have one.
+    """
+    unspaced = sum(bool(_WIDE.search(word) or _THAI.search(word)) for word in words)
+    if 2 * unspaced < sum(any(map(str.isalpha, word)) for word in words):  # only quoted in another language
+        return tuple(spaces)
+    gaps = [left[-1] + right[0] for left, right in pairwise(words)]
+    thai = [space for gap, space in zip(gaps, spaces, strict=False) if len(_THAI.findall(gap)) == 2]
+    marks_thai = 2 * sum(thai) > len(thai)
+    marks = [bool(_WIDE.search(gap) or (marks_thai and _THAI.search(gap))) for gap in gaps]
+    return tuple(space and not mark for space, mark in zip(spaces, [*marks, False], strict=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from unicodedata import normalize
 
 from engine.treebank.blocks import COLUMNS, DEPREL, FORM, HEAD, ID, UPOS, XPOS, row_layout
 from engine.treebank.sentence import BLANK, Origin, Sentence
@@ -59,7 +60,8 @@ def _current_rows(sentence: Sentence) -> Iterator[list[str]]:
         if not _NOT_A_WORD.fullmatch(row[ID]):
             head = sentence.heads[word]
             row[ID] = str(word + 1)
-            row[FORM] = _cell(sentence.words[word])
+            if normalize("NFC", row[FORM]) != sentence.words[word]:  # reading composes accents
+                row[FORM] = _cell(sentence.words[word])
             row[HEAD] = BLANK if head is None else str(head + 1)
             row[DEPREL] = _cell(sentence.labels[word])
             if read_tags(row[UPOS], row[XPOS])[:2] != (tags := (sentence.upos[word], sentence.xpos[word])):

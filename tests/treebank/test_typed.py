@@ -7,16 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import CpmiError
-from engine.treebank import typed
 from engine.treebank.catalogue import entries
 from engine.treebank.sentence import Origin
-from engine.treebank.typed import from_text, from_words, has_splitter, languages, split_sentences
-
-
-@pytest.fixture
-def no_extra_splitters(monkeypatch):
-    monkeypatch.setattr(typed, "find_spec", lambda name: None)
-    monkeypatch.setattr(typed, "_pipeline", typed._pipeline.__wrapped__)
+from engine.treebank.typed import from_split_text, from_text, from_words, languages, split_sentences
 
 
 def test_text_is_split_with_its_spacing():
@@ -74,17 +67,42 @@ def test_huge_text_is_refused():
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from(" \ud800\x00'.")))
 def test_any_text_gives_words_that_can_be_stored(text):
     sentence = from_text("a " + text)
-    assert all(word.encode() and word.split() == [word] for word in sentence.words)
-    assert "".join(split_sentences("a " + text)).replace(" ", "") == "".join(sentence.words)
+    assert all(word.encode() and word == word.strip() for word in sentence.words)
+    assert "".join("".join(split_sentences("a " + text)).split()) == "".join(sentence.text.split())
 
 
-def test_without_a_splitter_the_user_gives_the_spaces(no_extra_splitters):
-    assert [code for code in languages() if not has_splitter(code)] == ["zh", "ja", "ko", "th"]
-    assert from_text("猫 が、魚 を 食べた。", "ja").words == ("猫", "が", "、", "魚", "を", "食べた", "。")
-    assert from_text("고양이가 잔다.", "ko").words == ("고양이가", "잔다", ".")
-    with pytest.raises(CpmiError, match="Put spaces between the words"):
-        from_text("猫在睡觉。", "zh")
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("zh", "学生们买了一个苹果。", "学生们 买 了 一 个 苹果 。"),
+        ("zh", "我們在圖書館花了1,200元買café。", "我們 在 圖書館 花 了 1,200 元 買 café 。"),
+        ("ja", "猫が、魚を食べた。", "猫 が 、 魚 を 食べ た 。"),
+        ("th", "แมวกินปลา", "แมว กิน ปลา"),
+    ],
+)
+def test_scripts_without_spaces_are_split_and_spaces_between_their_words_change_nothing(
+    language, text, words
+):
+    sentence = from_text(text, language)
+    assert (sentence.words, sentence.text) == (tuple(words.split()), text)
+    assert from_text(words, language) == from_split_text(words) == sentence
+
+
+def test_spaces_that_belong_to_the_writing_stay():
+    assert from_text("我买了 iPhone Pro 手机。", "zh").text == "我买了iPhone Pro手机。"
+    for text, language in (("แมวกินปลา หมากินข้าว", "th"), ("The sign 猫 means cat.", "en")):
+        assert from_text(text, language).text == text
+
+
+def test_korean_is_split_at_spaces_and_punctuation():
+    sentence = from_text('그는 "3.5배 크다"라고 말했다.', "ko")
+    assert sentence.words == ("그는", '"', "3.5배", "크다", '"', "라고", "말했다", ".")
+    assert sentence.text == '그는 "3.5배 크다"라고 말했다.'
+
+
+def test_wide_stops_end_sentences():
     assert split_sentences("猫在睡觉。「狗呢？」不知道。", "zh") == ["猫在睡觉。", "「狗呢？」", "不知道。"]
+    assert split_sentences("猫在睡觉。“狗呢？”不知道。", "zh") == ["猫在睡觉。", '"狗呢？"', "不知道。"]
 
 
 def test_sentences_end_at_punctuation_and_blank_lines():
@@ -101,9 +119,8 @@ def test_threads_share_the_tokenizer():
 def test_every_catalogue_language_is_offered_without_importing_spacy():
     assert {(entry.code, entry.language) for entry in entries() if "PUD" in entry.name} <= languages().items()
     script = (
-        "import sys; from engine.treebank import load, typed; load.list_treebanks();"
-        "typed.has_splitter('ja');"
-        "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'httpx2'} & set(sys.modules)))"
+        "import sys; from engine.treebank import detect, load, typed; load.list_treebanks();"
+        "typed.from_words(['a']); print(sorted({'spacy', 'numpy', 'httpx2', 'rjieba'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 

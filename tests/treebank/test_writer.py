@@ -83,3 +83,12 @@ def test_the_conllu_library_reads_what_is_written(name):
         [(token["form"], token["head"] - 1) for token in each] for each in conllu.parse(to_conllu(ours))
     ]
     assert theirs == [list(zip(each.words, each.heads, strict=True)) for each in ours]
+
+
+def test_decomposed_accents_are_composed_for_reading_and_written_back_as_they_were():
+    text = (
+        "# text = Cafe\u0301!\n1\tCafe\u0301\t_\tX\t_\t_\t0\troot\t_\t_\n2\t!\t_\tX\t_\t_\t1\tdep\t_\t_\n\n"
+    )
+    (sentence,) = read_text(text, "pasted").sentences
+    assert (sentence.words, sentence.text) == (("Café", "!"), "Café!")
+    assert to_conllu([sentence]) == text
