@@ -28,7 +28,12 @@ LIBRARIES = ("cpmi-explorer", "numpy", "numba", "pandas", "torch", "transformers
 
 
 def report(survey: Survey, comparison: Comparison, command: str) -> str:
-    notes = (describe(survey, comparison), left_out_note(survey.left_out), *survey.corpus.warnings)
+    notes = (
+        describe(survey, comparison),
+        left_out_note(survey.left_out),
+        survey.unknown_note,
+        *survey.corpus.warnings,
+    )
     exhibits = (each.exhibit(comparison) for each in map(analysis_named, ANALYSES) if each.suits(comparison))
     sections = (replace(each, table=titled(each.table, comparison)) for each in exhibits)
     return to_report(notes, command, sections, comparison.corpus.noun)

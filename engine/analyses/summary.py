@@ -19,6 +19,8 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
         "scheme": study.scheme.names,
         "decoding": asdict(study.decoding),
         "left_out": survey.left_out,
+        "normalized": study.treebank.normalized,
+        "unknown_words": survey.unknown_shares,
         "results": [rows[spec.name] for spec in study.models],
         "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
     }
@@ -33,6 +35,7 @@ def describe(survey: Survey, comparison: Comparison) -> str:
         f"{treebank.name}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",
         f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
+        *(["words normalised"] if study.treebank.normalized else []),
         f"decoding {study.decoding}",
         *([f"context {study.settings.context}"] if study.settings.context else []),
     ]

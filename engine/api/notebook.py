@@ -33,6 +33,7 @@ from engine.sentence.input import choose, demo
 from engine.sentence.result import Setup, examine_now
 from engine.sentence.trees import diagram_of
 from engine.treebank.load import load_treebank
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Decoding
 
@@ -135,6 +136,7 @@ def evaluate(
     device: str = "auto",
     precision: str = "float32",
     encoding: str | None = None,
+    normalize: bool = False,
 ) -> Evaluation:
     """Score a treebank under one model or several. The arguments are the options of `cpmi eval`."""
     decoding = Decoding(decoder, symmetrize, absolute)
@@ -143,6 +145,7 @@ def evaluate(
     specs, analyst = tuple(map(resolve_model, _names(models))), _analyst(device, cache_folder())
     with progress_bar() as progress:
         source = load_treebank(os.fspath(treebank), encoding=encoding, progress=progress)
+        source = normalize_treebank(source) if normalize else source
         study = Study(source, specs, decoding, settings, selection, named_scheme(_names(scheme), progress))
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)

@@ -49,6 +49,10 @@ def evaluate(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     encoding: Encoding = None,
+    normalize: Annotated[
+        bool,
+        typer.Option("--normalize", help="Respell the words as typed text is: straight quotes and so on."),
+    ] = False,
     as_json: options.AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help=OUT_HELP)] = None,
 ) -> None:
@@ -61,6 +65,7 @@ def evaluate(
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
     from engine.treebank.load import load_treebank
+    from engine.treebank.normalize import normalize_treebank
     from engine.trees.decoding import Decoding
 
     decoding = Decoding(decoder, symmetrize, absolute)
@@ -72,7 +77,9 @@ def evaluate(
         analyst = Analyst(service)
         source = load_treebank(treebank, encoding=encoding, progress=progress)
         gold = named_scheme(scheme or (), progress)
-        study = Study(source, specs, decoding, settings, selection, gold)
+        study = Study(
+            normalize_treebank(source) if normalize else source, specs, decoding, settings, selection, gold
+        )
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)
     for spec in specs:

@@ -15,6 +15,7 @@ from engine.schemes.rules import RULES
 from engine.schemes.second_gold import with_trees_from
 from engine.schemes.transform import transform_treebank
 from engine.treebank.load import load_treebank
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import BLANK, Treebank
 
 Indices = NDArray[np.int64]
@@ -53,7 +54,11 @@ class Corpus:
 
     def __init__(self, source: Treebank, scheme: Scheme = AS_ANNOTATED) -> None:
         self.source, self.scheme = source, scheme
-        self.treebank = with_trees_from(source, scheme.second_gold) if scheme.second_gold else source
+        self.treebank = source
+        if second := scheme.second_gold:
+            self.treebank = with_trees_from(
+                source, normalize_treebank(second) if source.normalized else second
+            )
         self.warnings: tuple[str, ...] = ()
         if scheme.rules:
             transformed = transform_treebank(self.treebank, scheme.rules, warn=False)

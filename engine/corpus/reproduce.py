@@ -21,7 +21,8 @@ def command_line(study: Study, source: str, encoding: str | None = None, cached:
     ]
     words = ["cpmi", "eval", f"./{source}" if source.startswith("-") else source]
     words += [word for name, value in options if value is not None for word in (f"--{name}", str(value))]
-    return shlex.join(words + ["--abs"] * study.decoding.absolute + ["--cached"] * cached)
+    flags = {"--abs": study.decoding.absolute, "--normalize": study.treebank.normalized, "--cached": cached}
+    return shlex.join(words + [flag for flag, given in flags.items() if given])
 
 
 def _changed(chosen: object, default: object, *names: str) -> list[tuple[str, object]]:

@@ -16,7 +16,7 @@ from engine.progress import Progress, silent
 from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import decoding_for
 from engine.scoring.service import ScoreService
-from engine.treebank.sentence import Treebank
+from engine.treebank.sentence import BLANK, WITHHELD, Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
 CORPORA_KEPT = 48  # the 20 PUD languages, and as many again
@@ -66,8 +66,36 @@ class Survey:
             request for _, request in sorted(places, key=lambda p: (ranks[p[0]] // FIRST_TURN).bit_length())
         ]
 
+    @cached_property
+    def unknown_shares(self) -> dict[str, float]:
+        """For each model that is run, the share of the counted words that it does not know."""
+        sentences = self.corpus.source.sentences
+        words = sum(len(sentences[index].scored) for index in self.shared)
+        shares = {}
+        for ledger in (each.ledger for each in self.coverage if each.ledger.spec.runs_model):
+            tables = ((sentences[index], ledger.scores[index].table) for index in self.shared)
+            unknown = sum(
+                not one.punctuation[word] for one, table in tables if table for word in table.unknown
+            )
+            shares[ledger.spec.name] = unknown / max(words, 1)
+        return shares
+
+    @property
+    def unknown_note(self) -> str:
+        titles = {spec.name: spec.title for spec in self.study.models}
+        parts = [
+            f"{titles[name]} {share:.1%}" if share >= 0.001 else f"{titles[name]} under 0.1%"
+            for name, share in self.unknown_shares.items()
+            if share
+        ]
+        return (
+            f"Words outside a model's vocabulary, whose scores mean little: {', '.join(parts)}."
+            if parts
+            else ""
+        )
+
     def log_warnings(self) -> None:
-        for warning in filter(None, (*self.corpus.warnings, left_out_note(self.left_out))):
+        for warning in filter(None, (*self.corpus.warnings, left_out_note(self.left_out), self.unknown_note)):
             log.warning("%s", warning)
 
 
@@ -85,6 +113,11 @@ class Analyst:
             raise CpmiError("Choose at least one model.")
         for spec in study.models:
             decoding_for(spec, study.decoding)  # refuses now what would fail after the scoring
+            if spec.runs_model and all(set(one.words) == {BLANK} for one in study.treebank.sentences):
+                raise CpmiError(
+                    f"{spec.title} has nothing to read in {study.treebank.name}: {WITHHELD}. "
+                    "The treebank's README says how to add the words; the baselines need none."
+                )
         corpus = self.corpus(study.treebank, study.scheme)
         passing = study.selection.indices(study.treebank, study.settings.seed)
         chosen = [index for index in passing if corpus.treebank.sentences[index].has_tree]

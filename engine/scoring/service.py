@@ -18,6 +18,7 @@ from engine.scoring.cost import Stopwatch, operations
 from engine.scoring.request import MAX_WORDS, Request
 from engine.scoring.scores import Scores
 from engine.scoring.tables import merged
+from engine.treebank.sentence import WITHHELD
 
 
 class ScoreService:
@@ -42,6 +43,8 @@ class ScoreService:
         """Why a corpus run leaves this sentence out, as far as that is known without loading the model."""
         if len(request.sentence) > MAX_WORDS:
             return f"over {MAX_WORDS} words"
+        if request.spec.runs_model and request.sentence.withheld:
+            return "every word is _"
         return self._refused.get(request.key) if self._refused else None
 
     def note_too_long(self, request: Request) -> None:
@@ -61,6 +64,8 @@ class ScoreService:
     def steps(self, request: Request, progress: Progress = silent) -> Generator[Scores, None, None]:
         """Ever fuller scores, near pairs first. Closing it early keeps what was computed."""
         request.check_length()
+        if request.spec.runs_model and request.sentence.withheld:
+            raise CpmiError(f"{request.spec.title} has nothing to read: {WITHHELD}.")
         [known] = self.lookup([request])
         if known.complete:
             yield known

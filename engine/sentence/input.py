@@ -8,8 +8,9 @@ from engine.models.passage import span_of
 from engine.models.protocol import Span
 from engine.sentence.edit import from_link
 from engine.treebank.load import DEMO, load_treebank
+from engine.treebank.normalize import one_line
 from engine.treebank.sentence import Sentence, Treebank
-from engine.treebank.typed import from_text, from_words
+from engine.treebank.typed import from_split_text, from_text
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Choice:
         """Typed context, split as the sentence was."""
         if not text.strip():
             return Span()
-        return span_of(from_words(text.split()) if self.already_split else from_text(text, self.language))
+        return span_of(from_split_text(text) if self.already_split else from_text(text, self.language))
 
 
 @cache
@@ -41,7 +42,7 @@ def choose(
     already_split: bool = False,
 ) -> Choice:
     """`tree` holds the user's corrections, as `edit.to_link` writes them."""
-    split = from_words(text.split()) if already_split else None
+    split = from_split_text(text) if already_split else None
     found = find(split.text if split else text, treebanks, sent_id, language)
     if tree:
         edited = from_link(tree, found.sentence if found else None)
@@ -54,7 +55,7 @@ def choose(
 def find(text: str, treebanks: Iterable[Treebank], sent_id: str = "", language: str = "en") -> Choice | None:
     """In the first treebank that has this text. The id tells apart sentences with the same text."""
     for treebank in treebanks:
-        if places := _places(treebank).get(" ".join(text.split())):
+        if places := _places(treebank).get(one_line(text)):
             index = next((at for at in places if treebank.sentences[at].sent_id == sent_id), places[0])
             return Choice(treebank.sentences[index], treebank.language or language, treebank, index)
     return None
@@ -64,5 +65,5 @@ def find(text: str, treebanks: Iterable[Treebank], sent_id: str = "", language: 
 def _places(treebank: Treebank) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
     for index, sentence in enumerate(treebank.sentences):
-        places.setdefault(" ".join(sentence.text.split()), []).append(index)
+        places.setdefault(one_line(sentence.text), []).append(index)
     return places

@@ -16,6 +16,7 @@ from engine.scoring.scores import Scores, decoding_for
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Ticket
 from engine.sentence.input import Choice
+from engine.sentence.mismatch import Mismatch, mismatch
 from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import languages
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
@@ -74,6 +75,10 @@ class Result:
         return [scores] if scores.complete or scores.has_pairs else []
 
     @property
+    def mismatch(self) -> Mismatch | None:
+        return mismatch(self.choice, self.model.scores)
+
+    @property
     def warnings(self) -> list[str]:
         """What makes these trees mean less than they seem to."""
         language, specs = self.choice.language, [self.setup.spec]
@@ -126,6 +131,6 @@ def examine_now(service: ScoreService, choice: Choice, setup: Setup, reference: 
     setup = replace(setup, parser="none" if reference == "known" else reference)
     with progress_bar() as progress:
         result = examine(choice, setup, lambda request: Ticket(service.score(request, progress)))
-    for warning in result.warnings:
+    for warning in filter(None, (result.mismatch, *result.warnings)):
         log.warning("%s", warning)
     return result

@@ -56,13 +56,12 @@ def normalize_text(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Normalised, with single plain spaces."""
-    return " ".join(normalize_text(text).split())
+    is_plain = text.isascii() and text.isprintable() and "[" not in text and "`" not in text
+    return " ".join((text if is_plain else normalize_text(text)).split())
 
 
 def normalize_word(word: str) -> str:
     """A treebank's word. One that would vanish stays, because the tree needs it."""
-    if word.isascii() and word.isalnum():
-        return word
     return _HEBREW_JOINS.sub("", one_line(word)) or word
 
 
@@ -73,4 +72,4 @@ def normalize_sentence(sentence: Sentence) -> Sentence:
 
 def normalize_treebank(treebank: Treebank) -> Treebank:
     """The same words and trees, spelled as typed text is."""
-    return replace(treebank, sentences=tuple(map(normalize_sentence, treebank.sentences)))
+    return replace(treebank, sentences=tuple(map(normalize_sentence, treebank.sentences)), normalized=True)

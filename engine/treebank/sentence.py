@@ -8,6 +8,7 @@ from unicodedata import normalize
 ROOT = -1
 BLANK = "_"
 PENN_PUNCTUATION = frozenset({"``", "''", ",", ".", ":", "-LRB-", "-RRB-"})
+WITHHELD = "every word is _, as in treebanks whose text is licensed apart from their trees"
 
 Edge = tuple[int, int]
 
@@ -68,6 +69,11 @@ class Sentence:
         return tuple(word for word, skipped in enumerate(self.punctuation) if not skipped)
 
     @cached_property
+    def withheld(self) -> bool:
+        """Whether it is of a treebank that may not give its text, and has `_` for each word."""
+        return len(self) > 1 and set(self.words) == {BLANK}
+
+    @cached_property
     def has_tree(self) -> bool:
         return all(self.heads[word] is not None for word in self.scored) and any(
             head is not None for head in self.heads
@@ -97,6 +103,7 @@ class Treebank:
     sentences: tuple[Sentence, ...]
     origin: Origin = Origin.GOLD
     language: str = ""  # a code such as "en", where the catalogue or the file name tells it
+    normalized: bool = False  # whether its words have been respelled as typed text is
 
     def __len__(self) -> int:
         return len(self.sentences)

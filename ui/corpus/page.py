@@ -99,6 +99,7 @@ def _show_summary(survey: Survey, comparison: Comparison) -> None:
         describe(survey, comparison),
         "Only sentences that every model has scored count." if is_narrowed else "",
         left_out_note(survey.left_out),
+        survey.unknown_note,
         ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
     )
     badge = ":orange-badge[Sample] " if is_sample else ""

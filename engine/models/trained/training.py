@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from engine.errors import CpmiError, log
 from engine.progress import Progress, silent
 from engine.treebank.load import available_splits, load_treebank
-from engine.treebank.sentence import Sentence
+from engine.treebank.sentence import WITHHELD, Sentence
 
 WARM_UP = 0.05  # of the whole run
 
@@ -40,6 +40,8 @@ def load_splits(source: str, with_test: bool = False, progress: Progress = silen
     present = available_splits(source)
     treebank = load_treebank(source, "train", progress=progress)
     train = treebank.sentences
+    if all(sentence.withheld for sentence in train):
+        raise CpmiError(f"Nothing can be learnt from {treebank.name}: {WITHHELD}.")
     if "dev" in present:
         dev = load_treebank(source, "dev", progress=progress).sentences
     elif len(train) < 2:
