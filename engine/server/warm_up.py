@@ -20,10 +20,13 @@ def fetch_models(policy: Policy, progress: Progress = silent) -> None:
     """Download now what visitors will need, since they cannot. Without a network the class still opens."""
     # The reference parser reads the default model's vectors.
     for name in dict.fromkeys((*policy.models, DEFAULT_MODEL)):
+        spec = None
         try:
             if hub.needs_download(spec := resolve_model(name)):
                 hub.fetch(spec, progress)
-        except DownloadError as error:
+        except CpmiError as error:
+            if spec is None and not isinstance(error, DownloadError):  # a wrong name
+                raise
             log.warning("%s The lesson works without it, but new sentences need it.", error)
 
 
