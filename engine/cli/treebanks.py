@@ -32,7 +32,9 @@ def treebanks(context: typer.Context) -> None:
 
 
 @app.command()
-def get(name: Annotated[str, typer.Argument(help="Such as UD_English-PUD or UD_English-EWT@r1.3.")]) -> None:
+def get(
+    name: Annotated[str, typer.Argument(help="Any UD name: UD_English-PUD, UD_Welsh-CCG@r2.16.")],
+) -> None:
     """Download a treebank, verify it and print where its files are."""
     from engine.treebank.load import get_treebank
 

@@ -14,9 +14,11 @@ SPLITS = ("train", "dev", "test")
 class PublishedFile:
     name: str
     size: int | None
-    checksum: str  # "sha256:…" or "git-blob:…", of the uncompressed file
+    checksum: str  # "sha256:…" or "git-blob:…", of the uncompressed file; empty if we hold none
 
     def matches(self, content: bytes) -> bool:
+        if not self.checksum:
+            return True
         kind, digest = self.checksum.split(":")
         if kind == "git-blob":
             return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() == digest
@@ -31,11 +33,13 @@ class Entry:
     code: str
     licence: str
     files: dict[str, PublishedFile]  # by split
+    catalogued: bool = True
 
     @property
     def name(self) -> str:
-        """Version 1 follows other guidelines, so its treebanks always show their release."""
-        return f"{self.folder}@{self.release}" if self.release.startswith("r1.") else self.folder
+        """It shows the release if that is not the catalogue's, or is of version 1, with other guidelines."""
+        is_bare = self.catalogued and not self.release.startswith("r1.")
+        return self.folder if is_bare else f"{self.folder}@{self.release}"
 
     @property
     def splits(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""From what a user names (a file, a UD folder, `demo` or a catalogue name) to a treebank."""
+"""From what a user names (a file, a UD folder, `demo` or a UD name) to a treebank."""
 
 import difflib
 from collections.abc import Collection
@@ -9,6 +9,7 @@ from engine.errors import CpmiError, log
 from engine.paths import ASSETS
 from engine.progress import Progress, silent
 from engine.treebank import local
+from engine.treebank.by_name import known_entries, looked_up, named_entry
 from engine.treebank.catalogue import Entry, entries, find_entry
 from engine.treebank.download import advice, download_file, downloaded_path
 from engine.treebank.reader import language_in_name, read_treebank
@@ -17,6 +18,7 @@ from engine.treebank.typed import languages
 
 DEMO = "demo"
 DEMO_FILE = ASSETS / "demo" / "demo.conllu"
+_FORM_OF_NAMES = "UD's names look like UD_Welsh-CCG or UD_Welsh-CCG@r2.16, from release r2.2 on."
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,36 @@ def load_treebank(
     if isinstance(found, Entry):
         _require_split(name, split, found.splits)
         path = _published_copy(found, split) or _other_copy(found, split, any_release="@" not in str(source))
-        if not path and not download:
-            raise CpmiError(f"{name} is not on this machine. {advice(found, split)}")
-        treebank = read_treebank(path or download_file(found, split, progress))
-        return replace(treebank, name=name, language=found.code)
+        if not path:
+            if not download:
+                raise CpmiError(f"{name} is not on this machine. {advice(found, split)}{_hint(found)}")
+            found = _looked_up(found, split)
+            _require_split(name, split, found.splits)
+            path = download_file(found, split, progress)
+        return replace(read_treebank(path), name=name, language=found.code)
+    if local.WHOLE in found and found[local.WHOLE].is_dir():
+        parts = [read_treebank(path, encoding) for path in local.document_files(found[local.WHOLE])]
+        return Treebank(name, _joined(parts))
     if local.WHOLE not in found:
         _require_split(name, split, found)
     return replace(read_treebank(found.get(local.WHOLE) or found[split], encoding), name=name)
 
 
 def available_splits(source: str | Path) -> tuple[str, ...]:
-    return () if source == DEMO else _splits(_resolve(source)[1])
+    found = {} if source == DEMO else _resolve(source)[1]
+    if isinstance(found, Entry) and not found.licence:  # files that were put here by hand need no network
+        return (
+            tuple(split for split in found.splits if _published_copy(found, split))
+            or _looked_up(found).splits
+        )
+    return _splits(found)
+
+
+def find_online(name: str) -> str:
+    """Put a UD treebank among those listed, without downloading it. Return the name that it is listed by."""
+    if not (entry := find_entry(name) or named_entry(name)):
+        raise CpmiError(f"{name!r} is not a UD treebank's name. {_FORM_OF_NAMES}")
+    return _looked_up(entry).name
 
 
 def get_treebank(name: str, progress: Progress = silent) -> list[Path]:
@@ -64,15 +85,19 @@ def get_treebank(name: str, progress: Progress = silent) -> list[Path]:
     found = find_entry(name) or _resolve(name)[1]
     if not isinstance(found, Entry):
         return list(found.values())
+    found = _looked_up(found)
     return [_published_copy(found, split) or download_file(found, split, progress) for split in found.splits]
 
 
 def list_treebanks() -> list[Listing]:
-    """The demo, the catalogue, then the rest of CPMI_TREEBANKS. No file is opened."""
+    """The demo, the catalogue, other UD treebanks that were asked for, then the rest of CPMI_TREEBANKS."""
     paths = local.local_files()
     listings = [Listing(DEMO, "English", "MIT", True, "en")]
-    for entry in entries():
-        here = downloaded_path(entry, "test").is_file() or bool(local.copies(entry, "test", paths))
+    for entry in (*entries(), *known_entries()):
+        split = entry.splits[-1]  # the test file, which nearly every treebank has
+        here = downloaded_path(entry, split).is_file() or (
+            entry.catalogued and bool(local.copies(entry, split, paths))
+        )
         listings.append(
             Listing(entry.name, entry.language, entry.licence, here, entry.code, entry.release, entry.splits)
         )
@@ -106,14 +131,41 @@ def _resolve(source: str | Path) -> tuple[str, Entry | local.Files]:
     others = local.other_treebanks(local.local_files())
     if name in others:
         return name, others[name]
+    if entry := named_entry(name):
+        return entry.name, entry
     raise CpmiError(f"There is no file or treebank named {name!r}. {_suggestion(name)}")
+
+
+def _looked_up(entry: Entry, split: str = "test") -> Entry:
+    try:
+        return looked_up(entry, split)
+    except CpmiError as error:
+        raise type(error)(f"{error}{_hint(entry)}") from error
+
+
+def _hint(entry: Entry) -> str:
+    """A name that the server has not confirmed may be a slip for one of the catalogue's."""
+    others = [each.name for each in entries() if each.folder != entry.folder]
+    close = [] if entry.licence else difflib.get_close_matches(entry.folder, others, n=1, cutoff=0.9)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def _joined(documents: list[Treebank]) -> tuple[Sentence, ...]:
+    return tuple(
+        replace(sentence, sent_id=f"{document.name.partition('.')[0]}-{sentence.sent_id}")
+        for document in documents
+        for sentence in document.sentences
+    )
 
 
 def _suggestion(name: str) -> str:
     known = {listing.name.lower(): listing.name for listing in list_treebanks()}
     close = [each for each in known if name.lower() in each][:3]
     if close := close or difflib.get_close_matches(name.lower(), known, n=3, cutoff=0.7):
-        return f"Did you mean {' or '.join(known[each] for each in close)}?"
+        form = f" {_FORM_OF_NAMES}" if "@" in name else ""
+        return f"Did you mean {' or '.join(known[each] for each in close)}?{form}"
+    if name.upper().startswith("UD_"):
+        return _FORM_OF_NAMES
     if (folder := local.search_folder()) and not folder.is_dir():
         return f"CPMI_TREEBANKS names {folder}, which is not a folder."
     return "`cpmi treebanks` lists the names."
@@ -129,7 +181,10 @@ def _require_split(name: str, split: str, splits: Collection[str]) -> None:
 
 
 def _published_copy(entry: Entry, split: str) -> Path | None:
-    paths = [*local.copies(entry, split, local.local_files()), downloaded_path(entry, split)]
+    copies = local.copies(entry, split, local.local_files())
+    if not entry.files[split].checksum:  # only its folder can tell its release
+        copies = [path for path in copies if local.release_of(path) in (None, entry.release)]
+    paths = [*copies, downloaded_path(entry, split)]
     return next((path for path in paths if local.is_published(path, entry.files[split])), None)
 
 

@@ -48,9 +48,16 @@ def folder_files(folder: Path) -> Files:
         return files
     if len({_stem(path) for path in paths}) == 1:
         return {WHOLE: paths[0]}
+    if not paths and document_files(folder):
+        return {WHOLE: folder}
     if not paths:
         raise CpmiError(f"{folder} holds no .conllu or .conll file. Give one treebank's folder, or a file.")
     raise CpmiError(f"{folder} holds several treebank files. Give one of them, such as {paths[0]}.")
+
+
+def document_files(folder: Path) -> list[Path]:
+    """NLTK's Penn sample is one treebank, kept as a .dp file for each article."""
+    return sorted(folder.glob("[!.]*.dp"))
 
 
 def copies(entry: Entry, split: str, paths: list[Path]) -> list[Path]:

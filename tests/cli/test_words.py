@@ -25,8 +25,8 @@ def test_a_treebank_with_some_words_withheld_is_scored_on_the_rest(cpmi, tmp_pat
 
 
 def test_eval_reports_unknown_words_and_normalises_only_when_asked(cpmi, tmp_path):
-    file = tmp_path / "curly.conllu"
-    file.write_text(to_conllu([sentence("we do n’t know", "4 4 4 0")]), encoding="utf-8")
+    file = tmp_path / "hyphenated.conllu"
+    file.write_text(to_conllu([sentence("we do not kn\xadow", "4 4 4 0")]), encoding="utf-8")
     plain = cpmi("eval", file, "--model", "lstm", "--json")
     assert json.loads(plain.out)["unknown_words"] == {"lstm": 0.25} and "LSTM 25.0%" in plain.err
     mended = cpmi("eval", file, "--model", "lstm", "--json", "--normalize", "--scheme", file)

@@ -12,7 +12,7 @@ import pytest
 from engine.errors import CpmiError
 from engine.treebank import catalogue, download, load, local
 from engine.treebank.catalogue import Entry, PublishedFile, find_entry
-from engine.treebank.load import available_splits, get_treebank, list_treebanks, load_treebank
+from engine.treebank.load import available_splits, find_online, get_treebank, list_treebanks, load_treebank
 from engine.treebank.sentence import Origin
 from tests.support import INPUTS
 
@@ -36,6 +36,7 @@ def folder(tmp_path, monkeypatch):
         monkeypatch.setattr(module, "entries", lambda: (TOY,))
     monkeypatch.setenv("CPMI_TREEBANKS", str(tmp_path / "mine"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "RETRY_WAITS_S", (0, 0))
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{unheard.getsockname()[1]}")
@@ -181,3 +182,87 @@ def test_offline_the_message_says_which_file_to_put_where(folder):
     assert f"/UD_English-Toy/r2.7/{FILE} in {place.parent}," in str(refusal.value)
     put(place, TWO)
     assert len(load_treebank(TOY.name)) == 2
+
+
+@pytest.fixture
+def welsh(served):
+    """A treebank outside the catalogue, with no train file."""
+    site = served.parents[2] / "UD_Welsh-CCG" / "r2.16"
+    put(site / "README.md", b"# Welsh\n\nLicense: CC BY-SA 4.0\nIncludes text: yes\n")
+    put(site / "cy_ccg-ud-dev.conllu", TWO)
+    return put(site / "cy_ccg-ud-test.conllu", THREE)
+
+
+def test_any_ud_treebank_downloads_by_name_and_then_needs_no_server(welsh, caplog):
+    reports = []
+    with caplog.at_level(logging.INFO, "cpmi"):
+        treebank = load_treebank("UD_Welsh-CCG", progress=lambda *report: reports.append(report))
+    assert (treebank.name, treebank.language, len(treebank)) == ("UD_Welsh-CCG@r2.16", "cy", 3)
+    assert reports[-1] == (f"Downloading {welsh.name}", len(THREE), len(THREE))
+    assert "Licence: CC BY-SA 4.0. We hold no checksum" in caplog.text
+    assert [path.read_bytes() for path in get_treebank("UD_Welsh-CCG@2.16")] == [TWO, THREE]
+    welsh.unlink()
+    assert len(load_treebank(treebank.name)) == 3
+    assert available_splits(treebank.name) == ("dev", "test")
+    with pytest.raises(CpmiError, match="no train file, only dev and test"):
+        load_treebank(treebank.name, "train")
+
+
+def test_a_name_is_listed_with_its_licence_before_it_is_downloaded(welsh):
+    name = find_online("UD_Welsh-CCG")
+    listing = list_treebanks()[-1]
+    assert (listing.name, listing.licence, listing.on_disk) == (name, "CC BY-SA 4.0", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("UD_Welsh-CCG@r2.3", "r2.3 has no treebank UD_Welsh-CCG"),
+        ("UD_English-Toz", "no treebank UD_English-Toz. Did you mean UD_English-Toy"),
+        ("UD_Welsh-CCG@r1.4", "from release r2.2 on"),
+        ("UD_Welsh-../CCG", "no file or treebank"),
+    ],
+)
+def test_a_name_that_ud_lacks_is_refused(welsh, own_cache, name, message):
+    with pytest.raises(CpmiError, match=message):
+        load_treebank(name)
+    assert not own_cache.exists()
+
+
+@pytest.mark.parametrize("cuts", [2, 3])
+def test_a_cut_connection_is_tried_twice_more(welsh, own_cache, monkeypatch, cuts):
+    name, sizes = find_online("UD_Welsh-CCG"), iter([*[50] * cuts, -1])
+    monkeypatch.setattr(
+        SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(next(sizes)))
+    )
+    if cuts == 2:
+        assert len(load_treebank(name)) == 3
+    else:
+        with pytest.raises(CpmiError, match="the connection failed"):
+            load_treebank(name)
+        assert not list(own_cache.rglob("*.conllu"))
+
+
+def test_without_a_checksum_a_page_that_is_no_treebank_is_not_kept(welsh, own_cache):
+    welsh.write_text("<html>Sign in to use this network</html>\n")
+    with pytest.raises(CpmiError, match="does not end as a treebank does"):
+        load_treebank("UD_Welsh-CCG")
+    assert not list(own_cache.rglob("*.conllu"))
+
+
+def test_offline_any_name_says_which_file_to_put_where(folder, own_cache):
+    place = own_cache / "treebanks" / "r2.16" / "UD_German-GSD" / "de_gsd-ud-test.conllu"
+    with pytest.raises(CpmiError) as refusal:
+        load_treebank("UD_German-GSD")
+    assert f"/UD_German-GSD/r2.16/{place.name} in {place.parent}," in str(refusal.value)
+    put(place, TWO)
+    put(folder / "r2.9" / "UD_German-GSD" / place.name, THREE)
+    assert (len(load_treebank("UD_German-GSD@r2.16")), len(load_treebank("UD_German-GSD@r2.9"))) == (2, 3)
+    assert available_splits("UD_German-GSD@r2.16") == ("test",)
+
+
+def test_a_folder_of_nltks_articles_is_one_treebank(tmp_path):
+    for name in ("wsj_0002.dp", "wsj_0001.dp"):
+        put(tmp_path / name, (INPUTS / "other-tools" / "malttab.dp").read_bytes().rstrip())
+    ids = [sentence.sent_id for sentence in load_treebank(tmp_path).sentences]
+    assert ids == ["wsj_0001-1", "wsj_0001-2", "wsj_0002-1", "wsj_0002-2"]
