@@ -21,7 +21,7 @@ _DOGS = "text=Dogs+bark+at+strangers+at+night."
 _TWO = "compared=distilbert&compared=distilgpt2"
 
 # Each link, and the parts of its view that are recorded. "model" is the arcs below the words alone, which is
-# all that may be kept of a licensed sentence.
+# all that may be kept of a licensed sentence. "alone" records that there is no tree above the words.
 LINKS = {
     "": "arcs why",
     f"?{_DOGS}&model=bert-base&decoder=prim&symmetrize=max&abs=1&scheme=case"
@@ -31,7 +31,7 @@ LINKS = {
     f"?{_DOGS}&source=twice&id=again&model=bert&context=15": "arcs why",
     "?text=Das+ist+gut.+Gibt's+z.B.+Tee?&lang=de&part=2&model=bert"
     "&before=A+cat&after=ran&punctuation=1": "arcs why heatmap",
-    "?text=We+saw+the+fox.&parser=none&model=lstm": "arcs why",
+    "?text=We+saw+the+fox.&parser=none&model=lstm": "arcs why alone",
     "corpus?treebank=own&second_gold=second&corpus_models=bert-base"
     "&min_words=7&max_words=9&sample=5&seed=3": "tables",
     "corpus?analysis=label&far=1&decoder=prim&symmetrize=upper&abs=1&scheme=case&scheme=det": "charts",
@@ -75,6 +75,7 @@ def substance(page, parts):
     figures |= set(view["charts"]) if "charts" in parts else set()
     trees = {"below": view["below"]} if parts & {"arcs", "model"} else {}
     trees |= {"above": view["above"]} if "arcs" in parts else {}
+    trees = {side: drawn for side, drawn in trees.items() if drawn or "alone" in parts}
     return {"trees": trees, "numbers": sorted({round(each, 4) for each in figures if each % 1})}
 
 

@@ -66,7 +66,7 @@ def parse_formats():
 
     printed("parse", SENTENCE, "--format", "png", "-o", "figure.png")
     return {
-        "text": numbers(parsed("text")),
+        "text": dict.fromkeys(map(str, numbers(parsed("text"))), True),
         "json": json.loads(parsed("json")),
         "csv": columns(parsed("csv")),
         "conllu": heads(parsed("conllu")),
@@ -125,11 +125,14 @@ def treebank_commands():
         "aux --passive",
         "det --rule case --ud-version 2",
     )
-    before, changes = heads(printed("transform", "demo", "--rule", "mwe")), {}
+    before = [head for each in answer("check demo --json")["sentences"] for head in each["heads"]]
+    changes = {}
     for rule in rules:
         printed("transform", "demo", "--rule", *rule.split(), "-o", "changed.conllu")
         after = heads(Path("changed.conllu").read_text("utf-8"))
-        changes[rule] = [f"{at} {new}" for at, new in enumerate(after) if new != before[at]][:40]
+        changes[rule] = [f"{at} {new}" for at, new in enumerate(after) if int(new.split()[-2]) != before[at]][
+            :40
+        ]
     listed = printed("treebanks").splitlines()[1:]
     return {
         "check": answer("check second.conllu --json"),

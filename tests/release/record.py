@@ -91,7 +91,7 @@ def views(files, shared):
     from playwright.sync_api import sync_playwright
 
     from tests.browser.server import QUIET_BROWSER, chromium_path
-    from tests.release.links import LINKS, dashboard, substance
+    from tests.release.links import LINKS, dashboard
 
     with tempfile.TemporaryDirectory() as folder, dashboard(files, shared, Path(folder)) as address:  # noqa: SIM117
         with sync_playwright() as playwright:
@@ -100,17 +100,20 @@ def views(files, shared):
             for link, parts in LINKS.items():
                 print(link, flush=True)
                 page.goto(f"{address}/{link}", timeout=120_000)
-                yield link, settled(page, partial(substance, page, set(parts.split())))
+                yield link, settled(page, set(parts.split()))
 
 
-def settled(page, read):
+def settled(page, parts):
     """The view, once it shows something and has stopped changing."""
+    from tests.release.links import substance
+
     last = None
     for _ in range(40):
         page.wait_for_timeout(1500)
-        view = read()
+        view = substance(page, parts)
         busy = page.locator('[data-test-script-state="running"], [role=progressbar]').count()
-        if view == last and not busy and (view["numbers"] or any(view["trees"].values())):
+        shows = any(view["trees"].values()) if parts & {"arcs", "model"} else view["numbers"]
+        if view == last and not busy and shows:
             return view
         last = view
     raise SystemExit(f"{page.url} shows nothing to record:\n{page.inner_text('body')}")
