@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 from engine.models.protocol import Scorer
-from engine.models.spec import ModelSpec
+from engine.models.spec import EXACT, INT8, ModelSpec
+from engine.models.transformer.int8.processor import has_fast_int8
 from engine.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -29,10 +30,21 @@ class ModelPool:
         # Least recently used first. A transformer is kept, and dropped, with all scorers built on it.
         self._groups: OrderedDict[Hashable, dict[Hashable, Any]] = OrderedDict()
         self._sizes: dict[Hashable, float] = {}
+        self._on_gpu = device not in ("auto", "cpu")  # for "auto", known once a transformer is loaded
 
     def scorer(self, spec: ModelSpec, precision: str = "float32", progress: Progress = silent) -> Scorer:
-        key = (spec.score.name, spec.layer, spec.weights_hash)
-        return self._keep(spec, precision, key, lambda: self._build(spec, precision, progress))
+        """Where int8 cannot be had, it says why, once, and gives the float32 scorer."""
+        key = (spec.score.name, spec.layer, spec.weights_hash, precision)
+        build = self._build_int8 if precision == INT8 else partial(self._build, precision=precision)
+        return self._keep(spec, precision, key, lambda: build(spec, progress=progress))
+
+    def int8_obstacle(self, spec: ModelSpec) -> str:
+        """Why int8 would not speed this model up here, or nothing. It loads nothing."""
+        if not spec.has_int8:
+            return "int8 is only for CPMI and Prob from BERT, DistilBERT, RoBERTa and their like"
+        if self._on_gpu:
+            return "int8 gains nothing on a GPU"
+        return "" if has_fast_int8() else "int8 needs an x86 processor with AVX2"
 
     def is_loaded(self, spec: ModelSpec, precision: str = "float32") -> bool:
         return bool(self._groups.get(_group(spec, precision)))
@@ -56,9 +68,21 @@ class ModelPool:
     def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
         from engine.models.transformer.pretrained import load_pretrained
 
-        return self._keep(
+        pretrained = self._keep(
             spec, precision, "network", lambda: load_pretrained(spec, self.device, precision, progress)
         )
+        self._on_gpu = pretrained.device.type != "cpu"
+        return pretrained
+
+    def _build_int8(self, spec: ModelSpec, progress: Progress) -> Scorer:
+        exact, scorer = self.scorer(spec, EXACT, progress), None
+        obstacle = self.int8_obstacle(spec)
+        if not obstacle and spec.score.int8_scorer:
+            scorer = spec.score.int8_scorer(self._transformer(spec, EXACT, progress))
+        if scorer is None:
+            cause = obstacle or "the int8 kernels do not fit it, or this torch lacks them"
+            log.warning("%s runs in float32: %s.", spec.title, cause)
+        return scorer or exact
 
     def _build(self, spec: ModelSpec, precision: str, progress: Progress) -> Scorer:
         progress(f"Loading {spec.title}", 0, 0)
@@ -71,7 +95,8 @@ class ModelPool:
 
 
 def _group(spec: ModelSpec, precision: str) -> Hashable:
-    return (spec.source, spec.revision, precision) if spec.source else spec.weights_hash
+    weights = EXACT if precision == INT8 else precision  # int8 works beside the float32 network
+    return (spec.source, spec.revision, weights) if spec.source else spec.weights_hash
 
 
 def _budget_from_environment() -> float:

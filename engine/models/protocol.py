@@ -1,8 +1,8 @@
 """What every model is given, and what it gives back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,7 @@ class ScoreTable:
     pieces: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 3), np.int32))
     unknown: tuple[int, ...] = ()  # words that are, or hold a piece that is, outside the vocabulary
     parse: Parse | None = None
+    rounded: NDArray[np.bool_] | None = None  # the entries from 8-bit arithmetic, if it had a part
 
 
 class Scorer(Protocol):
@@ -62,4 +63,23 @@ class Scorer(Protocol):
 
         The caller pauses or cancels the work by not asking for the next table.
         """
+        ...
+
+
+class Draft(Protocol):
+    """One passage's table in the making."""
+
+    batches: float  # how many it would fill on its own
+
+    def table(self) -> ScoreTable: ...
+
+
+@runtime_checkable
+class BatchingScorer(Protocol):
+    """A scorer whose batches can span sentences."""
+
+    def draft(self, passage: Passage, wanted: Wanted) -> Draft: ...
+
+    def advance(self, drafts: Sequence[Any]) -> Iterator[list[int]]:
+        """Fill all the drafts. After each batch, yield the places in `drafts` of those that have grown."""
         ...

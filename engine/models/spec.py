@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from engine.treebank.sentence import Edge, Sentence
     from engine.trees.decoding import Matrix
 
-PRECISIONS = ("float32", "bfloat16", "float16")
+EXACT, INT8 = "float32", "int8"
+PRECISIONS = (EXACT, INT8, "bfloat16", "float16")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class Score:
     matrix: Callable[[Matrix], Matrix] = lambda values: values
     suits: Callable[[Family], bool] = lambda family: False
     scorer: Callable[[Pretrained, ModelSpec], Scorer] | None = None
+    int8_scorer: Callable[[Pretrained], Scorer | None] | None = None  # it gives None if it does not fit
     per_layer: bool = False  # written as NAME-N
     # For a score that needs a file, NAME=FILE: the one that ships, and the spec that the file completes.
     shipped_file: Callable[[ModelSpec], Path | None] | None = None
@@ -56,6 +58,7 @@ class Transformer:
     auto_class: str
     reader: Callable[[Any, int], MaskedReader]  # from the model and its mask token's id
     passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
+    int8_architectures: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +103,8 @@ class ModelSpec:
     tagset: str = ""  # for POS-CPMI: "upos" or "xpos"
     layer_count: int = 0
     hidden_size: int = 0
+    architecture: str = ""  # the `model_type` of a transformer's config.json
+    vocabulary_size: int = 0
     megabytes: float = 0  # of the weights; 0 where unknown
     language: str = ""  # its code, if it was trained on only one
     language_count: int = 0  # if on several
@@ -130,6 +135,11 @@ class ModelSpec:
     @property
     def reads_context(self) -> bool:
         return self.family.transformer is not None
+
+    @property
+    def has_int8(self) -> bool:
+        ways = self.family.transformer
+        return bool(self.score.int8_scorer and ways and self.architecture in ways.int8_architectures)
 
     @property
     def is_baseline(self) -> bool:

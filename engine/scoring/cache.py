@@ -63,7 +63,22 @@ class ScoreCache:
         self._lock = threading.Lock()
 
     def get(self, requests: Sequence[Request]) -> list[ScoreTable | None]:
-        """The fullest table known for each request; it may be partial."""
+        """The fullest table known for each request; it may be partial.
+
+        Exact numbers answer a request for int8. Rounded ones are kept apart, and answer no other.
+        """
+        tables = self._get([request.exact for request in requests])
+        gaps = [
+            at
+            for at, request in enumerate(requests)
+            if request.key != request.exact.key and not covers(tables[at], request.wanted)
+        ]
+        for at, table in zip(gaps, self._get([requests[at] for at in gaps]), strict=True):
+            if table is not None and table.rounded is not None:  # an older release's export drops the marks
+                tables[at] = merged(tables[at], table)
+        return tables
+
+    def _get(self, requests: Sequence[Request]) -> list[ScoreTable | None]:
         with self._lock:
             tables = [self._memory.get(request.key) for request in requests]
         gaps = [at for at, request in enumerate(requests) if not covers(tables[at], request.wanted)]
@@ -84,10 +99,20 @@ class ScoreCache:
         return tables
 
     def put(self, request: Request, table: ScoreTable) -> None:
+        self.put_all([(request, table)])
+
+    def put_all(self, tables: Sequence[tuple[Request, ScoreTable]]) -> None:
+        """In one transaction, since each waits for the disk."""
+        entries: dict[str, Entry] = {}
         with self._lock:
-            self._remember(request.key, merged(self._memory.get(request.key), table))
+            for asked, table in tables:
+                request = asked.exact if table.rounded is None else asked
+                fullest = merged(self._memory.get(request.key), table)
+                self._remember(request.key, fullest)
+                entries[request.key] = Entry(request.key, request.identity, fullest)
         try:
-            self.disk.write([Entry(request.key, request.identity, table)])
+            if entries:
+                self.disk.write(list(entries.values()))
         except StoreError as error:
             self._warn(error)
 

@@ -16,15 +16,23 @@ def operations(request: Request) -> float:
     passage = request.passage
     spans = (passage.sentence, passage.left, passage.right)
     pieces = [sum(_pieces(word) for word in span.words) for span in spans]
+    if request.entries is not None:
+        return _operations_of_entries(request, pieces[0] / len(request.sentence), sum(pieces) + 2)
     words = len(request.sentence) if request.settings.punctuation else len(request.sentence.scored)
     return _operations(request.spec, words, pieces[0] / len(request.sentence), sum(pieces) + 2)
+
+
+def _operations_of_entries(request: Request, pieces_a_word: float, length: float) -> float:
+    """As for a sentence with that many entries."""
+    words = len(request.entries or ()) ** 0.5
+    return _operations(request.spec, words, pieces_a_word, length)
 
 
 def _pieces(word: str) -> float:
     return 1 + (len(word) - 1) / LETTERS_A_PIECE + (len(word.encode()) - len(word)) / FOREIGN_BYTES_A_PIECE
 
 
-def _operations(spec: ModelSpec, words: int, pieces_a_word: float, length: float) -> float:
+def _operations(spec: ModelSpec, words: float, pieces_a_word: float, length: float) -> float:
     transformer, work = spec.family.transformer, spec.score.work
     if not (transformer and work):
         return spec.family.operations

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,7 +13,7 @@ from engine.errors import CpmiError, TooLongError
 from engine.models.passage import context_of, span_of
 from engine.models.protocol import Passage, Span
 from engine.models.resolve import resolve_model
-from engine.models.spec import PRECISIONS, ModelSpec
+from engine.models.spec import EXACT, INT8, PRECISIONS, ModelSpec
 from engine.treebank.sentence import BLANK, Sentence, Treebank
 
 MAX_WORDS = 200
@@ -27,7 +27,7 @@ class Settings:
 
     context: int = 0
     punctuation: bool = False  # also score pairs with punctuation, which trees never use
-    precision: str = "float32"
+    precision: str = EXACT
     seed: int = 0  # for the random baselines
 
     def __post_init__(self) -> None:
@@ -48,6 +48,25 @@ class Request:
     settings: Settings = DEFAULT_SETTINGS
     left: Span = NO_CONTEXT
     right: Span = NO_CONTEXT
+    entries: frozenset[tuple[int, int]] | None = None  # (target, hidden), if not all are wanted
+
+    def only(self, pairs: Iterable[tuple[int, int]] = (), words: Iterable[int] = ()) -> "Request":
+        """The same, for no more than the scores of `pairs`, both ways, and the log-probabilities of `words`.
+
+        It shares the whole table's cache entry. Its matrix is NaN elsewhere, so its tree means nothing.
+        """
+        entries = {entry for i, j in pairs for entry in ((i, j), (j, i), (i, i), (j, j))}
+        # int8 needs the whole diagonal first, which would cost more than it saves.
+        return replace(self.exact, entries=frozenset(entries | {(word, word) for word in words}))
+
+    @property
+    def exact(self) -> "Request":
+        """For int8, the float32 request, whose table answers this one too. Otherwise itself."""
+        return self._in_float32 if self.settings.precision == INT8 else self
+
+    @cached_property
+    def _in_float32(self) -> "Request":
+        return replace(self, settings=replace(self.settings, precision=EXACT))
 
     @cached_property
     def passage(self) -> Passage:
@@ -79,6 +98,10 @@ class Request:
     @cached_property
     def shown(self) -> NDArray[np.bool_]:
         """The entries of the matrix that hold a score: pairs of scored words, and the whole diagonal."""
+        if self.entries is not None:
+            shown = np.zeros((len(self.sentence),) * 2, bool)
+            shown[[target for target, _ in self.entries], [hidden for _, hidden in self.entries]] = True
+            return shown
         kept = ~np.array(self.sentence.punctuation, bool) | self.settings.punctuation
         shown = kept[:, None] & kept
         shown.flat[:: len(kept) + 1] = True
@@ -120,6 +143,6 @@ def model_identity(spec: ModelSpec, precision: str) -> str:
         "weights": spec.weights_hash,
         "score": spec.score.stored_as or spec.score.name,
         "layer": spec.layer,
-        "precision": precision if spec.source else "float32",
+        "precision": precision if spec.source and (precision != INT8 or spec.has_int8) else EXACT,
     }
     return json.dumps(identity, sort_keys=True)

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from engine.errors import CpmiError
-from engine.models.protocol import ScoreTable
-from engine.models.spec import ModelSpec
+from engine.models.protocol import ScoreTable, Wanted
+from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.scoring.request import Request
-from engine.scoring.tables import covers
 from engine.treebank.sentence import Edge, Origin, Sentence
+from engine.trees.close_calls import close_calls
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, decode, symmetrized
 
 _MIRRORED = Decoding(symmetrize="lower")
+INT8_SLACK = 0.075  # nats by which an entry from 8-bit arithmetic is taken to be off, at most
 
 
 def decoding_for(spec: ModelSpec, decoding: Decoding) -> Decoding:
@@ -41,7 +42,32 @@ class Scores:
 
     @cached_property
     def complete(self) -> bool:
-        return self.spec.is_baseline or covers(self.table, self.request.wanted)
+        return self.spec.is_baseline or not (self.missing.any() or self.close_calls.any())
+
+    @property
+    def missing(self) -> Wanted:
+        """The wanted entries that are not computed yet."""
+        wanted = self.request.wanted
+        return wanted if self.table is None else wanted & np.isnan(self.table.values)
+
+    @cached_property
+    def close_calls(self) -> Wanted:
+        """The rounded entries that could change the Eisner or the Prim tree of the signed sums."""
+        close = np.zeros_like(self.request.wanted)
+        if self.table is None or self.table.rounded is None or self.request.entries is not None:
+            return close
+        values, score = self.table.values.astype(np.float64), self.spec.score.matrix
+        slack = np.abs(score(values + INT8_SLACK * self.table.rounded) - score(values))
+        scored = np.ix_(self.sentence.scored, self.sentence.scored)
+        close[scored] = close_calls(self.pair_scores()[scored], (slack + slack.T)[scored])
+        return close & self.table.rounded
+
+    @property
+    def precision(self) -> str:
+        """That of its numbers, which may be better than what was asked for."""
+        if self.table is not None and self.table.rounded is not None:
+            return INT8 if self.table.rounded[self.request.wanted].any() else EXACT
+        return self.request.exact.settings.precision if self.spec.source else EXACT
 
     @property
     def fraction_done(self) -> float:

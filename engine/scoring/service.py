@@ -6,17 +6,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
-
 from engine.errors import CpmiError, TooLongError
 from engine.models.pool import ModelPool
-from engine.models.protocol import Passage
+from engine.models.protocol import BatchingScorer, Passage, Scorer
 from engine.models.resolve import resolve_model
+from engine.models.spec import INT8
 from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cost import Stopwatch, operations
 from engine.scoring.request import MAX_WORDS, Request
 from engine.scoring.scores import Scores
+from engine.scoring.shared_batches import SharedBatches
 from engine.scoring.tables import merged
 from engine.treebank.sentence import WITHHELD
 
@@ -74,11 +74,9 @@ class ScoreService:
             raise CpmiError(f"{request.spec.title} holds no matrix for this sentence.")
         passage = self._tagged_passage(request, progress)
         scorer = self.pool.scorer(request.spec, request.settings.precision, progress)
-        missing = request.wanted if known.table is None else request.wanted & np.isnan(known.table.values)
         scores, seconds, started = known, 0.0, time.perf_counter()
         try:
-            for part in scorer.fill(passage, missing):
-                scores = Scores(request, merged(known.table, part))
+            for scores in self._fuller(known, scorer, passage):
                 seconds += time.perf_counter() - started
                 if scores.complete:
                     break
@@ -92,20 +90,18 @@ class ScoreService:
 
     def corpus_steps(self, requests: Sequence[Request], progress: Progress = silent) -> Iterator[None]:
         """Compute what the cache lacks, saving each sentence as it ends. It yields after every batch."""
-        todo = self.unfinished(requests)
-        costs = [operations(request) for request in todo]
-        done, total = 0.0, sum(costs)
-        for request, cost in zip(todo, costs, strict=True):
-            try:
-                with closing(self.steps(request, progress)) as steps:
-                    for scores in steps:
-                        progress(
-                            f"Scoring with {request.spec.title}", done + cost * scores.fraction_done, total
-                        )
-                        yield
-            except TooLongError:
-                self.note_too_long(request)
-            done += cost
+        costs = {request: operations(request) for request in self.unfinished(requests)}
+        waiting, counted = deque(costs), dict.fromkeys(costs, 0.0)
+        done, total = 0.0, sum(costs.values())
+        while waiting:
+            task = f"Scoring with {waiting[0].spec.title}"
+            with closing(self._next_steps(waiting, progress)) as steps:
+                for fractions in steps:
+                    for request, fraction in fractions.items():
+                        done += costs[request] * (fraction - counted[request])
+                        counted[request] = fraction
+                    progress(task, done, total)
+                    yield
 
     def score_corpus(self, requests: Sequence[Request], progress: Progress = silent) -> None:
         for _ in self.corpus_steps(requests, progress):
@@ -124,8 +120,47 @@ class ScoreService:
         ask: Callable[..., list[tuple[str, float]]] | None = getattr(scorer, "guesses", None)
         return ask(request.passage, target, hidden, count) if ask else []
 
+    def _fuller(self, scores: Scores, scorer: Scorer, passage: Passage) -> Iterator[Scores]:
+        """First what is missing. Then, after 8-bit arithmetic, the close calls again in float32."""
+        request = scores.request
+        for part in scorer.fill(passage, scores.missing) if scores.missing.any() else ():
+            yield (scores := Scores(request, merged(scores.table, part)))
+        while scores.close_calls.any():
+            for part in self.pool.scorer(request.spec).fill(passage, scores.close_calls):
+                yield (scores := Scores(request, merged(scores.table, part)))
+
+    def _next_steps(
+        self, waiting: deque[Request], progress: Progress
+    ) -> Generator[dict[Request, float], None, None]:
+        """Score the first that waits, and those that can share its batches; yield how far each has come."""
+        first = waiting[0]
+        scorer = self.pool.scorer(first.spec, first.settings.precision, progress)
+        together = (
+            SharedBatches(scorer, self.cache, self.stopwatch) if isinstance(scorer, BatchingScorer) else None
+        )
+        while waiting and _same_scorer(waiting[0], first):
+            [known] = self.lookup([request := waiting.popleft()])
+            try:
+                if together and known.missing.any() and known.precision != INT8:
+                    together.add(known, self._tagged_passage(request, progress))
+                    yield {}
+                else:
+                    with closing(self.steps(request, progress)) as steps:
+                        yield from ({request: scores.fraction_done} for scores in steps)
+            except TooLongError:
+                self.note_too_long(request)
+                yield {request: 1.0}
+            if not together or together.is_full:
+                break
+        if together:
+            yield from together.run()
+
     def _tagged_passage(self, request: Request, progress: Progress) -> Passage:
         if not request.needs_tagger:
             return request.passage
         parsed = self.score(Request(resolve_model("reference"), request.sentence), progress).parsed()
         return replace(request.passage, tags=getattr(parsed, request.spec.tagset))
+
+
+def _same_scorer(one: Request, other: Request) -> bool:
+    return (one.spec, one.settings.precision) == (other.spec, other.settings.precision)

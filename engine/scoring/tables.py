@@ -18,6 +18,8 @@ def to_arrays(table: ScoreTable) -> dict[str, NDArray]:
         arrays["unknown"] = np.array(table.unknown, np.int32)
     if table.parse:
         arrays["parse"] = np.frombuffer(json.dumps(asdict(table.parse)).encode(), np.uint8)
+    if table.rounded is not None:
+        arrays["rounded"] = np.ascontiguousarray(table.rounded)
     return arrays
 
 
@@ -32,14 +34,21 @@ def from_arrays(arrays: Mapping[str, NDArray]) -> ScoreTable:
             **{name: tuple(column) for name, column in json.loads(arrays["parse"].tobytes()).items()}
         )
     pieces = arrays.get("pieces", np.zeros(0, np.int32)).reshape(-1, 3)
-    return ScoreTable(values, pieces, tuple(arrays["unknown"].tolist()) if "unknown" in arrays else (), parse)
+    unknown = tuple(arrays["unknown"].tolist()) if "unknown" in arrays else ()
+    rounded = arrays["rounded"].astype(bool).reshape(values.shape) if "rounded" in arrays else None
+    return ScoreTable(values, pieces, unknown, parse, rounded)
 
 
 def merged(old: ScoreTable | None, new: ScoreTable) -> ScoreTable:
-    """The old table with its gaps filled from the new. A number that was once shown does not change."""
+    """The old table with its gaps filled from the new. A number changes only from rounded to exact."""
     if old is None or old.values.shape != new.values.shape:
         return new
-    return replace(new, values=np.where(np.isnan(old.values), new.values, old.values))
+    taken, rounded = np.isnan(old.values), None
+    if old.rounded is not None or new.rounded is not None:
+        was, now = (np.zeros_like(taken) if each.rounded is None else each.rounded for each in (old, new))
+        taken |= was & ~now & ~np.isnan(new.values)
+        rounded = np.where(taken, now, was)
+    return replace(new, values=np.where(taken, new.values, old.values), rounded=rounded)
 
 
 def covers(table: ScoreTable | None, wanted: NDArray[np.bool_]) -> bool:

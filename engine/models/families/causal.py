@@ -9,18 +9,15 @@ from typing import Any
 
 from engine.models.scores.cpmi import CPMI
 from engine.models.spec import Family, Transformer
-from engine.models.transformer.reader import Batch, MaskedReader, Tensor
+from engine.models.transformer.reader import MaskedReader
 
 _TYPES = ("gpt2", "gpt_neo", "gpt_neox", "gptj", "opt", "llama", "bloom")
 
 
-class CausalReader(MaskedReader):
-    def inputs(self, batch: Batch) -> dict[str, Tensor]:
-        embeddings = self.model.get_input_embeddings()(batch.ids)
-        return {"inputs_embeds": embeddings * ~batch.hide[:, :, None]}
+def _reader(model: Any, mask_id: int) -> MaskedReader:
+    from engine.models.transformer.causal import CausalReader, PrefixReader
 
-    def at_reads(self, states: Tensor, batch: Batch) -> Tensor:
-        return states[batch.rows, batch.positions - 1]
+    return (PrefixReader if PrefixReader.fits(model) else CausalReader)(model, mask_id)
 
 
 def _fits(config: Mapping[str, Any]) -> bool:
@@ -37,5 +34,5 @@ CAUSAL = Family(
     explanation="A model such as GPT-2 guesses each word from the words before it.",
     score=CPMI,
     left_to_right=True,
-    transformer=Transformer(fits=_fits, auto_class="AutoModelForCausalLM", reader=CausalReader),
+    transformer=Transformer(fits=_fits, auto_class="AutoModelForCausalLM", reader=_reader),
 )

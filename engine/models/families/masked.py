@@ -24,5 +24,6 @@ MASKED = Family(
         auto_class="AutoModelForMaskedLM",
         reader=_reader,
         passes=lambda layers: layers - 1.2,  # the tuned pass saves most of the first and the last
+        int8_architectures=("bert", "distilbert", "roberta", "xlm-roberta", "camembert"),
     ),
 )

@@ -7,7 +7,7 @@ from engine.models.transformer.reader import Batch, MaskedReader, Tensor
 
 class XLNetReader(MaskedReader):
     def inputs(self, batch: Batch) -> dict[str, Tensor]:
-        unseen = batch.hide[:, None, :].expand(-1, len(batch.ids), -1)
+        unseen = batch.hide[:, None, :].expand(-1, batch.hide.shape[1], -1)
         return super().inputs(batch) | {"perm_mask": unseen.to(self.model.dtype)}
 
     def logits(self, batch: Batch) -> Tensor:
@@ -17,7 +17,7 @@ class XLNetReader(MaskedReader):
         slots = torch.arange(len(batch.rows), device=batch.rows.device) - torch.searchsorted(
             batch.rows, batch.rows
         )
-        mapping = batch.hide.new_zeros((len(batch.hide), 2, len(batch.ids)), dtype=self.model.dtype)
+        mapping = batch.hide.new_zeros((len(batch.hide), 2, batch.hide.shape[1]), dtype=self.model.dtype)
         mapping[batch.rows, slots, batch.positions] = 1
         return self.model(**self.inputs(batch), target_mapping=mapping, use_mems=False).logits[
             batch.rows, slots

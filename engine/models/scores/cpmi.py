@@ -15,6 +15,12 @@ def _scorer(pretrained: "Pretrained", spec: ModelSpec) -> Scorer:
     return WordScorer(pretrained)
 
 
+def _int8_scorer(pretrained: "Pretrained") -> Scorer | None:
+    from engine.models.transformer.int8.scorer import int8_scorer
+
+    return int8_scorer(pretrained)
+
+
 CPMI = Score(
     name="cpmi",
     title="CPMI",
@@ -26,5 +32,6 @@ CPMI = Score(
     matrix=lambda values: values.diagonal()[:, None] - values,
     suits=lambda family: family.score.predicts == "words",
     scorer=_scorer,
+    int8_scorer=_int8_scorer,
     work=lambda pieces: (2 * pieces - 1, 2 * pieces),
 )

@@ -16,7 +16,7 @@ class KlScorer:
     """KL(p ‖ q) in nats at the target's first piece: p has the target hidden, q another word as well."""
 
     def __init__(self, pretrained: "Pretrained", spec: ModelSpec) -> None:
-        from engine.models.transformer.scorers import PlanRunner
+        from engine.models.transformer.runner import PlanRunner
 
         self._runner = PlanRunner(pretrained)
 
@@ -25,7 +25,7 @@ class KlScorer:
 
         runner = self._runner
         framed = runner.pretrained.frame(passage)
-        plan = runner.plan(framed, wanted | np.eye(len(wanted), dtype=bool), first_pieces=True)
+        plan = runner.plan(framed, wanted | np.diag(wanted.any(1)), first_pieces=True)
         values, done = np.zeros(wanted.shape), np.zeros(wanted.shape, bool)
         alone: dict[int, torch.Tensor] = {}  # each target's log p; the plan has these reads first
         for reads, logits in runner.run(framed, plan, runner.reader.logits):

@@ -28,6 +28,8 @@ def describe(name: str, config_file: Path, source: str, revision: str) -> ModelS
             config, "encoder_layers", "num_hidden_layers", "n_layers", "n_layer", "num_layers"
         ),
         hidden_size=_first(config, "hidden_size", "dim", "d_model", "n_embd", "emb_dim"),
+        architecture=str(config.get("model_type", "")),
+        vocabulary_size=_first(config, "vocab_size"),
     )
 
 

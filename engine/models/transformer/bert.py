@@ -4,6 +4,7 @@ The first layer sees only two tokens at each position, the real one and the mask
 computed for those two alone. The last layer is computed only where a prediction is read.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -14,6 +15,12 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from engine.models.transformer.linear import activated, plus_residual
 from engine.models.transformer.reader import Batch, MaskedReader
+
+Watch = Callable[[nn.Module, Tensor], None]  # is shown linear layers with their inputs
+
+
+def unwatched(layer: nn.Module, inputs: Tensor) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -31,12 +38,14 @@ class Layer:
     def project(self, states: Tensor) -> list[Tensor]:
         return [self.query(states), self.key(states), self.value(states)]
 
-    def finish(self, attended: Tensor, states: Tensor) -> Tensor:
+    def finish(self, attended: Tensor, states: Tensor, watch: Watch) -> Tensor:
         """Everything after attention, which works position by position."""
+        watch(self.mix, attended)
         states = self.mix_norm(plus_residual(self.mix, attended, states))
-        return self.narrow_norm(
-            plus_residual(self.narrow, activated(self.widen, states, self.activation), states)
-        )
+        watch(self.widen, states)
+        wide = activated(self.widen, states, self.activation)
+        watch(self.narrow, wide)
+        return self.narrow_norm(plus_residual(self.narrow, wide, states))
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,7 @@ class Layout:
 
     layers: str
     parts: str  # in the order of `Layer`
-    head: str
+    transform: str  # the head, up to its product with the vocabulary
 
 
 _BERT_PARTS = (
@@ -58,11 +67,14 @@ _DISTILBERT_PARTS = (
     "sa_layer_norm ffn.lin1 ffn.activation ffn.lin2 output_layer_norm"
 )
 _LAYOUTS = {
-    "bert": Layout("encoder.layer", _BERT_PARTS, "cls"),
+    "bert": Layout("encoder.layer", _BERT_PARTS, "cls.predictions.transform"),
     "distilbert": Layout(
-        "transformer.layer", _DISTILBERT_PARTS, "vocab_transform activation vocab_layer_norm vocab_projector"
+        "transformer.layer", _DISTILBERT_PARTS, "vocab_transform activation vocab_layer_norm"
     ),
-    **dict.fromkeys(("roberta", "xlm-roberta", "camembert"), Layout("encoder.layer", _BERT_PARTS, "lm_head")),
+    **dict.fromkeys(
+        ("roberta", "xlm-roberta", "camembert"),
+        Layout("encoder.layer", _BERT_PARTS, "lm_head.dense GELU lm_head.layer_norm"),
+    ),
 }
 
 
@@ -76,32 +88,44 @@ class BertReader(MaskedReader):
         layout = _LAYOUTS[model.config.model_type]
         parts = attrgetter(*layout.parts.split())
         self.layers = [Layer(*parts(layer)) for layer in attrgetter(layout.layers)(model.base_model)]
-        self.head = nn.Sequential(*(getattr(model, name) for name in layout.head.split()))
+        steps = (
+            nn.GELU() if name == "GELU" else attrgetter(name)(model) for name in layout.transform.split()
+        )
+        self.transform, self.decoder = nn.Sequential(*steps), model.get_output_embeddings()
         self.heads: int = model.config.num_attention_heads
 
-    def logits(self, batch: Batch) -> Tensor:
-        return self.head(self.vectors(batch))
+    def logits(self, batch: Batch, watch: Watch = unwatched) -> Tensor:
+        vectors = self.transform(self.vectors(batch, watch))
+        watch(self.decoder, vectors)
+        return self.decoder(vectors)
 
-    def vectors(self, batch: Batch) -> Tensor:
-        length = len(batch.ids)
-        real_and_masked = torch.stack([batch.ids, torch.full_like(batch.ids, self.mask_id)])
+    def embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The distinct embeddings, and the row of them that each token has: (variants, length)."""
+        count, length = batch.texts.shape
+        real_and_masked = torch.cat([batch.texts, torch.full_like(batch.texts[:1], self.mask_id)])
         distinct = self.model.base_model.embeddings(input_ids=real_and_masked).flatten(0, 1)
-        choice = torch.arange(length, device=batch.ids.device) + length * batch.hide  # (variants, length)
+        places = torch.arange(length, device=distinct.device)
+        return distinct, places + length * torch.where(batch.hide, count, batch.text[:, None])
+
+    def vectors(self, batch: Batch, watch: Watch = unwatched) -> Tensor:
+        distinct, choice = self.embed(batch)
         states = nn.functional.embedding(choice, distinct)  # (variants, length, hidden)
         for depth, layer in enumerate(self.layers[:-1]):
             if depth == 0:
                 projections = [nn.functional.embedding(choice, part) for part in layer.project(distinct)]
             else:
+                watch(layer.query, states)
                 projections = layer.project(states)
-            states = layer.finish(self._attend(projections), states)
+            states = layer.finish(self.attend(projections), states, watch)
         read = self.at_reads(states, batch)
-        return self.layers[-1].finish(self._attend_from(read, states[batch.rows], self.layers[-1]), read)
+        attended = self.attend_from(read, states[batch.rows], self.layers[-1])
+        return self.layers[-1].finish(attended, read, watch)
 
-    def _attend(self, projections: list[Tensor]) -> Tensor:
+    def attend(self, projections: list[Tensor]) -> Tensor:
         query, key, value = (part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in projections)
         return scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
 
-    def _attend_from(self, read: Tensor, states: Tensor, layer: Layer) -> Tensor:
+    def attend_from(self, read: Tensor, states: Tensor, layer: Layer) -> Tensor:
         """Attention from one position, (reads, hidden), over its input, (reads, length, hidden).
 
         No keys or values are made: q·(Kx) = (Kᵀq)·x, and Σ a(Vx) = V(Σ ax). The key bias adds the same

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers.activations import GELUActivation
+from transformers.activations import GELUActivation, NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 TYPICAL_ROWS = 1024
@@ -63,3 +63,5 @@ def use_onednn(model: nn.Module) -> None:
                 setattr(parent, name, OneDnnLinear(layer.weight, layer.bias))
             elif type(layer) is Conv1D:  # GPT-2's linear layer, stored transposed
                 setattr(parent, name, OneDnnLinear(layer.weight.T, layer.bias))
+            elif type(layer) is NewGELUActivation:  # the same formula, in one pass instead of eight
+                setattr(parent, name, nn.GELU(approximate="tanh"))

@@ -1,5 +1,6 @@
 """Which inputs a table needs, each distinct one once, and where to read each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,18 @@ class MaskPlan:
         return MaskPlan(
             self.masks[used], inputs, self.position[reads], self.target[reads], self.hidden[reads]
         )
+
+
+def joined(plans: Sequence[MaskPlan]) -> MaskPlan:
+    """One plan after another."""
+    firsts = np.cumsum([0, *(len(plan.masks) for plan in plans)])
+    return MaskPlan(
+        np.concatenate([plan.masks for plan in plans]),
+        np.concatenate([plan.input + first for plan, first in zip(plans, firsts, strict=False)]),
+        np.concatenate([plan.position for plan in plans]),
+        np.concatenate([plan.target for plan in plans]),
+        np.concatenate([plan.hidden for plan in plans]),
+    )
 
 
 def plan_masked(bounds: Indices, wanted: NDArray[np.bool_], chain_rule: bool = True) -> MaskPlan:

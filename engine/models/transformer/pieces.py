@@ -1,6 +1,7 @@
 """Cutting words into a model's pieces, and framing them with its special tokens."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from engine.models.protocol import Passage, Span
 
 SPACE_MARK = "▁"  # SentencePiece's
+WORDS_REMEMBERED = 20_000
 
 
 class Piece(NamedTuple):
@@ -41,6 +43,7 @@ class PieceSplitter:
         self._backend = getattr(tokenizer, "backend_tokenizer", None)
         self._marks_every_word = any(token.startswith(SPACE_MARK) for token in tokenizer.tokenize("a"))
         self._opening, self._closing = self._frame_tokens()
+        self._encode = lru_cache(WORDS_REMEMBERED)(self._tokenise)
 
     def frame(self, passage: Passage) -> Framed:
         """`[CLS] left [SEP] sentence right [SEP]`, or for a left-to-right model `<s> left sentence`."""
@@ -83,7 +86,7 @@ class PieceSplitter:
                 return Piece(joined, piece.start, piece.end + 1)
         return None
 
-    def _encode(self, word: str, lead: str) -> list[Piece]:
+    def _tokenise(self, word: str, lead: str) -> list[Piece]:
         lead = "" if self._marks_every_word else lead
         encoded = self.tokenizer(
             lead + word,

@@ -17,7 +17,7 @@ from engine.errors import CpmiError, TooLongError, first_line
 from engine.models import hub
 from engine.models.device import choose_device
 from engine.models.protocol import Passage, ScoreTable, Span, Wanted
-from engine.models.spec import Family, ModelSpec, Transformer
+from engine.models.spec import INT8, Family, ModelSpec, Transformer
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
 from engine.models.transformer.reader import MaskedReader
@@ -92,6 +92,8 @@ class Pretrained:
 def load_pretrained(
     spec: ModelSpec, device: str = "auto", precision: str = "float32", progress: Progress = silent
 ) -> Pretrained:
+    if precision == INT8:
+        raise CpmiError("int8 speeds up only the scoring of pairs; here use float32, bfloat16 or float16.")
     place = choose_device(device)
     folder = hub.fetch(spec, progress)
     progress(f"Loading {spec.title}", 0, 0)

@@ -9,15 +9,36 @@ if TYPE_CHECKING:
 else:
     Tensor = Any
 
+SOFTMAX_ROWS = {"cpu": 16}  # at a time: a second copy of all the logits would leave the processor's cache
+
 
 @dataclass(frozen=True)
 class Batch:
-    """Variants of one input, all on the model's device."""
+    """Variants of some texts of one length, all on the model's device."""
 
-    ids: Tensor  # (length,)
+    texts: Tensor  # (texts, length), token ids
+    text: Tensor  # (variants,): which of them each variant is
     hide: Tensor  # (variants, length), bool
     rows: Tensor  # (reads,): the variant of each read, ascending
     positions: Tensor  # (reads,): the piece to predict
+
+    @property
+    def ids(self) -> Tensor:
+        """(variants, length), with nothing hidden."""
+        return self.texts[self.text]
+
+    @property
+    def targets(self) -> Tensor:
+        """(reads,): the token that stands at each read."""
+        return self.texts[self.text[self.rows], self.positions]
+
+
+def log_totals(logits: Tensor) -> Tensor:
+    """What a softmax subtracts from each row of logits."""
+    import torch
+
+    parts = logits.split(SOFTMAX_ROWS.get(logits.device.type, len(logits)))
+    return torch.cat([part.float().logsumexp(-1) for part in parts])
 
 
 class MaskedReader:
@@ -33,6 +54,11 @@ class MaskedReader:
     def vectors(self, batch: Batch) -> Tensor:
         """The last layer at each read: (reads, hidden)."""
         return self.at_reads(self.model.base_model(**self.inputs(batch))[0], batch)
+
+    def log_probs(self, batch: Batch) -> Tensor:
+        """Of the token that stands at each read: (reads,)."""
+        logits = self.logits(batch)
+        return logits.gather(1, batch.targets[:, None])[:, 0] - log_totals(logits)
 
     def logits(self, batch: Batch) -> Tensor:
         """(reads, vocabulary)"""

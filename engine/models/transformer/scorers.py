@@ -1,83 +1,73 @@
-"""Running a mask plan in batches, and the two kinds of table that most scores are made of."""
+"""The two kinds of table that most scores are made of: from words' probabilities, and from their vectors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from engine.errors import CpmiError
-from engine.models.device import is_out_of_memory
 from engine.models.protocol import Passage, ScoreTable, Wanted
-from engine.models.transformer.mask_plan import MaskPlan, plan_left_to_right, plan_masked
+from engine.models.transformer.mask_plan import MaskPlan, plan_masked
 from engine.models.transformer.pieces import Framed
 from engine.models.transformer.pretrained import Pretrained
 from engine.models.transformer.reader import Batch
+from engine.models.transformer.runner import PlanRunner
 
-# Tokens a batch. On a CPU, more would leave the processor's cache and delay the first tree.
-TOKEN_BUDGETS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
 # (the passage, some words, their vectors, their vectors with no other word hidden) → their scores
 Measure = Callable[[Passage, NDArray[np.int64], Tensor, Tensor], Tensor]
 
 
-class PlanRunner:
-    def __init__(self, pretrained: Pretrained) -> None:
-        self.pretrained = pretrained
-        self.reader = pretrained.reader()
-        self.token_budget = TOKEN_BUDGETS.get(pretrained.device.type, TOKEN_BUDGETS["cpu"])
+class _Draft:
+    def __init__(self, runner: PlanRunner, framed: Framed, plan: MaskPlan) -> None:
+        self.pretrained, self.framed, self.plan = runner.pretrained, framed, plan
+        self.batches = len(plan.masks) * len(framed.ids) / runner.token_budget
+        self.values = np.zeros((len(framed.bounds) - 1,) * 2)
+        self._pieces_read = np.zeros(self.values.shape, int)
 
-    def plan(self, framed: Framed, wanted: Wanted, first_pieces: bool = False) -> MaskPlan:
-        """To predict every piece of each target, or only its first. The diagonal's inputs come first."""
-        plan = (plan_left_to_right if self.pretrained.family.left_to_right else plan_masked)(
-            framed.bounds, wanted
-        )
-        return plan.only(plan.position == framed.bounds[plan.target]) if first_pieces else plan
+    def take(self, reads: slice, results: Tensor) -> None:
+        np.add.at(self._pieces_read, (self.plan.target[reads], self.plan.hidden[reads]), 1)
 
-    def run(
-        self, framed: Framed, plan: MaskPlan, read: Callable[[Batch], Tensor]
-    ) -> Iterator[tuple[slice, Tensor]]:
-        """Run the plan batch by batch; yield which reads each batch held, and their results."""
-        device = self.pretrained.device
-        ids, masks, inputs, positions = (
-            torch.as_tensor(array, device=device)
-            for array in (framed.ids, plan.masks, plan.input, plan.position)
-        )
-        places = torch.arange(len(ids), device=device)
-        done = 0
-        while done < len(masks):
-            left = len(masks) - done
-            batches_left = -(-left // max(1, self.token_budget // len(ids)))
-            size = -(-left // batches_left)  # even batches: a small last one would be slow for its size
-            reads = slice(*np.searchsorted(plan.input, [done, done + size]).tolist())
-            try:
-                with torch.inference_mode():
-                    ranges = masks[done : done + size].view(size, 2, 2, 1)
-                    hide = ((ranges[:, :, 0] <= places) & (places < ranges[:, :, 1])).any(1)
-                    result = read(Batch(ids, hide, inputs[reads] - done, positions[reads]))
-            except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
-                if size == 1:
-                    raise CpmiError(f"{self.pretrained.title} ran out of memory on {device}.") from error
-                self.token_budget = size // 2 * len(ids)
-                continue
-            done += size
-            yield reads, result
+    def table(self) -> ScoreTable:
+        done = self._pieces_read == np.diff(self.framed.bounds)[:, None]
+        return self.pretrained.table(self.framed, self.values, done)
 
 
-class WordScorer(PlanRunner):
-    """log p(word | another word hidden), by the chain rule over its pieces."""
+class _DraftScorer(PlanRunner):
+    def draft(self, passage: Passage, wanted: Wanted) -> _Draft:
+        raise NotImplementedError
+
+    def read(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def advance(self, drafts: Sequence[_Draft]) -> Iterator[list[int]]:
+        frames, plans = [draft.framed for draft in drafts], [draft.plan for draft in drafts]
+        for shares in self.run_together(frames, plans, self.read):
+            for at, reads, results in shares:
+                drafts[at].take(reads, results)
+            yield [at for at, _, _ in shares]
 
     def fill(self, passage: Passage, wanted: Wanted) -> Iterator[ScoreTable]:
+        draft = self.draft(passage, wanted)
+        for _ in self.advance([draft]):
+            yield draft.table()
+
+
+class WordDraft(_Draft):
+    def take(self, reads: slice, results: Tensor) -> None:
+        super().take(reads, results)
+        np.add.at(self.values, (self.plan.target[reads], self.plan.hidden[reads]), results.numpy())
+
+
+class WordScorer(_DraftScorer):
+    """log p(word | another word hidden), by the chain rule over its pieces."""
+
+    def draft(self, passage: Passage, wanted: Wanted) -> WordDraft:
         framed = self.pretrained.frame(passage)
-        plan = self.plan(framed, wanted)
-        sums, pieces_read = np.zeros(wanted.shape), np.zeros(wanted.shape, int)
-        for reads, log_probs in self.run(framed, plan, self._log_probs):
-            entries = plan.target[reads], plan.hidden[reads]
-            np.add.at(sums, entries, log_probs.cpu().numpy())
-            np.add.at(pieces_read, entries, 1)
-            yield self.pretrained.table(framed, sums, pieces_read == np.diff(framed.bounds)[:, None])
+        return WordDraft(self, framed, self.plan(framed, wanted))
+
+    def read(self, batch: Batch) -> Tensor:
+        return self.reader.log_probs(batch).cpu()
 
     def guesses(
         self, passage: Passage, target: int, hidden: int | None, count: int
@@ -93,34 +83,40 @@ class WordScorer(PlanRunner):
         ]
         return list(zip(names, best.values.tolist(), strict=True))
 
-    def _log_probs(self, batch: Batch) -> Tensor:
-        log_probs = self.reader.logits(batch).float().log_softmax(-1)
-        return log_probs.gather(1, batch.ids[batch.positions, None])[:, 0]
+
+class _VectorDraft(_Draft):
+    def __init__(self, scorer: "VectorScorer", passage: Passage, wanted: Wanted) -> None:
+        framed, size = scorer.pretrained.frame(passage), len(wanted)
+        plan = plan_masked(framed.bounds, wanted | np.diag(wanted.any(1)), chain_rule=False)
+        super().__init__(scorer, framed, plan)
+        self._passage, self._measure = passage, scorer.measure
+        # Each word's vector with no other word hidden. The plan has those reads first.
+        self._alone = torch.zeros(size, self.pretrained.hidden_size, device=self.pretrained.device)
+
+    @torch.inference_mode()
+    def take(self, reads: slice, results: Tensor) -> None:
+        super().take(reads, results)
+        size, alone = len(self.values), self._alone
+        flat, entry, counts = np.unique(
+            self.plan.target[reads] * size + self.plan.hidden[reads], return_inverse=True, return_counts=True
+        )
+        target, hidden = np.divmod(flat, size)
+        sums = alone.new_zeros(len(flat), alone.shape[1])
+        sums.index_add_(0, torch.as_tensor(entry, device=alone.device), results.float())
+        means = sums / torch.as_tensor(counts, device=alone.device)[:, None]
+        alone[target[target == hidden]] = means[np.flatnonzero(target == hidden)]
+        self.values[target, hidden] = self._measure(self._passage, target, means, alone[target]).cpu().numpy()
 
 
-class VectorScorer(PlanRunner):
+class VectorScorer(_DraftScorer):
     """A score of the target's last-layer vector, the mean over its pieces, all of them hidden."""
 
     def __init__(self, pretrained: Pretrained, measure: Measure) -> None:
         super().__init__(pretrained)
         self.measure = measure
 
-    def fill(self, passage: Passage, wanted: Wanted) -> Iterator[ScoreTable]:
-        framed = self.pretrained.frame(passage)
-        size, device = len(wanted), self.pretrained.device
-        plan = plan_masked(framed.bounds, wanted | np.eye(size, dtype=bool), chain_rule=False)
-        values, done = np.zeros(wanted.shape), np.zeros(wanted.shape, bool)
-        alone = torch.zeros(size, self.pretrained.hidden_size, device=device)  # with no other word hidden
-        for reads, vectors in self.run(framed, plan, self.reader.vectors):
-            flat, entry, counts = np.unique(
-                plan.target[reads] * size + plan.hidden[reads], return_inverse=True, return_counts=True
-            )
-            target, hidden = np.divmod(flat, size)
-            with torch.inference_mode():
-                sums = alone.new_zeros(len(flat), alone.shape[1])
-                sums.index_add_(0, torch.as_tensor(entry, device=device), vectors.float())
-                means = sums / torch.as_tensor(counts, device=device)[:, None]
-                alone[target[target == hidden]] = means[np.flatnonzero(target == hidden)]  # the plan's first
-                values[target, hidden] = self.measure(passage, target, means, alone[target]).cpu().numpy()
-            done[target, hidden] = True
-            yield self.pretrained.table(framed, values, done)
+    def draft(self, passage: Passage, wanted: Wanted) -> _Draft:
+        return _VectorDraft(self, passage, wanted)
+
+    def read(self, batch: Batch) -> Tensor:
+        return self.reader.vectors(batch)

@@ -37,7 +37,7 @@ def test_batches_are_built_and_run_on_the_models_device(kind, tiny_model):
     scorer.token_budget = 30
     framed = scorer.pretrained.frame(passage())
     plan = plan_masked(framed.bounds, np.ones((6, 6), bool))
-    batches = scorer.run(framed, plan, scorer._log_probs)
+    batches = scorer.run(framed, plan, scorer.reader.log_probs)
     next(batches)  # the plan is copied to the device once, here
     with Placements() as placements:
         results = [result for _, result in batches]

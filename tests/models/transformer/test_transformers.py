@@ -18,7 +18,7 @@ from engine.models.scores import SCORES
 from engine.models.transformer.bert import BertReader
 from engine.models.transformer.mask_plan import plan_masked
 from tests.support import sentence
-from tests.tiny_models import KINDS
+from tests.tiny_models import KINDS, save_tiny_model
 
 CAUSAL = ("gpt2", "gpt_neox")
 POOL = ModelPool("cpu")
@@ -100,6 +100,42 @@ def test_the_fast_path_equals_the_plain_definition(kind, context, tiny_model):
     for entry in entries(kind, 4):
         assert values[entry] == pytest.approx(plain_log_prob(kind, folder, text, *entry), abs=1e-4)
     assert np.ptp(values[3]) > 1e-3, "the model must notice what is hidden"
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        *((kind, {}) for kind in ("gpt2", "gpt_neox", "opt", "qwen2", "qwen3")),
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}),
+        ("llama", {"num_key_value_heads": 2}),
+        ("mistral", {"sliding_window": 50}),
+        ("mistral", {"sliding_window": 3}),
+    ],
+)
+def test_shared_beginnings_are_computed_once_and_change_no_number(kind, settings, tmp_path):
+    grouped = {"num_key_value_heads": 4} if kind in ("mistral", "qwen2", "qwen3") else {}
+    folder = str(save_tiny_model(kind, tmp_path, **grouped | settings))
+    text, tokens = passage("a cat sat on the mat"), []
+    embed = POOL.scorer(resolve_model(folder)).pretrained.model.get_input_embeddings()
+    with embed.register_forward_hook(lambda _, ids, __: tokens.append(ids[0].numel())):
+        values = table(folder, text)
+    for entry in entries("gpt2", 6):
+        assert values[entry] == pytest.approx(plain_log_prob("gpt2", folder, text, *entry), abs=1e-4)
+    if settings.get("sliding_window") != 3:
+        length = len(framed(folder, text)[0])
+        assert sum(tokens) < 0.6 * 6 * length
+
+
+@pytest.mark.parametrize(("kind", "score"), [*((kind, "") for kind in KINDS), ("bert", ":dist")])
+def test_sentences_share_batches_and_get_the_numbers_they_get_alone(kind, score, tiny_model, monkeypatch):
+    name = tiny_model(kind) + score
+    texts = [passage(words) for words in ("a cat sat", "a dog Zq", "a cat ran", "a fox sat", "a Zq sat")]
+    wanted, scorer = np.tri(3, dtype=bool), POOL.scorer(resolve_model(name))
+    monkeypatch.setattr(scorer, "token_budget", 70)
+    drafts = [scorer.draft(text, wanted) for text in texts]
+    assert max(len(grown) for grown in scorer.advance(drafts)) > 1
+    for text, draft in zip(texts, drafts, strict=True):
+        np.testing.assert_allclose(draft.table().values, table(name, text, wanted), atol=1e-4)
 
 
 @pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta", "xlm-roberta"])
