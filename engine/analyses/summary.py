@@ -16,6 +16,7 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
     return {
         "treebank": study.treebank.name,
         "trees": comparison.corpus.treebank.origin,
+        "rewritten": comparison.corpus.treebank.is_rewritten,
         "scheme": study.scheme.names,
         "decoding": asdict(study.decoding),
         "left_out": survey.left_out,
@@ -29,7 +30,7 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
 def describe(survey: Survey, comparison: Comparison) -> str:
     """What was counted, in a line."""
     study, treebank = survey.study, comparison.corpus.treebank
-    origin = "" if treebank.origin is Origin.GOLD else f" ({treebank.origin})"
+    origin = "" if treebank.provenance == Origin.GOLD else f" ({treebank.provenance})"
     share = "" if len(comparison) == len(treebank) else f" of {len(treebank):,}"
     parts = [
         f"{treebank.name}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",

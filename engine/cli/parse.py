@@ -8,7 +8,7 @@ import typer
 
 from engine.cli import options
 from engine.cli.terminal import save_or_print
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 
 Format = Literal["text", "json", "conllu", "reference", "svg", "png", "tikz", "csv"]
 
@@ -45,7 +45,7 @@ def parse(
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
-    from engine.sentence.files import FORMATS
+    from engine.sentence.files import FORMATS, MIRRORED_NOTE
     from engine.sentence.input import choose, demo
     from engine.sentence.result import Setup, examine_now
     from engine.trees.decoding import Decoding
@@ -60,4 +60,6 @@ def parse(
         reference = "auto"  # a figure compares two trees; the other formats need not wait for a parser
     choice = choose(text, language, [demo()], already_split=words)
     result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, reference)
+    if output_format == "csv" and spec.left_to_right:
+        log.info(MIRRORED_NOTE)
     save_or_print(FORMATS[output_format].write(result.sentence, result.scores, decoding), out)

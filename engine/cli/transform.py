@@ -1,5 +1,6 @@
 """`cpmi transform`: rewrite a treebank's trees under other annotation rules."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,9 @@ def transform(
     ud_version: UdVersion = None,
     passive: Passive = False,
     encoding: Encoding = None,
+    mark: Annotated[
+        bool, typer.Option("--mark", help="Name the rules in a comment on each changed tree: it is not gold.")
+    ] = False,
 ) -> None:
     """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
     from engine.cli.terminal import save_or_print
@@ -43,8 +47,11 @@ def transform(
     with progress_bar() as progress:
         treebank = load_treebank(file, encoding=encoding, progress=progress)
     result = transform_treebank(treebank, rule, options)
-    save_or_print(to_conllu(result.treebank.sentences), output)
+    pairs = zip(treebank.sentences, result.treebank.sentences, strict=True)
+    sentences = (new if mark else replace(new, comments=old.comments) for old, new in pairs)
+    save_or_print(to_conllu(sentences), output)
+    unmarked = "" if mark or not result.changed_heads else " Add --mark to keep them from being read as gold."
     log.info(
         f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "
-        f"sentences (UD v{result.ud_version})."
+        f"sentences (UD v{result.ud_version}).{unmarked}"
     )

@@ -76,7 +76,7 @@ class Corpus:
 
     @property
     def noun(self) -> str:
-        return self.treebank.origin.noun
+        return self.treebank.noun
 
     def numbers(self, sentences: Indices, words: NDArray[np.integer]) -> Indices:
         """The running numbers of scored words."""

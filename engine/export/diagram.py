@@ -26,6 +26,11 @@ class Arc:
     def edge(self) -> Edge:
         return min(self.start, self.end), max(self.start, self.end)
 
+    @property
+    def is_boxed(self) -> bool:
+        """A bare minus sign would pass for a piece of the line."""
+        return self.label.startswith("−")
+
 
 @dataclass(frozen=True)
 class Tier:

@@ -4,12 +4,13 @@ Plotly needs over half a second to redraw one on a laptop, which would hold up e
 """
 
 from collections.abc import Iterable
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.export import palette
-from engine.export.layout import text_width
+from engine.export.layout import SMALLEST_TEXT, text_width
 from engine.export.svg import FONTS
 from engine.export.text import visible, xml_text
 from engine.treebank.sentence import Edge, Sentence
@@ -24,8 +25,9 @@ _STOPS = {
 }
 SHADES = 40  # on each side of 0; the cells of one shade are one path, so that 200 words stay light
 TICK_LETTERS, TEXT_SIZE = 16, 13
-GRID, LARGEST_CELL, SMALLEST_CELL = 380, 44, 13
-SCALE_ROOM, KEY_ROOM, TITLE_ROOM = 76, 34, 22
+GRID, LARGEST_CELL, SMALLEST_CELL = 380, 44, SMALLEST_TEXT + 2
+SCALE_ROOM, KEY_ROOM, TITLE_ROOM, NOTE_ROOM = 76, 34, 22, 18
+MIRRORED = "Hatched: mirrored, not measured"
 
 
 def heatmap_svg(
@@ -35,8 +37,12 @@ def heatmap_svg(
     edges: frozenset[Edge] = frozenset(),
     chosen: Edge | None = None,
     symmetric: bool = False,
+    mirrored: bool = False,
 ) -> str:
-    """Rows and columns go by position, so a word that stands twice has two of each."""
+    """Rows and columns go by position, so a word that stands twice has two of each.
+
+    `mirrored` hatches the half that a left-to-right model cannot measure.
+    """
     size = len(sentence)
     matrix = np.where(np.eye(size, dtype=bool), np.nan, matrix)
     reach = float(np.nanmax(np.abs(matrix), initial=1e-6))
@@ -49,6 +55,10 @@ def heatmap_svg(
     angle, rise, shift = (45, 0.72, 2) if cell >= 1.7 * font else (90, 1, font // 3)  # slanted ones need room
     left, top = round(TITLE_ROOM + longest + 8), round(TITLE_ROOM + rise * longest + 14)
     width, height = left + max(side, 200) + SCALE_ROOM, top + side + KEY_ROOM
+    hatching = note = ""
+    if mirrored:
+        hatching, note = _hatching(matrix, cell), _text(MIRRORED, 0, side + 22 + NOTE_ROOM)
+        height += NOTE_ROOM
     ticks = "".join(
         _text(word, -6, middle + font / 3, f'class="row" text-anchor="end" font-size="{font}"')
         + _text(word, 0, 0, f'transform="translate({middle + shift} -6) rotate(-{angle})" font-size="{font}"')
@@ -69,11 +79,12 @@ def heatmap_svg(
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" aria-label="{label}" font-family="{FONTS}" '
+        f'data-smallest-zoom="{ceil(100 * SMALLEST_TEXT / font) / 100}" '
         f'font-size="{TEXT_SIZE}" color="{palette.INK}"><g transform="translate({left} {top})">'
         f'{ticks}{"" if symmetric else titles}<g class="grid" transform="scale({cell})">'
         f'<rect class="frame" width="{size}" height="{size}" fill="#888" fill-opacity="0.25"/>'
-        f"{_cells(matrix / reach)}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
-        f"{_key(side + 22, sentence, bool(edges))}</g></svg>\n"
+        f"{_cells(matrix / reach)}{hatching}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
+        f"{_key(side + 22, sentence, bool(edges))}{note}</g></svg>\n"
     )
 
 
@@ -92,6 +103,13 @@ def _cells(shares: NDArray[np.float64]) -> str:
         squares = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade).tolist())
         paths.append(f'<path d="{squares}" fill="{_COLOURS[int(shade)]}"/>')
     return f'<g stroke="#fff" stroke-width="0.04">{"".join(paths)}</g>'
+
+
+def _hatching(matrix: NDArray[np.float64], cell: int) -> str:
+    cells = np.argwhere(np.triu(~np.isnan(matrix))).tolist()
+    path = "".join(f"M{x} {y + 1}l1 -1m-.5 0l-.5 .5m.5 .5l.5 -.5" for y, x in cells)
+    stroke = f'stroke="{palette.GREY}" stroke-width="{0.6 / cell:.3f}"'
+    return f'<path class="mirrored" d="{path}" fill="none" {stroke}/>'
 
 
 def _both_ways(edges: Iterable[Edge]) -> list[Edge]:
@@ -116,7 +134,7 @@ def _scale(x: float, height: float, reach: float, name: str) -> str:
 
 
 def _key(y: float, sentence: Sentence, has_model: bool) -> str:
-    entries = [f"□ {sentence.origin.noun} arc"] if sentence.edges else []
+    entries = [f"□ {sentence.noun} arc"] if sentence.edges else []
     entries += ["● model's arc"] if has_model else []
     return "".join(_text(entry, 115 * at, y) for at, entry in enumerate(entries))
 

@@ -8,7 +8,8 @@ from engine.export.diagram import Diagram, Tier
 from engine.export.text import visible
 
 WORD_SIZE, LABEL_SIZE = 18, 12
-WORD_GAP, END_GAP, LABEL_MARGIN = 14, 7, 18
+SMALLEST_TEXT = 11  # pixels; a page may shrink a figure only until its smallest label has this size
+WORD_GAP, END_GAP, LABEL_MARGIN, BOX_MARGIN = 14, 7, 18, 8
 
 
 def text_width(text: str, size: float) -> float:
@@ -62,6 +63,7 @@ def word_centres(diagram: Diagram) -> tuple[list[float], float]:
         for arc in sorted(tier.arcs, key=lambda arc: abs(arc.start - arc.end)):
             low, high = arc.edge
             needed = text_width(arc.label, LABEL_SIZE) + LABEL_MARGIN + ends[low, high] - ends[high, low]
+            needed += BOX_MARGIN if arc.is_boxed else 0
             extra = max(0, needed - sum(steps[low:high])) / (high - low)
             steps[low:high] = [step + extra for step in steps[low:high]]
     centres = list(accumulate(steps, initial=widths[0] / 2))

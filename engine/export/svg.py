@@ -6,8 +6,10 @@ Colours are attributes, which any editor reads; the page restyles them by class 
 from engine.export import palette
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
 from engine.export.layout import (
+    BOX_MARGIN,
     END_GAP,
     LABEL_SIZE,
+    SMALLEST_TEXT,
     WORD_SIZE,
     end_offsets,
     is_right_to_left,
@@ -18,7 +20,7 @@ from engine.export.text import visible, xml_text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
 MARGIN, TITLE_ROW, WORD_ROW, LEVEL, TITLE_SIZE = 12, 22, 32, 19, 13
-FIRST_LEVEL_EXTRA, ROOMY_LEVELS = 6, 7
+FIRST_LEVEL_EXTRA, ROOMY_LEVELS, DIAGRAM_GAP = 6, 7, 20
 LONG_WORD = 16  # from this many letters on, an estimate could be off by more than the gap between words
 PNG_ZOOM, PNG_MAX_WIDTH = 3, 12000
 _COLOURS = {
@@ -30,16 +32,29 @@ _COLOURS = {
 _DASHES = {Kind.MISS: ' stroke-dasharray="6 4"', Kind.FAINT: ' stroke-dasharray="2 2.5"'}
 
 
-def to_svg(diagram: Diagram) -> str:
-    return _Drawing(diagram).svg()
+def to_svg(*diagrams: Diagram) -> str:
+    """Several diagrams stand one under another."""
+    drawings = [_Drawing(diagram) for diagram in diagrams]
+    parts, y = [], 4.0 - DIAGRAM_GAP
+    for drawing in drawings:
+        part, y = drawing.svg(y + DIAGRAM_GAP)
+        parts.append(part)
+    width, height = f"{max(drawing.width for drawing in drawings):.0f}", f"{y + 4:.0f}"
+    size = f'width="{width}" height="{height}"'
+    label = xml_text(" ".join(diagram.description() for diagram in diagrams))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" '
+        f'data-smallest-zoom="{SMALLEST_TEXT / LABEL_SIZE + 0.005:.2f}" role="img" aria-label="{label}" '
+        f'font-family="{FONTS}" color="{palette.INK}"><rect class="paper" {size} fill="{palette.PAPER}"/>'
+        f"{''.join(parts)}</svg>\n"
+    )
 
 
-def to_png(diagram: Diagram) -> bytes:
+def to_png(*diagrams: Diagram) -> bytes:
     import resvg_py
 
-    drawing = _Drawing(diagram)
-    width = min(PNG_ZOOM * drawing.width, PNG_MAX_WIDTH)
-    return bytes(resvg_py.svg_to_bytes(svg_string=drawing.svg(), width=round(width)))
+    width = min(PNG_ZOOM * max(_Drawing(diagram).width for diagram in diagrams), PNG_MAX_WIDTH)
+    return bytes(resvg_py.svg_to_bytes(svg_string=to_svg(*diagrams), width=round(width)))
 
 
 class _Drawing:
@@ -51,8 +66,9 @@ class _Drawing:
         self.direction = -1 if is_right_to_left(diagram.words) else 1
         self.centres = [self.width / 2 + self.direction * (centre - line_width / 2) for centre in centres]
 
-    def svg(self) -> str:
-        diagram, parts, y = self.diagram, [], 4.0
+    def svg(self, y: float) -> tuple[str, float]:
+        """The diagram from `y` down, and where it ends."""
+        diagram, parts = self.diagram, []
         if diagram.above:
             parts.append(_title(diagram.above, y)[0])
             y += TITLE_ROW + _height(diagram.above)
@@ -67,13 +83,7 @@ class _Drawing:
             y += _height(tier)
             parts.append(_title(tier, y)[0])
             y += TITLE_ROW
-        size = f'width="{self.width:.0f}" height="{y + 4:.0f}"'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self.width:.0f} {y + 4:.0f}" '
-            f'role="img" aria-label="{xml_text(diagram.description())}" font-family="{FONTS}" '
-            f'color="{palette.INK}"><rect class="paper" {size} fill="{palette.PAPER}"/>'
-            f"{''.join(parts)}</svg>\n"
-        )
+        return "".join(parts), y
 
     def _words(self, top: float) -> str:
         parts = []
@@ -131,7 +141,7 @@ class _Drawing:
             f'<path class="glow" d="{path}" fill="none" {glow}/>'
             f'<path class="line" d="{path}" {_stroke(arc.kind, arc.weight)}/>'
             f"{_arrow(end, base, outward) if tier.directed else ''}"
-            f"{_label(arc.label, (start + end) / 2, top)}</g>"
+            f"{_label(arc.label, (start + end) / 2, top, arc.is_boxed)}</g>"
         )
 
 
@@ -155,13 +165,14 @@ def _arrow(x: float, base: float, outward: int) -> str:
     return f'<path d="M{x:.1f} {base:.1f}l-3.6 {outward * 7.5}h7.2z" fill="currentColor"/>'
 
 
-def _label(text: str, x: float, y: float) -> str:
+def _label(text: str, x: float, y: float, boxed: bool = False) -> str:
     if not text:
         return ""
-    width = text_width(text, LABEL_SIZE) + 4
+    width = text_width(text, LABEL_SIZE) + 4 + (BOX_MARGIN if boxed else 0)
+    outline = ' stroke="currentColor" stroke-width="0.8"' if boxed else ""
     return (
         f'<rect class="paper" x="{x - width / 2:.1f}" y="{y - 7:.1f}" width="{width:.1f}" height="14" rx="4" '
-        f'fill="{palette.PAPER}"/><text x="{x:.1f}" y="{y + 4:.1f}" font-size="{LABEL_SIZE}" '
+        f'fill="{palette.PAPER}"{outline}/><text x="{x:.1f}" y="{y + 4:.1f}" font-size="{LABEL_SIZE}" '
         f'text-anchor="middle" fill="currentColor">{xml_text(text)}</text>'
     )
 

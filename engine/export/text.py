@@ -24,6 +24,9 @@ _LATEX = {character: "\\" + character for character in "%$#_{}"} | {
     "[": "{[}",  # after a line break, a bare bracket or star would be read as its option
     "]": "{]}",
     "*": "{*}",
+    "−": r"\ensuremath{-}",
+    "\u2009": r"\,",
+    "\u202f": r"\,",
 }
 
 

@@ -6,11 +6,18 @@ from engine.export.layout import is_right_to_left
 from engine.export.text import latex_text, visible
 
 _PREAMBLE = rf"""% Compiles as it is with pdflatex; for scripts other than Latin, use lualatex or
-% xelatex with a font that has them. For a paper, copy the colours and the dependency environments.
+% xelatex with a font that has them. For a paper, copy the packages, the colours and
+% the dependency environments.
 \documentclass[border=4pt,multi=dependency]{{standalone}}
+\usepackage{{iftex}}
+\ifPDFTeX
+  \usepackage[T1]{{fontenc}}
+  \IfFileExists{{lmodern.sty}}{{\usepackage{{lmodern}}}}{{}}
+\fi
 \usepackage{{tikz-dependency}}
 \definecolor{{cpmimatch}}{{HTML}}{{{palette.MATCH[1:].upper()}}}
 \definecolor{{cpmimiss}}{{HTML}}{{{palette.MISS[1:].upper()}}}
+\definecolor{{cpmichanged}}{{HTML}}{{{palette.HIGHLIGHT[1:].upper()}}}
 \begin{{document}}"""
 _STYLES = {
     Kind.PLAIN: ("black", "solid"),
@@ -21,12 +28,17 @@ _STYLES = {
 LEVEL_EX = 2.8
 
 
-def to_tikz(diagram: Diagram) -> str:
+def to_tikz(*diagrams: Diagram) -> str:
+    pictures = (line for diagram in diagrams for line in _pictures(diagram))
+    return "\n".join([_PREAMBLE, *pictures, r"\end{document}", ""])
+
+
+def _pictures(diagram: Diagram) -> list[str]:
     """One picture for each tree below the words; the tree above them goes into the first."""
     count = len(diagram.words)
     columns = list(range(count, 0, -1) if is_right_to_left(diagram.words) else range(1, count + 1))
     words = [latex_text(visible(word)) for _, word in sorted(zip(columns, diagram.words, strict=True))]
-    lines = [_PREAMBLE]
+    lines = []
     for number, below in enumerate(diagram.below or (None,)):
         lines += [r"\begin{dependency}", r"  \begin{deptext}[column sep=1.2em]"]
         lines += ["    " + r" \& ".join(words) + r" \\", r"  \end{deptext}"]
@@ -35,12 +47,12 @@ def to_tikz(diagram: Diagram) -> str:
         if below:
             lines += _tier(below, columns, "below")
         lines.append(r"\end{dependency}")
-    return "\n".join([*lines, r"\end{document}", ""])
+    return lines
 
 
 def _tier(tier: Tier, columns: list[int], side: str) -> list[str]:
     heights = levels(tier.arcs)
-    lines = [f"  % {' '.join(tier.title.split())}"]
+    lines = []
     for root in tier.roots:
         height = (max(heights, default=0) + 1) * LEVEL_EX
         lines.append(rf"  \deproot[edge {side}, edge height={height:.1f}ex]{{{columns[root]}}}{{root}}")
@@ -49,8 +61,24 @@ def _tier(tier: Tier, columns: list[int], side: str) -> list[str]:
         line = f"{colour}, {dashes}, line width={0.3 + 1.1 * arc.weight:.2f}pt" + (
             "" if tier.directed else ", -"
         )
-        label = f"label style={{draw=none, text={colour}}}" if arc.label else "hide label"
+        if arc.highlighted:
+            line += ", preaction={draw=cpmichanged!55, solid, -, line width=4pt}"
+        box = colour if arc.is_boxed else "none"
+        label = f"label style={{draw={box}, solid, text={colour}}}" if arc.label else "hide label"
         options = f"edge {side}, edge height={level * LEVEL_EX:.1f}ex, edge style={{{line}}}, {label}"
-        text = latex_text(arc.label).replace("−", "$-$")
+        text = latex_text(arc.label)
         lines.append(rf"  \depedge[{options}]{{{columns[arc.start]}}}{{{columns[arc.end]}}}{{{text}}}")
+    return lines + _title(tier, side)
+
+
+def _title(tier: Tier, side: str) -> list[str]:
+    """The tier's name and key, in a line on its outer side."""
+    anchor, corner = ("south", "north") if side == "above" else ("north", "south")
+    place = f"anchor={anchor} west, font=\\small\\bfseries] (key) at (current bounding box.{corner} west)"
+    lines = [rf"  \node[{place} {{\strut {latex_text(' '.join(tier.title.split()))}}};"]
+    for kind, meaning in tier.key:
+        lines.append(
+            rf"  \draw[{', '.join(_STYLES[kind])}, line width=0.7pt] (key.east) ++(0.6em, 0) -- ++(1.8em, 0) "
+            rf"node[anchor=west, font=\small] (key) {{\strut {latex_text(meaning)}}};"
+        )
     return lines

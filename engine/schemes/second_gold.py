@@ -21,7 +21,8 @@ def with_trees_from(treebank: Treebank, other: Treebank) -> Treebank:
                 f"{other.name} has other words than {treebank.name}: "
                 f"sentence {number}{named}, {_first_difference(ours, theirs)}."
             )
-        sentences.append(replace(ours, heads=theirs.heads, labels=theirs.labels, origin=theirs.origin))
+        paired = replace(ours, heads=theirs.heads, labels=theirs.labels, origin=theirs.origin)
+        sentences.append(paired.with_scheme(theirs.scheme))
     if len(treebank) != len(other) and not _pairs_by_id(treebank, other):
         raise CpmiError(
             f"{other.name} has {len(other):,} sentences and {treebank.name} has {len(treebank):,}: "

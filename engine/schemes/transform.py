@@ -1,4 +1,4 @@
-"""Rewriting UD trees so that function words are heads. Only heads and labels change."""
+"""Rewriting UD trees so that function words are heads. Heads and labels change, and a comment says so."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -36,10 +36,12 @@ def transform_sentence(sentence: Sentence, rules: Sequence[str], options: Option
     if not sentence.has_tree:
         return sentence
     options = with_ud_version(options, [sentence])
-    tree = Tree.of(sentence)
     for name in rules:
+        tree = Tree.of(sentence)
         RULES[name].apply(tree, options)
-    return tree.written_on(sentence)
+        if (rewritten := tree.written_on(sentence)) is not sentence:
+            sentence = rewritten.with_scheme((*sentence.scheme, name))
+    return sentence
 
 
 def transform_treebank(

@@ -4,23 +4,67 @@ import csv
 import io
 import json
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from engine.errors import CpmiError
+from engine.export.diagram import Diagram
 from engine.export.svg import to_png, to_svg
 from engine.export.text import csv_cell
 from engine.export.tikz import to_tikz
 from engine.scoring.scores import Scores, decoding_for
+from engine.sentence.compare import pair_changes
 from engine.sentence.trees import diagram_of, number, tree_title
 from engine.treebank.sentence import ROOT, Origin, Sentence
+from engine.treebank.standard import standardised, without_enhanced_graph
 from engine.treebank.writer import to_conllu
-from engine.trees.decoding import Decoding
+from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix
 from engine.trees.metrics import agreement
 
+MIRRORED_NOTE = (
+    "This model reads from left to right, so only the scores below the diagonal are measured. "
+    "Those above it mirror them."
+)
 
-def as_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
+
+@dataclass(frozen=True)
+class Export:
+    """What is on screen: a sentence under one model or several, and perhaps the other half of a pair."""
+
+    sentence: Sentence
+    scored: Sequence[Scores]
+    decoding: Decoding = DEFAULT_DECODING
+    symmetrised: bool = False
+    pair: tuple[Sentence, Scores] | None = None
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [self.sentence, self.pair[0]] if self.pair else [self.sentence]
+
+    @property
+    def results(self) -> list[tuple[Sentence, Scores]]:
+        return [(self.sentence, scores) for scores in self.scored] + ([self.pair] if self.pair else [])
+
+    @property
+    def diagrams(self) -> list[Diagram]:
+        if not self.pair:
+            return [diagram_of(self.sentence, self.scored, self.decoding)]
+        other, its_scores = self.pair
+        changes = pair_changes(self.scored[0], its_scores, self.decoding)
+        return [
+            diagram_of(self.sentence, self.scored, self.decoding, changes.lost),
+            diagram_of(other, [its_scores], self.decoding, changes.gained),
+        ]
+
+
+def as_text(export: Export) -> str:
+    return "\n".join(_text(sentence, scores, export.decoding) for sentence, scores in export.results)
+
+
+def _text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     pairs, words = scores.pair_scores(decoding), sentence.words
     edges = scores.edges(decoding)
     links = {edge: f"{words[edge[0]]} – {words[edge[1]]}" for edge in sorted(edges)}
@@ -42,33 +86,69 @@ def as_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_json(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
-    result = {
-        "model": scores.spec.name,
-        "words": sentence.words,
-        "cpmi": np.where(np.isnan(scores.matrix), None, scores.matrix).tolist(),  # type: ignore[call-overload]
-        "edges": sorted(scores.edges(decoding)),
-        "pseudo_log_likelihood": scores.pseudo_log_likelihood,
-        "unknown_words": scores.unknown_words,
-        "reference": {"origin": sentence.origin, "edges": sorted(sentence.edges)}
-        if sentence.has_tree
-        else None,
-    }
+def as_json(export: Export) -> str:
+    result, *others = (_record(export, *each) for each in export.results)
+    if export.pair:
+        result["pair"] = others.pop()
+    if others:
+        result["compared"] = others
     return json.dumps(result, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def as_csv(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
+def _record(export: Export, sentence: Sentence, scores: Scores) -> dict[str, Any]:
+    reference = {"origin": sentence.origin, "edges": sorted(sentence.edges), "rewritten_by": sentence.scheme}
+    record = {
+        "model": scores.spec.name,
+        "words": sentence.words,
+        "cpmi": _with_nulls(scores.matrix),
+        "mirrored": scores.spec.left_to_right,
+        "decoding": asdict(decoding_for(scores.spec, export.decoding)),
+        "edges": sorted(scores.edges(export.decoding)),
+        "pseudo_log_likelihood": scores.pseudo_log_likelihood,
+        "unknown_words": scores.unknown_words,
+        "reference": reference if sentence.has_tree else None,
+    }
+    if export.symmetrised:
+        record["symmetrised"] = _with_nulls(scores.pair_scores(export.decoding))
+    return record
+
+
+def _with_nulls(matrix: Matrix) -> list[list[float | None]]:
+    return [[None if np.isnan(value) else value for value in row] for row in matrix.tolist()]
+
+
+def as_csv(export: Export) -> str:
     """A row a target, a column a hidden word. The byte-order mark tells Excel that it is UTF-8."""
     file = io.StringIO()
-    words = [csv_cell(word) for word in sentence.words]
-    rows = (["" if np.isnan(value) else f"{value:.6g}" for value in row] for row in scores.matrix)
-    table = [["target \\ hidden", *words], *([word, *row] for word, row in zip(words, rows, strict=True))]
-    csv.writer(file).writerows(table)
+    for place, (sentence, scores) in enumerate(export.results):
+        if place:
+            csv.writer(file).writerow([])
+        csv.writer(file).writerows(_matrix_rows(export, sentence, scores))
     return "\ufeff" + file.getvalue()
 
 
-def as_conllu(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
-    """The model's tree. It has no direction, so it hangs from the reference's root, or the first word."""
+def _matrix_rows(export: Export, sentence: Sentence, scores: Scores) -> Iterator[list[str]]:
+    matrix, corner = scores.matrix, "target \\ hidden"
+    if export.symmetrised:
+        matrix = scores.pair_scores(export.decoding)
+        corner = f"symmetrised ({decoding_for(scores.spec, export.decoding)})"
+    if scores.spec.left_to_right:
+        corner += " (mirrored above the diagonal)"
+    if len(export.results) > 1:
+        corner = csv_cell(f"{scores.spec.title}: {corner}")
+    words = [csv_cell(word) for word in sentence.words]
+    yield [corner, *words]
+    for word, row in zip(words, matrix, strict=True):
+        yield [word, *("" if np.isnan(value) else f"{value:.6g}" for value in row)]
+
+
+def as_conllu(export: Export) -> str:
+    trees = [_model_tree(sentence, scores, export.decoding) for sentence, scores in export.results]
+    return to_conllu(map(standardised, trees, _distinct_ids(trees)))
+
+
+def _model_tree(sentence: Sentence, scores: Scores, decoding: Decoding) -> Sentence:
+    """It has no direction, so it hangs from the reference's root, or the first word."""
     neighbours = defaultdict(list)
     for low, high in scores.edges(decoding):
         neighbours[low].append(high)
@@ -80,22 +160,30 @@ def as_conllu(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
         reached += (new := [other for other in neighbours[word] if other not in heads])
         heads |= dict.fromkeys(new, word)
     words = range(len(sentence))
-    note = f"# cpmi = {' '.join(scores.spec.name.split())} {decoding_for(scores.spec, decoding)}"
     tree = replace(
-        sentence,
+        without_enhanced_graph(sentence).with_scheme(()),
         heads=tuple(heads.get(word, root) for word in words),
         labels=tuple("root" if w == root else "punct" if sentence.punctuation[w] else "dep" for w in words),
-        upos=tuple("PUNCT" if sentence.punctuation[word] else sentence.upos[word] for word in words),
         origin=Origin.PREDICTED,
-        comments=(note,),
-        rows=(),
-        columns=(),
     )
-    return to_conllu([tree])
+    return tree.with_comment("cpmi", f"{scores.spec.name} {decoding_for(scores.spec, decoding)}")
 
 
-def as_reference(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
-    return to_conllu([sentence])
+def as_reference(export: Export) -> str:
+    """A treebank's own tree is written as its file has it; all others are brought up to UD's standard."""
+    trees = [sentence for sentence in export.sentences if sentence.has_tree]
+    if not trees:
+        raise CpmiError("There is no reference tree to write, because no parser read this sentence.")
+    if len(trees) == 1 and trees[0].rows and trees[0].origin not in (Origin.EDITED, Origin.PREDICTED):
+        return to_conllu(trees)
+    if len(trees) > 1:  # a file has enhanced graphs for all of its sentences or for none
+        trees = [without_enhanced_graph(tree) for tree in trees]
+    return to_conllu(map(standardised, trees, _distinct_ids(trees)))
+
+
+def _distinct_ids(sentences: Sequence[Sentence]) -> list[str]:
+    ids = [sentence.sent_id or "1" for sentence in sentences]
+    return ids if len(set(ids)) == len(ids) else [f"{each}-{place}" for place, each in enumerate(ids, 1)]
 
 
 @dataclass(frozen=True)
@@ -103,13 +191,17 @@ class Format:
     title: str
     file_name: str
     media_type: str
-    write: Callable[[Sentence, Scores, Decoding], str | bytes]
+    of: Callable[[Export], str | bytes]
+
+    def write(self, sentence: Sentence, scores: Scores, decoding: Decoding) -> str | bytes:
+        """One sentence under one model."""
+        return self.of(Export(sentence, [scores], decoding))
 
 
 FORMATS = {
-    "svg": Format("SVG", "arcs.svg", "image/svg+xml", lambda s, m, d: to_svg(diagram_of(s, [m], d))),
-    "png": Format("PNG", "arcs.png", "image/png", lambda s, m, d: to_png(diagram_of(s, [m], d))),
-    "tikz": Format("TikZ", "arcs.tex", "application/x-tex", lambda s, m, d: to_tikz(diagram_of(s, [m], d))),
+    "svg": Format("SVG", "arcs.svg", "image/svg+xml", lambda export: to_svg(*export.diagrams)),
+    "png": Format("PNG", "arcs.png", "image/png", lambda export: to_png(*export.diagrams)),
+    "tikz": Format("TikZ", "arcs.tex", "application/x-tex", lambda export: to_tikz(*export.diagrams)),
     "conllu": Format("CoNLL-U of the model's tree", "model.conllu", "text/plain", as_conllu),
     "reference": Format("CoNLL-U of the reference tree", "reference.conllu", "text/plain", as_reference),
     "csv": Format("Matrix as CSV", "matrix.csv", "text/csv", as_csv),

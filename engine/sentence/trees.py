@@ -13,6 +13,9 @@ from engine.trees.metrics import agreement
 
 
 def tree_title(sentence: Sentence) -> str:
+    if sentence.scheme:
+        source = "" if sentence.origin is Origin.GOLD else f"{sentence.origin}, "
+        return f"Reference tree ({source}rewritten by {' + '.join(sentence.scheme)})"
     return "Gold tree" if sentence.origin is Origin.GOLD else f"Reference tree ({sentence.origin})"
 
 
@@ -58,7 +61,7 @@ def model_tier(
     if not (sentence.has_tree and sentence.edges):
         return Tier(title, arcs, colour=colour)
     counts = agreement(sentence, frozenset(edges))
-    key = ((Kind.MATCH, f"in the {sentence.origin.noun} tree"), (Kind.MISS, "not in it"))
+    key = ((Kind.MATCH, f"in the {sentence.noun} tree"), (Kind.MISS, "not in it"))
     return Tier(f"{title}: {counts.correct} of {counts.gold_edges}", arcs, colour=colour, key=key)
 
 

@@ -1,6 +1,6 @@
 """A sentence with its tree, and a treebank of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from unicodedata import normalize
@@ -9,6 +9,8 @@ ROOT = -1
 BLANK = "_"
 PENN_PUNCTUATION = frozenset({"``", "''", ",", ".", ":", "-LRB-", "-RRB-"})
 WITHHELD = "every word is _, as in treebanks whose text is licensed apart from their trees"
+
+REWRITTEN_BY = "rewritten_by"
 
 Edge = tuple[int, int]
 
@@ -51,11 +53,25 @@ class Sentence:
 
     def comment(self, key: str) -> str | None:
         """The value of the comment `# key = value`."""
-        for line in self.comments:
-            name, equals, value = line.lstrip("# ").partition("=")
-            if equals and name.strip() == key:
-                return value.strip()
-        return None
+        return next((line.partition("=")[2].strip() for line in self.comments if _has_key(line, key)), None)
+
+    def with_comment(self, key: str, value: str) -> "Sentence":
+        """An empty value removes the comment."""
+        others = tuple(line for line in self.comments if not _has_key(line, key))
+        return replace(self, comments=(*others, f"# {key} = {' '.join(value.split())}") if value else others)
+
+    @cached_property
+    def scheme(self) -> tuple[str, ...]:
+        """The rules that have changed this tree. They are kept in a comment, so files carry them too."""
+        return tuple((self.comment(REWRITTEN_BY) or "").split())
+
+    def with_scheme(self, rules: tuple[str, ...]) -> "Sentence":
+        return self if rules == self.scheme else self.with_comment(REWRITTEN_BY, " ".join(rules))
+
+    @property
+    def noun(self) -> str:
+        """What to call the tree: one that a rule has rewritten is gold no longer."""
+        return "reference" if self.scheme else self.origin.noun
 
     @cached_property
     def text(self) -> str:
@@ -107,3 +123,23 @@ class Treebank:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    @cached_property
+    def is_rewritten(self) -> bool:
+        return any(sentence.scheme for sentence in self.sentences)
+
+    @property
+    def noun(self) -> str:
+        return "reference" if self.is_rewritten else self.origin.noun
+
+    @property
+    def provenance(self) -> str:
+        """Who made the trees, in a word or three."""
+        if not self.is_rewritten:
+            return self.origin
+        return "rewritten" if self.origin is Origin.GOLD else f"{self.origin}, rewritten"
+
+
+def _has_key(comment: str, key: str) -> bool:
+    name, equals, _ = comment.partition("=")
+    return bool(equals) and name.lstrip("# ").strip() == key

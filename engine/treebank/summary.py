@@ -10,7 +10,7 @@ def summarize(treebank: Treebank) -> dict[str, int]:
         "words": sum(map(len, sentences)),
         "words that are punctuation": sum(sum(each.punctuation) for each in sentences),
         "words in the longest sentence": max(map(len, sentences)),
-        f"{treebank.origin.noun} edges": sum(len(each.edges) for each in sentences if each.has_tree),
+        f"{treebank.noun} edges": sum(len(each.edges) for each in sentences if each.has_tree),
         "sentences with missing heads": sum(not each.has_tree for each in sentences),
         "sentences with several roots": sum(each.heads.count(ROOT) > 1 for each in sentences),
     }

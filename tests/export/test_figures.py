@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.export.diagram import Arc, levels
+from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
 from engine.export.heatmap import heatmap_svg
 from engine.export.layout import WORD_SIZE, text_width
+from engine.export.svg import to_svg
 from engine.export.text import csv_cell, latex_text, plotly_text
+from engine.export.tikz import to_tikz
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
@@ -133,6 +135,35 @@ def test_misses_differ_from_matches_by_more_than_colour():
     assert dashed == {("arc match", False), ("arc miss", True)}
 
 
+def test_a_negative_score_is_boxed_so_that_its_sign_is_no_dash():
+    arcs = (Arc(0, 1, "−0.4", Kind.MISS), Arc(1, 2, "0.4", Kind.MISS))
+    diagram = Diagram(("a", "b", "c"), (False,) * 3, below=(Tier("model", arcs),))
+    groups = ET.fromstring(to_svg(diagram)).iterfind(f".//{SVG}g[@class='arc miss']")
+    boxed = {group.find(f"{SVG}text").text: "stroke" in group.find(f"{SVG}rect").attrib for group in groups}
+    assert boxed == {"−0.4": True, "0.4": False}
+    assert to_tikz(diagram).count("draw=cpmimiss") == 1
+
+
+@pytest.mark.parametrize("size", [3, 26, 80])
+def test_no_label_is_under_11_pixels_at_a_figures_smallest_zoom(size):
+    tree = sentence("word " * size, "0" + " 1" * (size - 1))
+    for root in map(ET.fromstring, (written("svg", tree), heatmap_svg(tree, np.ones((size, size)), "CPMI"))):
+        sizes = [float(each.get("font-size")) for each in root.iter() if "font-size" in each.attrib]
+        assert 11 <= min(sizes) * float(root.get("data-smallest-zoom")) < 11.2
+
+
+def test_the_heatmap_hatches_the_mirrored_half():
+    drawn = heatmap_svg(sentence("a b c"), np.ones((3, 3)), "CPMI", mirrored=True)
+    hatching = ET.fromstring(drawn).find(f".//{SVG}path[@class='mirrored']").get("d")
+    assert re.findall(r"M(\d \d)", hatching) == ["1 1", "2 1", "2 2"] and "not measured" in drawn
+
+
+def test_tikz_names_the_trees_and_has_their_key():
+    shown = "\n".join(re.findall(r"\\strut (.*)\};", written("tikz", sentence("a b c", "2 0 2"))))
+    assert re.fullmatch(r"Gold tree\nfound\nnot found\nRandom.*: \d of 2\nin the gold tree\nnot in it", shown)
+    assert r"\usepackage[T1]{fontenc}" in written("tikz", sentence("„ a"))
+
+
 def test_the_png_is_the_svg_enlarged():
     tree = sentence("We poured tea", "2 0 2")
     image = Image.open(io.BytesIO(written("png", tree)))
@@ -148,7 +179,7 @@ def test_the_models_conllu_is_its_tree():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs a TeX with tikz-dependency")
 def test_tikz_compiles(tmp_path):
-    words = " ".join(tree.words[2] for tree in AWKWARD if tree.words[2].isascii()) + " & ~ {"
+    words = " ".join(tree.words[2] for tree in AWKWARD if tree.words[2].isascii()) + " & ~ { „ « ę Þ −"
     tree = sentence(words, "0" + " 1" * words.count(" "), words)
     (tmp_path / "arcs.tex").write_text(written("tikz", tree))
     done = subprocess.run(

@@ -46,7 +46,7 @@ LABELS = ["case", "mark", "det", "mwe", "flat", "cop", "aux:pass", "cc", "conj",
 
 @pytest.mark.parametrize(("rule", "version", "heads", "labels", "heads_out", "labels_out"), WORKED)
 def test_worked_cases(rule, version, heads, labels, heads_out, labels_out):
-    assert transform_sentence(tree(heads, labels), [rule], Options(version)) == tree(heads_out, labels_out)
+    assert rewritten(tree(heads, labels), [rule], Options(version)) == tree(heads_out, labels_out)
 
 
 @pytest.mark.parametrize("name", CHANGED_HEADS)
@@ -95,7 +95,7 @@ OPTIONS = st.builds(Options, st.sampled_from([1, 2]), st.booleans())
 @settings(max_examples=300)
 @given(trees(projective=False), st.permutations(list(RULES)), OPTIONS)
 def test_a_tree_stays_a_tree_over_the_same_words(before, order, options):
-    afters = [transform_sentence(before, rules, options) for rules in [order, *([rule] for rule in order)]]
+    afters = [rewritten(before, rules, options) for rules in [order, *([rule] for rule in order)]]
     for after in afters:
         assert is_tree(after.heads)
         assert after.heads.count(ROOT) == before.heads.count(ROOT)
@@ -111,14 +111,14 @@ def test_the_seven_rules_keep_a_tree_projective(before, options):
 
 def test_rules_apply_in_the_order_given():
     before = tree("2 0 2", "det root case")
-    assert transform_sentence(before, ["case", "det"]) == tree("3 1 0", "case det root")
-    assert transform_sentence(before, ["det", "case"]) == tree("0 3 1", "root case det")
+    assert rewritten(before, ["case", "det"]) == tree("3 1 0", "case det root")
+    assert rewritten(before, ["det", "case"]) == tree("0 3 1", "root case det")
 
 
 def test_subtypes_count_but_plain_aux_is_no_copula():
-    assert transform_sentence(tree("2 0", "det:predet root"), ["det"]) == tree("0 1", "root det:predet")
-    assert transform_sentence(tree("2 0", "aux:pass root"), ["cop"]) == tree("0 1", "root aux:pass")
-    assert transform_sentence(tree("2 0", "aux root"), ["cop"]) == tree("2 0", "aux root")
+    assert rewritten(tree("2 0", "det:predet root"), ["det"]) == tree("0 1", "root det:predet")
+    assert rewritten(tree("2 0", "aux:pass root"), ["cop"]) == tree("0 1", "root aux:pass")
+    assert rewritten(tree("2 0", "aux root"), ["cop"]) == tree("2 0", "aux root")
 
 
 def test_a_nouns_dependents_stay_with_the_predicate():
@@ -129,14 +129,14 @@ def test_a_nouns_dependents_stay_with_the_predicate():
 def test_verb_groups():
     tags = "PRON AUX PART AUX VERB ADV"  # She will not have left yet
     before = tree("5 5 5 5 0 5", "nsubj aux neg aux root advmod", tags)
-    after = transform_sentence(before, ["aux"])
+    after = rewritten(before, ["aux"])
     assert after == tree("2 0 4 2 4 5", "nsubj root neg aux aux advmod", tags)
 
 
 def test_auxiliaries_on_both_sides_chain_by_falling_distance():
     tags = "AUX VERB ADV AUX PUNCT"
     before = tree("2 0 2 2 2", "aux root advmod aux punct", tags)
-    after = transform_sentence(before, ["aux"])
+    after = rewritten(before, ["aux"])
     assert after == tree("4 1 1 0 4", "aux aux advmod root punct", tags)
 
 
@@ -194,3 +194,15 @@ def test_other_labels_get_a_warning(labels, warning):
     first, second = transform_treebank(Treebank("other", (tree("0 1 2", labels),)), ["case"]).warnings
     assert warning in first
     assert second == "The rule case changes nothing in other."
+
+
+def test_a_tree_names_the_rules_that_changed_it():
+    assert transform_sentence(tree("3 3 0", "case det root"), ["det", "cop", "case"]).scheme == (
+        "det",
+        "case",
+    )
+
+
+def rewritten(*arguments):
+    """The tree alone, without the comment that names the rules."""
+    return transform_sentence(*arguments).with_scheme(())

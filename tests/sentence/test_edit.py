@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from engine.sentence import edit
 from engine.sentence.compare import pair_changes, shared_arcs
 from engine.sentence.why import Role, explain
 from engine.treebank.sentence import ROOT, Origin
+from engine.treebank.validate import find_cycle
 from engine.treebank.writer import to_conllu
 from engine.trees.decoding import Decoding
 from tests.support import sentence
@@ -52,13 +54,45 @@ def test_a_changed_tag_decides_what_is_punctuation():
 def test_a_new_split_keeps_the_text():
     split = edit.with_words(TEA, ["We", "pour", "ed", "the", "tea."])
     assert (split.text, split.has_tree) == (TEA.text, False)
+    assert (split.heads, split.labels) == ((1, ROOT, None, 4, 1), ("nsubj", "root", "_", "det", "obj"))
+    assert edit.with_words(split, TEA.words).edges == TEA.edges
     with pytest.raises(CpmiError, match="Only add or remove spaces"):
         edit.with_words(TEA, ["We", "spilled"])
 
 
+def test_what_changes_nothing_leaves_a_gold_tree_gold():
+    spaced = replace(TEA, words=("We", "poured", "10 000", "teas", "."))
+    assert edit.with_words(spaced, ["We", "poured", "10", "000", "teas", "."]) is spaced
+    assert edit.with_head(TEA, 2, 3) is edit.with_columns(TEA, TEA.heads, TEA.labels, TEA.upos) is TEA
+
+
+@given(st.sets(st.integers(1, 14)))
+def test_any_split_keeps_a_tree_free_of_cycles_and_the_arcs_between_untouched_words(cuts):
+    letters = "".join(TEA.words)
+    split = edit.with_words(TEA, [letters[start:end] for start, end in pairwise([0, *sorted(cuts), 15])])
+    assert not find_cycle(split.heads) and split.heads.count(ROOT) == 1
+    for word, head in TEA.arcs.items():
+        if {TEA.words[word], TEA.words[head]} <= set(split.words):
+            assert split.words[split.heads[split.words.index(TEA.words[word])]] == TEA.words[head]
+
+
+def test_a_second_root_in_the_table_takes_the_old_one_as_its_dependent():
+    assert edit.with_columns(TEA, (1, ROOT, 3, ROOT, 1), TEA.labels, TEA.upos) == edit.with_head(TEA, 3, ROOT)
+
+
+def test_a_link_leaves_out_what_the_treebank_has_and_refuses_a_cut_off_file():
+    original = edit.pasted(to_conllu([TEA]))
+    edited = edit.with_head(original, 2, 1)
+    assert edit.to_link(edited, original) == edit.to_link(edit.with_head(TEA, 2, 1))
+    assert edit.from_link(edit.to_link(edited, original), original) == edited
+    with pytest.raises(CpmiError, match="damaged"):
+        edit.from_link(edit.to_link(edited)[:-22] + '"]')
+
+
 def test_pasting_takes_one_sentence_and_a_link_carries_it():
     pasted = edit.pasted(to_conllu([TEA]))
-    assert edit.from_link(edit.to_link(pasted)) == replace(TEA, origin=Origin.EDITED)
+    assert edit.from_link(edit.to_link(pasted)) == pasted
+    assert replace(pasted, sent_id="", comments=(), rows=()) == replace(TEA, origin=Origin.EDITED)
     with pytest.raises(CpmiError, match="2 sentences"):
         edit.pasted(to_conllu([TEA, TEA]))
 
