@@ -9,12 +9,10 @@ import typer
 from engine.cli.options import Device, Precision
 from engine.cli.terminal import print_table
 from engine.errors import CpmiError, log
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.catalogue import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.progress import progress_bar
 
-train = typer.Typer(
-    help="Train Word2Vec, an LSTM, a POS probe or the reference parser.", rich_markup_mode=None
-)
+train = typer.Typer(help="Train Word2Vec, an LSTM, a POS probe or a reference parser.", rich_markup_mode=None)
 
 Treebank = Annotated[str, typer.Argument(help="A catalogue name, a UD folder or a file.")]
 Out = Annotated[Path, typer.Option("--out", "-o", help="The .safetensors file to write.")]
@@ -147,6 +145,28 @@ def reference(
         splits = load_splits(treebank, with_test=True, progress=progress)
         spec, encoder = load_encoder(model, device, precision, progress)
         train_reference(splits, spec, encoder, out, epochs=epochs, seed=seed, progress=progress)
+    _report(out)
+
+
+@train.command()
+def reference_multi(
+    out: Out,
+    model: Encoder = MULTILINGUAL_MODEL,
+    epochs: Epochs = 8,
+    seed: Seed = 0,
+    device: Device = "auto",
+    precision: Precision = "float32",
+) -> None:
+    """The reference parser for many languages, from 28 UD treebanks. Run it again to resume it."""
+    _check(out)
+    from engine.models.trained.features import load_encoder
+    from engine.models.trained.multilingual_data import load_sources
+    from engine.models.trained.multilingual_training import train_multilingual
+
+    with progress_bar() as progress:
+        sources = load_sources(progress)
+        spec, encoder = load_encoder(model, device, precision, progress)
+        train_multilingual(sources, spec, encoder, out, epochs=epochs, seed=seed, progress=progress)
     _report(out)
 
 

@@ -116,7 +116,7 @@ def _pipeline(language: str) -> Any:
 
 def _english_rules(rules: dict[str, list[dict[int, str]]]) -> dict[str, list[dict[int, str]]]:
     """spaCy's exceptions, without the false contractions, and with the true ones in capitals too."""
-    from spacy.symbols import ORTH
+    from spacy import attrs
 
     kept = {
         text: parts
@@ -124,7 +124,7 @@ def _english_rules(rules: dict[str, list[dict[int, str]]]) -> dict[str, list[dic
         if text.lower() not in _NO_CONTRACTIONS and "’" not in text
     }
     capitals = {
-        text.upper(): [{ORTH: part[ORTH].upper()} for part in parts]
+        text.upper(): [{attrs.ORTH: part[attrs.ORTH].upper()} for part in parts]
         for text, parts in kept.items()
         if len(parts) > 1 and ("'" in text or text == "cannot")
     }

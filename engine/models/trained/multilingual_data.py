@@ -43,7 +43,7 @@ def load_sources(progress: Progress = silent) -> list[Source]:
     return [
         Source(english.name, english.language, english.sentences[::_ENGLISH_STEP]),
         *parallel_sources([load_treebank(name, progress=progress) for name in names]),
-        *(lone_source(load_treebank(name, "dev", progress=progress)) for name in _DEV_FILES),
+        *(lone_source(load_treebank(f"{name}@r2.16", "dev", progress=progress)) for name in _DEV_FILES),
     ]
 
 

@@ -12,6 +12,7 @@ from engine.errors import log
 from engine.models.spec import ModelSpec
 from engine.models.trained.multilingual_data import Source, both_forms
 from engine.models.trained.network_file import as_stored, save_network
+from engine.models.trained.parser_facts import fingerprints
 from engine.models.trained.reference import parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
 from engine.models.trained.reference_training import (
@@ -31,6 +32,8 @@ from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 
 LAYER_DEPTHS = (4 / 12, 6 / 12, 8 / 12)  # the middle of an encoder holds most of its syntax
+SHARE_OF_DROPOUT = 0.5  # of the English parser's: there is more data, and it is seen less often
+WARM_EPOCHS, COOL_EPOCHS = 0.15, 2.0  # the rate rises, stays, and at the end falls to 0
 
 
 def train_multilingual(
@@ -41,7 +44,7 @@ def train_multilingual(
     *,
     epochs: int,
     seed: int,
-    width: int = 256,
+    width: int = 160,
     progress: Progress = silent,
 ) -> WeightsInfo:
     """The last epoch is kept, so the held-out sentences choose nothing. They are read once, at the end."""
@@ -55,6 +58,7 @@ def train_multilingual(
     settings = {"encoder_layers": layers, "encoder_width": encoder.hidden_size, "width": width}
     settings |= {"encoder_depth": encoder.layer_count, "epochs": epochs, "seed": seed}
     settings |= {"treebanks": {source.name: source.language for source in sources}}
+    settings |= {"fingerprints": [mark for source in sources for mark in fingerprints(source.train)]}
     info = WeightsInfo("reference", settings, vocabularies, {}, spec.source, spec.revision)
     answers = [answers_of(sentence, info) for sentence in sentences]
     held_out = [_add_forms(source.held_out, source.language, sentences) for source in sources]
@@ -71,7 +75,7 @@ def train_multilingual(
     vectors = StoredVectors(vectors_file, sentences, encoder, layers, progress)
 
     seed_epoch(seed, 0)
-    network = ReferenceNetwork(info).to(encoder.device)
+    network = ReferenceNetwork(info, SHARE_OF_DROPOUT).to(encoder.device)
     descent = Descent(network, RATE, DECAY)
     resume = ResumeFile(out, [digest, settings], network, descent.optimizer)
     for epoch in range(resume.restore() + 1, epochs + 1):
@@ -88,7 +92,7 @@ def train_multilingual(
                 halved = torch.is_autocast_enabled(encoder.device.type)
                 features, lengths = vectors.batch(indices, torch.bfloat16 if halved else torch.float32)
                 loss = parser_loss(network, features, lengths, gold)
-            descent.step(loss, done / epochs)
+            descent.step_at(loss, min(done / WARM_EPOCHS, 1, (epochs - done) / COOL_EPOCHS))
             total += loss.item()
         resume.save(epoch)
         log.info(f"Epoch {epoch} of {epochs}: training loss {total / len(batches):.3f}")

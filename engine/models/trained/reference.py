@@ -27,8 +27,8 @@ class ReferenceScorer:
         self._encoder = encoder
         self._info, self._network = load_network(path, "reference", ReferenceNetwork, encoder.device)
         self._layers = self._info.settings["encoder_layers"]
-        shape = (self._info.settings["encoder_width"], max(self._layers))
-        if shape != (encoder.hidden_size, encoder.layer_count):
+        depth = self._info.settings.get("encoder_depth", max(self._layers))
+        if (self._info.settings["encoder_width"], depth) != (encoder.hidden_size, encoder.layer_count):
             raise CpmiError(f"{path} was trained over {self._info.encoder}, and cannot read another encoder.")
 
     def fill(self, passage: Passage, wanted: NDArray[np.bool_]) -> Iterator[ScoreTable]:

@@ -36,7 +36,7 @@ class BothWays(nn.Module):
 
 
 class ReferenceNetwork(nn.Module):
-    def __init__(self, info: WeightsInfo) -> None:
+    def __init__(self, info: WeightsInfo, share_of_dropout: float = 1.0) -> None:
         super().__init__()
         width, names = info.settings["width"], info.vocabularies
         inputs = width * 3 // 2
@@ -45,8 +45,8 @@ class ReferenceNetwork(nn.Module):
         self.context = nn.ModuleList(
             BothWays(2 * width if layer else inputs, width) for layer in range(LSTM_LAYERS)
         )
-        self.drop_input = SentenceDropout(INPUT_DROPOUT)
-        self.drop = SentenceDropout(DROPOUT)
+        self.drop_input = SentenceDropout(INPUT_DROPOUT * share_of_dropout)
+        self.drop = SentenceDropout(DROPOUT * share_of_dropout)
         self.upos = nn.Linear(inputs + 2 * width, len(names["upos"]))
         self.xpos = nn.Linear(inputs + 2 * width, len(names["xpos"]))
         self.arc_roles = nn.Linear(2 * width, 2 * width)

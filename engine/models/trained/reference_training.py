@@ -78,12 +78,9 @@ def train_reference(
     layers = sorted({round(layer) for layer in np.linspace(0, encoder.layer_count, MOST_ENCODER_LAYERS)})
     settings = {"encoder_layers": layers, "encoder_width": encoder.hidden_size, "width": width}
     settings |= {"treebank": splits.name, "epochs": epochs, "seed": seed}
-    names = {column: {name for one in splits.train for name in getattr(one, column)} for column in COLUMNS}
-    names["labels"].add(ROOT_LABEL)
-    vocabularies = {column: sorted(names[column]) for column in COLUMNS}
-    info = WeightsInfo("reference", settings, vocabularies, {}, spec.source, spec.revision)
+    info = WeightsInfo("reference", settings, vocabularies_of(splits.train), {}, spec.source, spec.revision)
     train, dev = (_Encoded(part, encoder, layers, progress) for part in (splits.train, splits.dev))
-    answers = [_answers(sentence, info) for sentence in splits.train]
+    answers = [answers_of(sentence, info) for sentence in splits.train]
 
     seed_epoch(seed, 0)
     network = ReferenceNetwork(info).to(encoder.device)
@@ -97,7 +94,7 @@ def train_reference(
             gold = pad_sequence([answers[index] for index in indices], batch_first=True).to(encoder.device)
             with fast_arithmetic(encoder.device):
                 halved = torch.is_autocast_enabled(encoder.device.type)
-                loss = _loss(
+                loss = parser_loss(
                     network, *train.batch(indices, torch.bfloat16 if halved else torch.float32), gold
                 )
             descent.step(loss, done / epochs)
@@ -111,7 +108,13 @@ def train_reference(
     return save_network(out, replace(info, quality=quality), best)
 
 
-def _answers(sentence: Sentence, info: WeightsInfo) -> Tensor:
+def vocabularies_of(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+    names = {column: {name for one in sentences for name in getattr(one, column)} for column in COLUMNS}
+    names["labels"].add(ROOT_LABEL)
+    return {column: sorted(names[column]) for column in COLUMNS}
+
+
+def answers_of(sentence: Sentence, info: WeightsInfo) -> Tensor:
     """(words, 4): the head, then the index in each of COLUMNS."""
     columns = [
         [info.vocabularies[name].index(entry) for entry in getattr(sentence, name)] for name in COLUMNS
@@ -119,7 +122,7 @@ def _answers(sentence: Sentence, info: WeightsInfo) -> Tensor:
     return torch.vstack([head_places(sentence.heads), torch.tensor(columns)]).T
 
 
-def _loss(network: ReferenceNetwork, features: Tensor, lengths: list[int], gold: Tensor) -> Tensor:
+def parser_loss(network: ReferenceNetwork, features: Tensor, lengths: list[int], gold: Tensor) -> Tensor:
     counts = torch.tensor(lengths, device=gold.device)
     real = torch.arange(gold.shape[1], device=gold.device) < counts[:, None]
     states, upos, xpos = network(features, counts)

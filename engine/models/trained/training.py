@@ -110,8 +110,11 @@ class Descent:
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
     def step(self, loss: Tensor, fraction_done: float) -> None:
+        self.step_at(loss, min(fraction_done / WARM_UP, (1 - fraction_done) / (1 - WARM_UP)))
+
+    def step_at(self, loss: Tensor, share_of_rate: float) -> None:
         for group in self.optimizer.param_groups:
-            group["lr"] = self._rate * min(fraction_done / WARM_UP, (1 - fraction_done) / (1 - WARM_UP))
+            group["lr"] = self._rate * share_of_rate
         self.optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(self._weights, 1.0)

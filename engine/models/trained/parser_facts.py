@@ -1,0 +1,60 @@
+"""What a parser's weights file says of the parser: how good it is in a language, and what it has seen."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+from statistics import mean
+
+from engine.models.spec import ModelSpec
+from engine.models.trained.weights_file import WeightsInfo, read_info
+from engine.treebank.normalize import one_line
+from engine.treebank.sentence import Sentence, Treebank
+from engine.treebank.typed import languages
+
+_FINGERPRINTS = 3  # for each treebank; one would miss a release that had changed that sentence
+
+
+def held_out_uuas(info: WeightsInfo, measure: str = "uuas") -> dict[str, float]:
+    """By treebank. `typed_uuas` is the same with contractions left as they are typed."""
+    names = info.settings.get("treebanks", {})
+    return {name: info.quality[key] for name in names if (key := f"{measure}/{name}") in info.quality}
+
+
+def accuracy_note(spec: ModelSpec, language: str) -> str:
+    """Empty for a parser that has no figures by language."""
+    info = _info(spec)
+    if not info or not (figures := held_out_uuas(info)):
+        return ""
+    name = languages().get(language, "this language")
+    if own := [
+        uuas for treebank, uuas in figures.items() if info.settings["treebanks"][treebank] == language
+    ]:
+        return f"On {name} sentences that it had not seen, it found {mean(own):.0%} of the linguists' arcs."
+    return "It was not trained on this language, so its accuracy is not known."
+
+
+@lru_cache(maxsize=64)
+def seen_note(spec: ModelSpec, treebank: Treebank) -> str:
+    """A warning if the parser learnt from these sentences, whatever their file is called; else empty."""
+    info = _info(spec)
+    seen = set(info.settings.get("fingerprints", ())) if info else set()
+    if not seen or seen.isdisjoint(map(_fingerprint, treebank.sentences)):
+        return ""
+    return (
+        f"{spec.title} was trained on sentences of {treebank.name}, "
+        "so its score here is too high, and no ceiling for the other models."
+    )
+
+
+def fingerprints(sentences: Sequence[Sentence]) -> list[str]:
+    """Of the longest sentences, which no other treebank has by chance."""
+    return [_fingerprint(sentence) for sentence in sorted(sentences, key=len)[-_FINGERPRINTS:]]
+
+
+def _fingerprint(sentence: Sentence) -> str:
+    return hashlib.sha256(one_line(sentence.text).replace(" ", "").encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=16)
+def _info(spec: ModelSpec) -> WeightsInfo | None:
+    return read_info(spec.weights) if spec.is_parser and spec.weights else None
