@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.server import VisitorsOnly, lifespan
+from ui.server import BrowserCookie, VisitorsOnly, lifespan
 from ui.shell import run_page, show_fault
 
 
@@ -11,4 +11,5 @@ def main() -> None:
     run_page()
 
 
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(VisitorsOnly)], on_script_error=show_fault)
+middleware = [Middleware(VisitorsOnly), Middleware(BrowserCookie)]
+app = st.App(main, lifespan=lifespan, middleware=middleware, on_script_error=show_fault)

@@ -1,4 +1,4 @@
-"""Where the dashboard's files, the shipped assets and the cache are."""
+"""Where the dashboard's files, the shipped assets, the cache and the uploads are."""
 
 import os
 from pathlib import Path
@@ -17,3 +17,15 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("CPMI_CACHE"):
         return Path(chosen).expanduser()
     return APP_ROOT / "cache" if IN_CHECKOUT else platformdirs.user_cache_path("cpmi-explorer")
+
+
+def library_folder() -> Path:
+    """`CPMI_LIBRARY`, else `library/` in `CPMI_CACHE` if that is set, else in the user's data folder.
+
+    Whoever sets `CPMI_CACHE` has said where the program may write. The usual cache folder would not do,
+    because systems clean it out.
+    """
+    if chosen := os.environ.get("CPMI_LIBRARY"):
+        return Path(chosen).expanduser()
+    parent = cache_folder() if os.environ.get("CPMI_CACHE") else platformdirs.user_data_path("cpmi-explorer")
+    return parent / "library"

@@ -10,7 +10,7 @@ from ui.corpus.display import show_tabs
 from ui.corpus.own_data import collect_parsed_text, own_data_menu
 from ui.corpus.settings import treebank_control
 from ui.schemes import parser_study, rules
-from ui.treebanks import is_at_hand, offer_download, open_treebank
+from ui.treebanks import needs_download, offer_download, open_treebank
 
 collect_parsed_text()
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     with st.container(width=200):
         own_data_menu()
 
-if is_at_hand(name):
+if not needs_download(name):
     treebank = open_treebank(name)
     models = ("distilbert", "bert-base", "distilgpt2") if name == DEMO else ("distilbert",)
     tabs: dict[str, Callable[[], None]] = {

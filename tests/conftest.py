@@ -21,8 +21,9 @@ def shared():
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    """No test reads or writes the user's cache or treebanks."""
+    """No test reads or writes the user's cache, uploads or treebanks."""
     monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("CPMI_LIBRARY", raising=False)  # which puts the library inside that cache
     monkeypatch.delenv("CPMI_TREEBANKS", raising=False)
     return tmp_path / "cache"
 

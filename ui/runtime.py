@@ -8,13 +8,19 @@ import streamlit as st
 
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
+from engine.paths import library_folder
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Priority, Worker
 from engine.server.admission import Admission
+from engine.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
 from engine.server.policy import Policy, policy_for
+from engine.server.uploads import uploaded_model
 from engine.server.warm_up import load_models
 
 WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
+BROWSER_COOKIE = "cpmi_browser"
+_classroom = ClassroomLibraries()
+_disk_library = cache(DiskLibrary)
 
 
 @cache
@@ -40,10 +46,17 @@ def visitor() -> str:
     return st.session_state.setdefault("_visitor", uuid.uuid4().hex)
 
 
+def library() -> Library:
+    """This visitor's uploads. In a classroom a cookie tells whose they are, so no link can pass them on."""
+    if policy().has_one_user:
+        return _disk_library(library_folder())
+    return _classroom.of(st.context.cookies.get(BROWSER_COOKIE) or visitor())
+
+
 def open_model(name: str) -> ModelSpec:
     """The one way from a visitor's model name to a model."""
     policy().check_model(name)
-    return resolve_model(name)
+    return uploaded_model(library(), name) if named_file(name) else resolve_model(name)
 
 
 @st.cache_resource(show_spinner=False)

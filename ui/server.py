@@ -1,5 +1,6 @@
 """Around Streamlit's server, however it was started: no outside calls, and a classroom's limits."""
 
+import secrets
 import sys
 import threading
 import webbrowser
@@ -7,13 +8,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config, net_util
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from engine.server.addresses import addresses
 from engine.server.policy import Policy, announcement
-from ui.runtime import policy, warm_up
+from ui.runtime import BROWSER_COOKIE, policy, warm_up
 
 BROWSER_DELAY_S = 0.3
 # Streamlit hides its developer menu from visitors, but would still obey these commands of it.
@@ -65,3 +68,23 @@ class VisitorsOnly:
 
         is_guarded = scope["type"] == "websocket" and not policy().may_command_server
         await self._app(scope, allowed if is_guarded else receive, send)
+
+
+class BrowserCookie:
+    """Middleware that gives each browser of a classroom a random name, by which it finds its uploads."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # Only with the page itself: a proxy may hand one copy of a script to the whole room.
+                if headers.get("content-type", "").startswith("text/html") or message["status"] == 304:
+                    name = secrets.token_urlsafe()
+                    headers.append("set-cookie", f"{BROWSER_COOKIE}={name}; Path=/; HttpOnly; SameSite=Lax")
+            await send(message)
+
+        is_new = scope["type"] == "http" and BROWSER_COOKIE not in HTTPConnection(scope).cookies
+        await self._app(scope, receive, with_cookie if is_new and not policy().has_one_user else send)

@@ -1,5 +1,6 @@
-"""The treebanks that a visitor can open. Uploads live in their own session, so nobody else sees them."""
+"""The treebanks that a visitor can open, by the names that links give them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,17 +9,19 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.progress import Progress, silent
+from engine.server.library import Upload, named_file
+from engine.server.uploads import TREEBANK, add_parsed_text, uploaded_treebank
 from engine.treebank.load import DEMO, Listing, list_treebanks, load_treebank
 from engine.treebank.reader import read_bytes, read_treebank
 from engine.treebank.sentence import Treebank
-from ui.runtime import policy
+from ui.runtime import library, policy
 
-MAX_UPLOADS = 5
 CLASS_EXAMPLES = "Class examples"
+SEARCHED_UPLOAD_BYTES = 10**6  # a larger one is read only when it is chosen
 
 
-def uploads() -> dict[str, Treebank]:
-    return st.session_state.setdefault("_uploads", {})
+def upload_named(name: str) -> Upload | None:
+    return library().find(TREEBANK, name)
 
 
 @cache
@@ -30,18 +33,17 @@ def class_examples() -> dict[str, Treebank]:
 
 
 def own_treebanks() -> dict[str, Treebank]:
-    """The teacher's and this visitor's."""
-    return class_examples() | uploads()
+    """The teacher's, and this visitor's small ones."""
+    own = dict(class_examples())
+    for upload in library().uploads(TREEBANK):
+        if upload.size <= SEARCHED_UPLOAD_BYTES:
+            with suppress(CpmiError):  # whoever chooses it will be told
+                own[upload.name] = uploaded_treebank(library(), upload.name)
+    return own
 
 
 def add_upload(treebank: Treebank) -> str:
-    """Keep it for this visitor, and return the name that opens it."""
-    name = f"{treebank.name} (yours)"
-    uploads().pop(name, None)
-    uploads()[name] = replace(treebank, name=name)
-    for old in list(uploads())[:-MAX_UPLOADS]:
-        del uploads()[old]
-    return name
+    return add_parsed_text(library(), treebank).name
 
 
 def read_upload(data: bytes, file_name: str, encoding: str | None = None) -> Treebank:
@@ -55,27 +57,45 @@ def listings() -> dict[str, Listing]:
 
 
 def treebank_names() -> list[str]:
-    return list(dict.fromkeys((DEMO, *own_treebanks(), *listings())))
+    uploads = (upload.name for upload in library().uploads(TREEBANK))
+    return list(dict.fromkeys((DEMO, *class_examples(), *uploads, *listings())))
 
 
 def treebank_title(name: str) -> str:
-    return "Demo (model-labelled)" if name == DEMO else name
+    if name == DEMO:
+        return "Demo (model-labelled)"
+    if name in class_examples() or name in listings():
+        return name
+    upload = upload_named(name)
+    return upload.title if upload else f"{named_file(name) or name} (missing)"
+
+
+def link_name(treebank: Treebank) -> str:
+    """What opens it again."""
+    upload = upload_named(treebank.name)
+    return upload.name if upload else treebank.name
 
 
 def is_at_hand(name: str) -> bool:
-    """Whether opening it needs no download."""
-    return name in own_treebanks() or (name in listings() and listings()[name].on_disk)
+    """Whether it is on this machine."""
+    if name in listings():
+        return listings()[name].on_disk
+    return name in class_examples() or bool(upload_named(name))
+
+
+def needs_download(name: str) -> bool:
+    return name in listings() and not listings()[name].on_disk
 
 
 def open_treebank(name: str) -> Treebank:
     """Only names on offer, never a path. It does not download: see `offer_download`."""
-    if name in own_treebanks():
-        return own_treebanks()[name]
-    if name not in listings():
-        raise CpmiError(
-            f"There is no treebank called {name!r} here. An upload lasts only as long as its tab."
-        )
-    return _shared(name)
+    if name in class_examples():
+        return class_examples()[name]
+    if name in listings():
+        return _shared(name)
+    if named_file(name) or upload_named(name):
+        return uploaded_treebank(library(), name)
+    raise CpmiError(f"There is no treebank called {name!r} here. Choose another, or upload it.")
 
 
 def opened_treebanks() -> list[Treebank]:

@@ -1,12 +1,14 @@
 """What the worker takes on for a visitor, what it asks about first, and what it refuses."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from engine.corpus.study import Survey
 from engine.errors import CpmiError
 from engine.models import hub
 from engine.models.pool import ModelPool
+from engine.progress import Progress
 from engine.scoring.cost import download_seconds
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
@@ -52,21 +54,51 @@ class Admission:
             return Ticket(known, refusal=str(error))
         return Ticket(known, job)
 
-    def start_run(self, name: Hashable, requests: Sequence[Request], title: str, visitor: str) -> Job:
-        """A corpus run belongs to the server, so it outlasts a page and its tab."""
+    def start_run(
+        self,
+        name: Hashable,
+        requests: Sequence[Request],
+        title: str,
+        visitor: str,
+        finish: Callable[[], object] = lambda: None,
+    ) -> Job:
+        """A corpus run belongs to the server, so it outlasts its tab. One of the same name is joined.
+
+        `finish` is called once all is scored, and gives the job's result.
+        """
         if not self.policy.may_run_corpora:
             raise CpmiError(NO_CORPUS_RUNS)
         if ended := self.find_run(name):
             self.worker.forget(ended)
-        work, seconds = partial(self.service.corpus_steps, requests), corpus_seconds(self.service, requests)
+
+        def work(progress: Progress) -> Iterator[object]:
+            yield from self.service.corpus_steps(requests, progress)
+            yield finish()
+
+        seconds = corpus_seconds(self.service, requests)
         return self.worker.submit(RunKey(name), work, visitor, Priority.CORPUS, seconds, title)
 
     def find_run(self, name: Hashable) -> Job | None:
         return self.worker.find(RunKey(name))
 
     def active_runs(self) -> list[Job]:
-        """Ask before looking scores up: a run that ends in between would otherwise leave the page stale."""
-        return [job for job in self.worker.queue() if isinstance(job.key, RunKey)]
+        """Ask before looking scores up: a run that ends in between would otherwise leave the page stale.
+
+        A run's title names an upload and anyone who sees it can cancel it, so a shared server shows none.
+        """
+        runs = self.worker.queue() if self.policy.has_one_user else []
+        return [job for job in runs if isinstance(job.key, RunKey)]
+
+
+def run_name(surveys: Iterable[Survey]) -> Hashable:
+    """The tables that a run ends with. The file's name, the models' order and a scheme make no difference."""
+    return frozenset(
+        request.key
+        for survey in surveys
+        for each in survey.coverage
+        if each.ledger.spec.runs_model
+        for request in (*each.pending.values(), *(each.ledger.scores[index].request for index in each.scored))
+    )
 
 
 def job_key(request: Request) -> Hashable:

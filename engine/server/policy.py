@@ -32,6 +32,7 @@ class Policy:
     may_name_models: bool = True  # any Hugging Face id, folder, file, score or spaCy pipeline
     may_see_paths: bool = True
     may_command_server: bool = True  # as Streamlit's developer menu does
+    has_one_user: bool = True  # so uploads are kept on disk, and every browser sees them and the runs
     draws_provisional_trees: bool = True
     prepares_at_start: bool = False  # downloads and loads its models before the first visitor comes
     shows_invitation: bool = False  # its address and limits, in the lesson
@@ -87,6 +88,7 @@ CLASSROOM = Policy(
     may_name_models=False,
     may_see_paths=False,
     may_command_server=False,
+    has_one_user=False,
     draws_provisional_trees=False,
     prepares_at_start=True,
     shows_invitation=True,

@@ -30,7 +30,7 @@ def free_port():
 
 @contextmanager
 def running_server(folder, *flags, command=(CPMI,), **environment):
-    """Yields the address and the process. Its cache and its log are in `folder`."""
+    """Yields the address and the process. Its cache, its uploads and its log are in `folder`."""
     port, log = free_port(), Path(folder) / "server.log"
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("CPMI_", "_CPMI_"))

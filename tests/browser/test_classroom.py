@@ -14,6 +14,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from engine.sentence.edit import to_link
 from engine.treebank.load import DEMO_FILE
 from engine.treebank.writer import to_conllu
+from tests.browser.corpus_pages import see
 from tests.browser.server import running_server
 from tests.browser.visitor import visiting
 from tests.support import REPOSITORY, sentence
@@ -99,7 +100,7 @@ def test_a_link_past_a_limit_is_refused(room, query, refusal):
         ("", {"source": "UD_English-PUD"}),
         ("", {"context": "17"}),
         ("", {"tab": "models", "with": "mbert"}),
-        ("corpus", {"treebank": str(DEMO_FILE), "second_gold": str(DEMO_FILE), "corpus_models": "mbert"}),
+        ("corpus", {"corpus_models": "mbert"}),
         ("models", {"compared": "some/model"}),
         ("languages", {"language_model": "some/model"}),
     ],
@@ -107,6 +108,12 @@ def test_a_link_past_a_limit_is_refused(room, query, refusal):
 def test_a_value_that_is_not_on_offer_gives_way_to_the_default(room, page, query):
     kept = visit(room, page, **query).settings
     assert [key for key, value in query.items() if key != "tab" and value in kept.get(key, ())] == []
+
+
+@pytest.mark.parametrize(("page", "key"), [("corpus", "treebank"), ("corpus", "second_gold")])
+def test_a_path_in_a_link_is_not_opened(room, page, key):
+    visitor = visit(room, page, **{key: str(DEMO_FILE)})
+    assert "no treebank called" in visitor.errors[0] and not visitor.shows("120 sentences")
 
 
 @pytest.mark.parametrize(
@@ -159,3 +166,21 @@ def test_the_class_sees_the_teachers_file_and_nobody_sees_an_upload(room, page):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Explore").click()
     expect(page.get_by_text("from mine.conllu (yours)")).to_be_visible()
+
+
+def test_an_upload_survives_a_reload_and_stays_with_its_browser(room, page, browser):
+    data = to_conllu([sentence("Zanzibar sleeps soundly", "2 0 2")]).encode()
+    page.goto(f"{room.address}/corpus?corpus_models=adjacent")
+    page.get_by_role("button", name="Use your own data").click()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "ann.conllu", "mimeType": "text/plain", "buffer": data}
+    )
+    page.wait_for_url(re.compile("treebank=ann"))
+    page.reload()
+    see(page, "ann.conllu (yours): 1 sentence,")
+    with browser.new_context() as other_browser:
+        other = other_browser.new_page()
+        other.goto(page.url)
+        see(other, "ann.conllu is not among your uploads")
+        assert "UUAS" not in other.inner_text("body") and "(yours)" not in other.inner_text("body")
+    assert not (room.folder / "cache" / "library").exists()

@@ -81,6 +81,20 @@ def test_uploads_that_are_refused_or_lack_something_are_explained(page, server):
     see(page, "an arc needs two words")
 
 
+def test_an_upload_is_kept_until_it_is_removed_and_then_nothing_stands_in_for_it(page, server):
+    page.goto(f"{server}/corpus?corpus_models=adjacent")
+    upload(page, conllu("kept.conllu", sentence("a b c", "3 3 0")))
+    page.wait_for_url(re.compile("treebank=kept"))
+    page.reload()
+    see(page, "kept.conllu (yours): 1 sentence,")
+    page.get_by_role("button", name="Use your own data").click()
+    open_tab(page, "Your uploads")
+    row = page.locator("[class*=st-key-upload-]", has_text="kept.conllu")
+    row.get_by_role("button", name="Remove").click()
+    see(page, "kept.conllu is not among your uploads")
+    expect(page.get_by_role("button", name="CSV")).to_have_count(0)
+
+
 def test_raw_text_is_parsed_and_marked_so(page, server):
     page.goto(f"{server}/corpus")
     page.get_by_role("button", name="Use your own data").click()
@@ -89,6 +103,8 @@ def test_raw_text_is_parsed_and_marked_so(page, server):
         " ".join(s.text for s in load_treebank("demo").sentences[:2])
     )
     page.get_by_role("button", name="Parse it").click()
+    page.wait_for_url(re.compile("treebank=text"))
+    page.reload()
     see(page, re.compile(r"2 sentences, \d+ reference arcs \(predicted\)"))
 
 
@@ -132,7 +148,8 @@ def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path):
         page.goto(
             f"{address}/corpus?treebank={file}&second_gold={file}&corpus_models=mbert&corpus_models=distilbert"
         )
-        see(page, "demo: 120 sentences")
+        see(page, "There is no treebank called")
+        page.goto(f"{address}/corpus?corpus_models=mbert&corpus_models=distilbert")
         expect(page.locator(".scores")).to_contain_text("DistilBERT")
         expect(page.locator(".scores")).not_to_contain_text("Multilingual")
         page.get_by_role("button", name="Use your own data").click()

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -29,9 +31,11 @@ def test_imported_matrices_join_on_the_sentences_that_all_have_scored(page, serv
     upload(page, tmp_path / "wrong.npz", "Matrices")
     see(page, "sentence demo-001: the matrix is 3×3, but the sentence has 10 words")
     upload(page, tmp_path / "<b>mine.npz", "Matrices")
+    page.wait_for_url(re.compile("mine.npz"))
+    page.reload()
     see(page, "1 of 120 sentences")
     see(page, "DistilBERT − <b>mine")
     page.keyboard.press("Escape")
     settle(page)
-    page.get_by_role("button", name="Remove <b>mine.npz").click()
+    page.get_by_role("button", name="Leave out <b>mine.npz").click()
     see(page, "demo: 120 sentences")

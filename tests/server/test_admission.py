@@ -1,15 +1,19 @@
+import threading
 from dataclasses import replace
 
 import pytest
 
+from engine.corpus.study import Analyst, Study
 from engine.models import hub
 from engine.models.resolve import resolve_model
-from engine.scoring.request import Request
+from engine.scoring.request import Request, Settings
 from engine.scoring.worker import Job, Priority, Worker
-from engine.server.admission import Admission, job_key
+from engine.server.admission import Admission, RunKey, job_key, run_name
 from engine.server.estimates import run_status
 from engine.server.policy import CLASSROOM, Policy
+from engine.treebank.sentence import Treebank
 from engine.treebank.typed import from_words
+from tests.support import sentence
 
 
 @pytest.fixture
@@ -43,3 +47,25 @@ def test_a_runs_time_left_comes_from_its_own_work_and_not_from_a_download():
     job.step()
     job.seconds_run = 10
     assert "90%, about 60 s left" in seen[0] and "25%, about 30 s left" in run_status(Worker(), job)
+
+
+def test_an_equal_run_is_joined_whatever_its_file_is_called():
+    admission, gate = Admission(Policy()), threading.Event()
+    models = (resolve_model("distilbert"), resolve_model("bert-base"))
+
+    def start(name, models, seed, words="a b"):
+        study = Study(Treebank(name, (sentence(words, "2 0"),)), models, settings=Settings(seed=seed))
+        work = run_name([Analyst(admission.service).survey(study)])
+        return admission.start_run(work, [], name, name, lambda: gate.wait(20))
+
+    first = start("mine", models, 0)
+    assert start("copy", models[::-1], 7) is first and start("mine", models, 0, "a c") is not first
+    assert len(admission.active_runs()) == 2
+    gate.set()
+
+
+def test_a_classroom_shows_no_run():
+    admission, gate = Admission(CLASSROOM), threading.Event()
+    admission.worker.submit(RunKey("Ann's"), lambda _: iter([gate.wait(20)]), "Ann", Priority.CORPUS)
+    assert admission.worker.queue() and not admission.active_runs()
+    gate.set()

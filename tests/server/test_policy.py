@@ -26,7 +26,9 @@ from engine.server import policy as classroom
 from engine.server.addresses import addresses
 from engine.server.admission import Admission
 from engine.server.estimates import sentence_status
+from engine.server.library import ClassroomLibraries
 from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, announcement, policy_for
+from engine.server.uploads import add_treebank, uploaded_treebank
 from engine.server.warm_up import fetch_models
 from engine.treebank.load import DEMO_FILE
 from tests.support import INPUTS, REPOSITORY
@@ -163,11 +165,13 @@ def test_no_corpus_run_and_no_treebank_by_path_or_download():
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
 def test_the_upload_limit_counts_unpacked_bytes(pack):
-    replace(CLASSROOM, max_upload_mb=1).hand_over()
+    policy, library = replace(CLASSROOM, max_upload_mb=1), ClassroomLibraries().of("Ann")
     data = DEMO_FILE.read_bytes()
-    assert len(treebanks.read_upload(pack(data), "small")) == 120
+    small = add_treebank(library, policy, "small", pack(data))
+    assert len(uploaded_treebank(library, small.name)) == 120
     with pytest.raises(CpmiError, match=r"limit .* 1 MB"):
-        treebanks.read_upload(pack(data * (10**6 // len(data) + 1)), "large")
+        add_treebank(library, policy, "large", pack(data * (10**6 // len(data) + 1)))
+    assert library.uploads() == [small]
 
 
 def test_messages_lose_the_servers_folders(monkeypatch):

@@ -16,8 +16,9 @@ from engine.models.spec import ModelSpec
 from engine.replication.languages import CREDIT, treebank_name
 from engine.scoring.worker import Job
 from engine.sentence.trees import diagram_of
+from engine.server.admission import run_name
 from ui.corpus.downloads import download
-from ui.corpus.page import analyst, reproduction, run_name
+from ui.corpus.page import analyst, reproduction
 from ui.corpus.runs import offer_run
 from ui.corpus.sentences import sentence_card
 from ui.diagram import show_diagram
@@ -84,7 +85,7 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Sentences scored:** {scored:,} of {chosen:,}", width="stretch")
-            offer_run(tuple(run_name(survey.study) for survey in surveys.values()), pending, title, runs)
+            offer_run(run_name(surveys.values()), pending, title, runs)
 
 
 def export_menu(view: Exhibit, surveys: Mapping[str, Survey]) -> None:

@@ -9,10 +9,11 @@ from engine.analyses.outputs import report
 from engine.analyses.summary import describe
 from engine.corpus.comparison import Comparison
 from engine.corpus.reproduce import command_line
-from engine.corpus.study import Analyst, Study, Survey, left_out_note
+from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
+from engine.server.admission import run_name
 from engine.server.estimates import corpus_seconds
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
@@ -65,11 +66,6 @@ def open_comparison(models_key: str, default_models: Sequence[str], question: st
     return comparison
 
 
-def run_name(study: Study) -> Study:
-    """What a run depends on. Two pages, or two tabs, that agree on this share the run."""
-    return Study(study.treebank, study.models, settings=study.settings, selection=study.selection)
-
-
 def reproduction(survey: Survey) -> str:
     """Uploads go by their file names. With sentences still to score, the line runs no model either."""
     study = survey.study
@@ -89,7 +85,7 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
         counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
-        offer_run(run_name(survey.study), pending, survey.study.treebank.name, runs)
+        offer_run(run_name([survey]), pending, survey.study.treebank.name, runs)
 
 
 def _show_summary(survey: Survey, comparison: Comparison) -> None:

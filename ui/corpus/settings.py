@@ -19,7 +19,14 @@ from ui.corpus.own_data import own_data_menu
 from ui.runtime import policy
 from ui.state import kept, remembered
 from ui.text import plain
-from ui.treebanks import is_at_hand, offer_download, open_treebank, treebank_names, treebank_title
+from ui.treebanks import (
+    is_at_hand,
+    needs_download,
+    offer_download,
+    open_treebank,
+    treebank_names,
+    treebank_title,
+)
 
 SAMPLES = (0, 10, 25, 50, 100, 200, 500, 1000)
 LARGEST_SEED, WIDEST_CONTEXT = 10**9, 500
@@ -49,9 +56,9 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
         decoding, context = reading_controls(models, "corpus_context", 0)
         rules = scheme_control(SIDEBAR_WIDTH)
         second = _second_gold_control(name)
-    if not is_at_hand(name):
-        st.info(f"{plain(name)} is not on this machine yet.", icon=":material/download:")
-        offer_download(name)
+    if absent := next(filter(needs_download, (name, second)), None):
+        st.info(f"{plain(absent)} is not on this machine yet.", icon=":material/download:")
+        offer_download(absent)
         return None
     selection = Selection(
         min_words=fewest if fewest > 1 else None, max_words=most if most < MAX_WORDS else None, sample=sample
@@ -82,11 +89,9 @@ def number(label: str, key: str, default: int, valid: range, hint: str | None = 
 
 
 def treebank_control() -> str:
-    names = treebank_names()
-    wanted = st.session_state.get("treebank") or st.query_params.get("treebank", DEMO)
-    if wanted not in names:
-        st.warning(f"{plain(wanted)} is not here, so this is the demo. An upload lasts as long as its tab.")
-    name = remembered("treebank", DEMO, names)
+    """A name that is not on offer stays chosen, so that opening it can say so."""
+    name = remembered("treebank", DEMO, bool)
+    names = list(dict.fromkeys((*treebank_names(), name)))
     st.selectbox(
         "Treebank",
         names,
@@ -100,11 +105,11 @@ def treebank_control() -> str:
 def _second_gold_control(treebank: str) -> str:
     names = ["", *(name for name in treebank_names() if name not in (treebank, DEMO) and is_at_hand(name))]
     names.sort(key=lambda name: bool(name) and treebank.removeprefix("UD_") not in name)  # likely ones first
-    name = remembered("second_gold", "", names)
+    name = remembered("second_gold", "")
     st.selectbox(
         "Second gold file",
-        names,
-        format_func=lambda name: name or "None",
+        list(dict.fromkeys((*names, name))),
+        format_func=lambda name: treebank_title(name) if name else "None",
         help="Score against another file's trees over the same words, such as SUD. You can upload one.",
         **kept("second_gold"),
     )

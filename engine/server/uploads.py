@@ -1,0 +1,93 @@
+"""Treebanks and imported matrices, on their way into a library and out of it."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.errors import CpmiError
+from engine.models.families.imported import imported_table
+from engine.models.resolve import resolve_model
+from engine.models.spec import ModelSpec
+from engine.schemes.second_gold import with_trees_from
+from engine.server.library import DiskLibrary, Library, Upload
+from engine.server.policy import Policy
+from engine.treebank.reader import read_bytes
+from engine.treebank.sentence import Treebank
+from engine.treebank.writer import to_conllu
+
+TREEBANK, MATRICES = "treebank", "matrices"
+TREEBANKS_KEPT_OPEN = 48
+
+# Pages know a treebank by its identity, so it is read once.
+_opened: OrderedDict[tuple[str, str], Treebank] = OrderedDict()
+_lock = threading.Lock()
+
+
+def add_treebank(
+    library: Library,
+    policy: Policy,
+    file_name: str,
+    data: bytes,
+    encoding: str = "",
+    same_words_as: Treebank | None = None,
+) -> Upload:
+    """A file that is refused is not kept. A second gold file has the `same_words_as` the first."""
+    policy.check_upload(len(data))
+    treebank = read_bytes(data, file_name, encoding or None, policy.max_unpacked_bytes)
+    if same_words_as:
+        with_trees_from(same_words_as, treebank)
+    upload = library.add(TREEBANK, file_name, data, encoding, treebank.language)
+    _keep_open(upload, treebank)
+    return upload
+
+
+def add_parsed_text(library: Library, treebank: Treebank) -> Upload:
+    data = to_conllu(treebank.sentences).encode()
+    return library.add(TREEBANK, treebank.name, data, language=treebank.language)
+
+
+def uploaded_treebank(library: Library, name: str) -> Treebank:
+    upload = library.require(TREEBANK, name)
+    treebank = _opened.get((upload.id, upload.title))
+    if treebank is None:
+        treebank = read_bytes(library.read(upload), upload.file_name, upload.encoding or None)
+    return _keep_open(upload, treebank)
+
+
+def add_matrices(library: Library, policy: Policy, file_name: str, data: bytes, treebank: Treebank) -> Upload:
+    """They have to fit a sentence of `treebank`."""
+    policy.check_upload(len(data))
+    file_name = f"{Path(file_name).stem}.npz"
+    with TemporaryDirectory(prefix="cpmi-") as folder:
+        trial = DiskLibrary(Path(folder))
+        spec = uploaded_model(trial, trial.add(MATRICES, file_name, data).name)
+        if not [sentence for sentence in treebank.sentences if imported_table(spec, sentence)]:
+            raise CpmiError(f"{file_name} has no array named after a sentence of {treebank.name}.")
+    return library.add(MATRICES, file_name, data)
+
+
+def uploaded_model(library: Library, name: str) -> ModelSpec:
+    upload = library.require(MATRICES, name)
+    spec = resolve_model(str(library.path(upload)))
+    if upload.number > 1:  # models go by their names in a comparison
+        return replace(spec, name=upload.title, title=upload.title)
+    return replace(spec, name=upload.file_name, title=Path(upload.file_name).stem)
+
+
+def upload_of(library: Library, spec: ModelSpec) -> Upload | None:
+    """The upload that a model was opened from, if it was."""
+    uploads = library.uploads(MATRICES) if spec.is_imported else []
+    return next((each for each in uploads if library.path(each).resolve() == spec.weights), None)
+
+
+def _keep_open(upload: Upload, treebank: Treebank) -> Treebank:
+    key = upload.id, upload.title
+    with _lock:
+        if key not in _opened:
+            _opened[key] = replace(treebank, name=upload.title, language=upload.language)
+        _opened.move_to_end(key)
+        if len(_opened) > TREEBANKS_KEPT_OPEN:
+            _opened.popitem(last=False)
+        return _opened[key]
