@@ -31,8 +31,11 @@ Context = Annotated[
 ]
 Device = Annotated[str, typer.Option(help="auto, cpu, mps, cuda or cuda:N.")]
 Precision = Annotated[
-    Literal["float32", "bfloat16", "float16"],
-    typer.Option(help="16 bits can be faster, and change some arcs."),
+    Literal["float32", "int8", "bfloat16", "float16"],
+    typer.Option(
+        help="int8 is faster for BERT and its like on a CPU, with the same trees and rounded scores. "
+        "16 bits can be faster on a GPU, and change some arcs."
+    ),
 ]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Start a Dask cluster of N processes here; 1 needs no Dask.")

@@ -10,15 +10,17 @@ from engine.errors import CpmiError, TooLongError
 from engine.models.pool import ModelPool
 from engine.models.protocol import BatchingScorer, Passage, Scorer
 from engine.models.resolve import resolve_model
-from engine.models.spec import INT8
+from engine.models.spec import EXACT, INT8
 from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
-from engine.scoring.cost import Stopwatch, operations
+from engine.scoring.cost import Stopwatch, costs, operations
 from engine.scoring.request import MAX_WORDS, Request
 from engine.scoring.scores import Scores
 from engine.scoring.shared_batches import SharedBatches
 from engine.scoring.tables import merged
 from engine.treebank.sentence import WITHHELD
+
+WORTH_OFFERING = 0.85  # int8's share of the time
 
 
 class ScoreService:
@@ -27,7 +29,7 @@ class ScoreService:
     def __init__(self, cache: ScoreCache | None = None, pool: ModelPool | None = None) -> None:
         self.cache = cache or ScoreCache()
         self.pool = pool or ModelPool()
-        self.stopwatch = Stopwatch()
+        self.stopwatch = Stopwatch(lambda spec: not self.pool.int8_obstacle(spec))
         self._refused: dict[str, str] = {}
 
     def lookup(self, requests: Sequence[Request]) -> list[Scores]:
@@ -85,23 +87,33 @@ class ScoreService:
         finally:
             if scores.table is not None and scores is not known:
                 self.cache.put(request, scores.table)
-        self.stopwatch.record(request.spec, operations(request) * (1 - known.fraction_done), seconds)
+        work = operations(request) * (1 - known.fraction_done)
+        self.stopwatch.record(request.spec, scores.precision, work, seconds)
         yield scores
 
     def corpus_steps(self, requests: Sequence[Request], progress: Progress = silent) -> Iterator[None]:
         """Compute what the cache lacks, saving each sentence as it ends. It yields after every batch."""
-        costs = {request: operations(request) for request in self.unfinished(requests)}
-        waiting, counted = deque(costs), dict.fromkeys(costs, 0.0)
-        done, total = 0.0, sum(costs.values())
+        todo = self.unfinished(requests)
+        work = dict(zip(todo, costs(todo), strict=True))
+        waiting, counted = deque(work), dict.fromkeys(work, 0.0)
+        done, total = 0.0, sum(work.values())
         while waiting:
             task = f"Scoring with {waiting[0].spec.title}"
             with closing(self._next_steps(waiting, progress)) as steps:
                 for fractions in steps:
                     for request, fraction in fractions.items():
-                        done += costs[request] * (fraction - counted[request])
+                        done += work[request] * (fraction - counted[request])
                         counted[request] = fraction
                     progress(task, done, total)
                     yield
+
+    def int8_seconds(self, requests: Sequence[Request]) -> float | None:
+        """The time that these would take in int8, if that is the faster choice here."""
+        rounds = {r.spec for r in requests if r.settings.precision == EXACT and r.entries is None}
+        if all(map(self.pool.int8_obstacle, rounds)):
+            return None
+        seconds = self.stopwatch.seconds(requests, INT8)
+        return seconds if seconds < WORTH_OFFERING * self.stopwatch.seconds(requests) else None
 
     def score_corpus(self, requests: Sequence[Request], progress: Progress = silent) -> None:
         for _ in self.corpus_steps(requests, progress):
@@ -116,7 +128,7 @@ class ScoreService:
         self, request: Request, target: int, hidden: int | None, count: int = 5
     ) -> list[tuple[str, float]]:
         """The model's likeliest fillers of the target's first piece. Only for models that predict words."""
-        scorer = self.pool.scorer(request.spec, request.settings.precision)
+        scorer = self.pool.scorer(request.spec, request.exact.settings.precision)
         ask: Callable[..., list[tuple[str, float]]] | None = getattr(scorer, "guesses", None)
         return ask(request.passage, target, hidden, count) if ask else []
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.models.protocol import BatchingScorer, Draft, Passage
 from engine.scoring.cache import ScoreCache
-from engine.scoring.cost import Stopwatch, operations
+from engine.scoring.cost import Stopwatch, costs
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.tables import merged
@@ -35,24 +35,25 @@ class SharedBatches:
     def run(self) -> Iterator[dict[Request, float]]:
         """After each batch, how far its sentences have come. Closing it early keeps what was computed."""
         unsaved: set[int] = set()
-        started = time.perf_counter()
+        work, started = costs([scores.request for scores in self._scores]), time.perf_counter()
         try:
             for grown in self._scorer.advance(self._drafts):
-                work = sum(map(self._update, grown))
+                done = sum(work[at] * self._update(at) for at in grown)
                 finished = {at for at in grown if self._scores[at].complete}
                 unsaved = (unsaved | set(grown)) - finished
                 self._save(finished)
-                self._stopwatch.record(self._scores[0].spec, work, time.perf_counter() - started)
+                first = self._scores[0]
+                self._stopwatch.record(first.spec, first.precision, done, time.perf_counter() - started)
                 yield {self._scores[at].request: self._scores[at].fraction_done for at in grown}
                 started = time.perf_counter()
         finally:
             self._save(unsaved)
 
     def _update(self, at: int) -> float:
-        """Returns the operations that the new entries stand for."""
+        """Returns the share of the table that is new."""
         old = self._scores[at]
         new = self._scores[at] = Scores(old.request, merged(old.table, self._drafts[at].table()))
-        return operations(old.request) * (new.fraction_done - old.fraction_done)
+        return new.fraction_done - old.fraction_done
 
     def _save(self, places: set[int]) -> None:
         chosen = (self._scores[at] for at in places)

@@ -8,12 +8,9 @@ from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Job, State, Worker
 
-TIMED_REQUESTS = 300
-
 
 def corpus_seconds(service: ScoreService, requests: Sequence[Request]) -> float:
-    timed = requests[:: len(requests) // TIMED_REQUESTS + 1]
-    return service.stopwatch.seconds(timed) * len(requests) / max(len(timed), 1)
+    return service.stopwatch.seconds(requests)
 
 
 def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:

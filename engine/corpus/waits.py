@@ -1,0 +1,49 @@
+"""How long a study will take, and the quicker ways to an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.corpus.study import Survey
+from engine.scoring.cost import duration
+from engine.scoring.request import Request
+from engine.scoring.service import ScoreService
+
+LONG_WAIT_S = 3600
+SAMPLE_WAIT_S = 20 * 60
+SAMPLE_SIZES = (1, 2, 3, 5, 10, 25, 50, 100, 200, 500, 1000)
+
+
+@dataclass(frozen=True)
+class Sample:
+    size: int  # sentences of each treebank
+    seconds: float
+
+
+def quick_sample(service: ScoreService, surveys: Sequence[Survey], seconds: float) -> Sample | None:
+    """For a wait of hours or more, the largest sample that takes minutes."""
+    found = None
+    for size in SAMPLE_SIZES if seconds > LONG_WAIT_S else ():
+        sample = Sample(size, sum(service.stopwatch.seconds(_pending(survey, size)) for survey in surveys))
+        if sample.seconds > SAMPLE_WAIT_S:
+            break
+        found = sample
+    return found
+
+
+def wait_note(service: ScoreService, survey: Survey, longer_than: float = 120) -> str:
+    """For the command line: the wait if it is worth a word, with the options that shorten it."""
+    seconds = service.stopwatch.seconds(survey.pending)
+    if seconds <= longer_than:
+        return ""
+    notes = [f"Scoring will take {duration(seconds)}."]
+    if faster := service.int8_seconds(survey.pending):
+        notes.append(f"With --precision int8: {duration(faster)}.")
+    if sample := quick_sample(service, [survey], seconds):
+        notes.append(f"With --sample {sample.size}: {duration(sample.seconds)}.")
+    return " ".join(notes)
+
+
+def _pending(survey: Survey, size: int) -> list[Request]:
+    study = survey.study
+    drawn = replace(study.selection, sample=size).indices(study.treebank, study.settings.seed)
+    return [each.pending[index] for each in survey.coverage for index in drawn if index in each.pending]
