@@ -28,7 +28,7 @@ def mismatch(choice: Choice, scores: Scores) -> Mismatch | None:
     unknown = set(scores.table.unknown if scores.table else ()) & set(sentence.scored)
     mostly_unknown = 2 * len(unknown) > len(sentence.scored)
     model = spec.name
-    if found not in (None, "en") and spec.languages == "English":
+    if found and not spec.reads(found):
         model = MULTILINGUAL_MODEL
     elif mostly_unknown and not found and not spec.name.startswith(MULTILINGUAL_MODEL):
         # Word2Vec and the LSTMs have small vocabularies; a transformer fails only at another script.
