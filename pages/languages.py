@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from engine.corpus.fairness import bias_of
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
 from engine.replication.language_chart import language_exhibit
@@ -39,14 +40,18 @@ def study_of(language: str) -> Study:
 def all_languages() -> None:
     progress, meanwhile = st.container(), st.empty()
     if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
-        meanwhile.plotly_chart(language_exhibit({}, spec, decoding).figure, config={"displayModeBar": False})
+        meanwhile.plotly_chart(
+            language_exhibit({}, spec, decoding, {}).figure, config={"displayModeBar": False}
+        )
     with progress:
         surveys = languages.survey_all(here, study_of)
     meanwhile.empty()
     st.session_state["_languages_read"] = True
     languages.offer_scoring(surveys, runs, "The PUD treebanks")
     comparisons = {name: analyst().compare(survey) for name, survey in surveys.items() if survey.shared}
-    exhibit = language_exhibit(comparisons, spec, decoding)
+    biases = {name: bias for name, survey in surveys.items() if (bias := bias_of(survey))}
+    exhibit = language_exhibit(comparisons, spec, decoding, biases)
+    languages.offer_fair_sample(biases)
     show_exhibit(exhibit)
     st.caption(CREDIT)
     with top:

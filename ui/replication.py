@@ -1,5 +1,6 @@
 """The tabs of the Replication page."""
 
+import pandas as pd
 import streamlit as st
 
 from engine.glossary import GLOSSARY
@@ -26,7 +27,9 @@ def same_data_tab() -> None:
         help="\n\n".join(GLOSSARY[term] for term in ("Decoder", "Symmetrise", "Absolute value")),
     )
     title = "Multilingual BERT on English PUD: correct arcs of 17,725"
-    show_whole_table(title, "pud_decodings", tables.decoding_table())
+    table = tables.decoding_table()
+    _explain_statuses(table)
+    show_whole_table(title, "pud_decodings", table)
     st.markdown("This gives the first row:")
     st.code(tables.PUD_COMMAND, "bash", wrap_lines=True)
 
@@ -39,6 +42,7 @@ def english_tab() -> None:
         help=GLOSSARY["UUAS"],
     )
     table = tables.english_tables()
+    _explain_statuses(table)
     for number, title in _TABLES.items():
         rows = table[table["table"] == number].drop(columns=["table", "data"])
         show_whole_table(title, f"hoover_table_{number}", charts.titled(rows))
@@ -63,10 +67,19 @@ def breakdown_tab() -> None:
 
 
 def language_tab() -> None:
-    show_whole_table("UUAS in each language", "pud_languages", charts.titled(tables.language_table()))
+    table = charts.titled(tables.language_table())
+    _explain_statuses(table)
+    show_whole_table("UUAS in each language", "pud_languages", table)
     st.caption(plain(languages.CREDIT))
 
 
 def parser_tab() -> None:
-    show_whole_table("Which annotation scheme a parser learns better", "parser_study", tables.parser_table())
+    table = tables.parser_table()
+    _explain_statuses(table)
+    show_whole_table("Which annotation scheme a parser learns better", "parser_study", table)
     st.caption(f"Published figures: {plain(published()['source'])}. The Schemes page has the whole study.")
+
+
+def _explain_statuses(table: pd.DataFrame) -> None:
+    used = (status for status in tables.STATUSES if status in set(table["status"]))
+    st.caption("  \n".join(f"Status **{status}**: {tables.STATUSES[status]}" for status in used))

@@ -30,7 +30,7 @@ def jaccard(comparison: Comparison) -> pd.DataFrame:
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
     cells = pd.concat([table, table.rename(columns={"model": "other", "other": "model"})], ignore_index=True)
     rows, columns = (cells[side].map(legend.title) for side in ("model", "other"))
-    return Chart(charts.heatmap(cells, rows, columns, "jaccard", legend), cells[["model", "other"]])
+    return Chart(charts.heatmap(cells, rows, columns, "jaccard", legend, digits=2), cells[["model", "other"]])
 
 
 ANALYSIS = Analysis(

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.analyses.accuracy import accuracy
 from engine.corpus.comparison import Comparison
+from engine.corpus.fairness import bias_of
 from engine.corpus.study import Survey
 from engine.export.tables import records
 from engine.treebank.sentence import Origin
@@ -15,11 +16,13 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
     rows = {row["model"]: row for row in records(accuracy(comparison))}
     return {
         "treebank": study.treebank.name,
+        "split": study.treebank.split,
         "trees": comparison.corpus.treebank.origin,
         "rewritten": comparison.corpus.treebank.is_rewritten,
         "scheme": study.scheme.names,
         "decoding": asdict(study.decoding),
         "left_out": survey.left_out,
+        "is_fair_sample": bias_of(survey) is None,
         "normalized": study.treebank.normalized,
         "unknown_words": survey.unknown_shares,
         "results": [rows[spec.name] for spec in study.models],
@@ -33,10 +36,11 @@ def describe(survey: Survey, comparison: Comparison) -> str:
     origin = "" if treebank.provenance == Origin.GOLD else f" ({treebank.provenance})"
     share = "" if len(comparison) == len(treebank) else f" of {len(treebank):,}"
     parts = [
-        f"{treebank.name}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",
+        f"{treebank.title}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",
         f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
         *(["words normalised"] if study.treebank.normalized else []),
+        *([f"one sentence in {study.selection.every}"] if study.selection.every else []),
         f"decoding {study.decoding}",
         *([f"context {study.settings.context}"] if study.settings.context else []),
     ]

@@ -3,7 +3,8 @@
 import shlex
 from dataclasses import asdict
 
-from engine.corpus.study import Study
+from engine.corpus.fairness import bias_of
+from engine.corpus.study import Study, Survey
 from engine.scoring.request import DEFAULT_SETTINGS
 from engine.trees.decoding import DEFAULT_DECODING
 
@@ -23,6 +24,16 @@ def command_line(study: Study, source: str, encoding: str | None = None, cached:
     words += [word for name, value in options if value is not None for word in (f"--{name}", str(value))]
     flags = {"--abs": study.decoding.absolute, "--normalize": study.treebank.normalized, "--cached": cached}
     return shlex.join(words + [flag for flag, given in flags.items() if given])
+
+
+def bias_warning(survey: Survey) -> str:
+    """For the terminal and the report: that the sentences are no fair sample, and the flag for a fair one."""
+    bias = bias_of(survey)
+    if bias is None or bias.fair is None:
+        return bias.note if bias else ""
+    changed = _changed(bias.fair, survey.study.selection, "sample", "every")
+    flags = " ".join(f"--{name} {value}" for name, value in changed if value)
+    return f"{bias.note} {flags}{'' if bias.is_fair_scored else ' without --cached'} gives {bias.offer}."
 
 
 def _changed(chosen: object, default: object, *names: str) -> list[tuple[str, object]]:

@@ -22,9 +22,10 @@ class Selection:
     max_words: int | None = None
     limit: int | None = None
     sample: int | None = None
+    every: int | None = None  # by their places in the file, from the first
 
     def __post_init__(self) -> None:
-        for name in ("min_words", "max_words", "limit", "sample"):
+        for name in ("min_words", "max_words", "limit", "sample", "every"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise CpmiError(f"{name.replace('_', '-')} must be 1 or more, not {value}.")
 
@@ -39,10 +40,12 @@ class Selection:
                 f"{max(lengths)} words, not counting punctuation."
             )
         fitting = fitting[: self.limit]
-        if self.sample is None:
-            return fitting
-        lots = np.random.default_rng(seed % 2**64).random(len(treebank))
-        return sorted(sorted(fitting, key=lots.__getitem__)[: self.sample])
+        if self.sample is not None:
+            lots = np.random.default_rng(seed % 2**64).random(len(treebank))
+            fitting = sorted(sorted(fitting, key=lots.__getitem__)[: self.sample])
+        if stepped := [index for index in fitting if index % (self.every or 1) == 0]:
+            return stepped
+        raise CpmiError(f"Taking one sentence in {self.every} of {treebank.name} leaves none of the chosen.")
 
     def _fits(self, length: int) -> bool:
         return (self.min_words or 0) <= length <= (self.max_words or length)

@@ -1,6 +1,6 @@
 """Plotly figures from tidy tables. A mark's `customdata` is its row's index, so a click finds the row."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,10 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "trian
 BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circle"}
 OUTLINE = {"color": INK, "width": 1}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
+FONT = {"size": 12}
+# Shares of a group's place. The baselines' marks stand beside the bars, so as not to take their clicks.
+_BARS_ALONE, _BARS_BESIDE_MARKS, _MARKS_AT = 0.8, 0.62, 0.36
+_TICKS_WIDTH, _DIGIT_WIDTH = 100, 7.5
 _LONGEST_HOVER = 70
 Trace = dict[str, Any]
 
@@ -76,9 +80,17 @@ def figure(traces: Sequence[Trace], height: int = HEIGHT, **layout: Any) -> go.F
     common = {
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "title": {"text": ""},
+            "font": FONT,
+        },
+        "font": FONT,
         "hovermode": "closest",
-        "hoverlabel": {"align": "left"},
+        "hoverlabel": {"align": "left", "font": FONT},
         "dragmode": False,
     }
     return go.Figure(list(traces), common | layout)
@@ -87,7 +99,14 @@ def figure(traces: Sequence[Trace], height: int = HEIGHT, **layout: Any) -> go.F
 def axis(title: str = "", ticks: Sequence[str] | None = None, **more: Any) -> dict[str, Any]:
     """Named ticks stand at 0, 1, 2…, as a category axis would merge repeated names."""
     named = {} if ticks is None else {"tickvals": list(range(len(ticks))), "ticktext": list(ticks)}
-    return {"title": {"text": title}, "automargin": True, "fixedrange": True, **named, **more}
+    return {
+        "title": {"text": title},
+        "automargin": True,
+        "fixedrange": True,
+        "tickfont": FONT,
+        **named,
+        **more,
+    }
 
 
 def downward(ticks: Sequence[str]) -> dict[str, Any]:
@@ -105,23 +124,28 @@ def bars(
     """A bar for each model in each group. `titles` are those of the groups' axis and the values' axis."""
     places, ticks = pd.factorize(groups)
     along, up = ("y", "x") if lying else ("x", "y")
+    majors = [name for name in table["model"].unique() if name not in legend.minor]
+    has_marks = len(majors) < table["model"].nunique()
+    width = (_BARS_BESIDE_MARKS if has_marks else _BARS_ALONE) / max(len(majors), 1)
+    shifts = {name: (place + 0.5) * width - _BARS_ALONE / 2 for place, name in enumerate(majors)}
     traces = []
     for name, rows in table.groupby("model", sort=False):
         name, colour = str(name), legend.colour(str(name))
-        trace = {"name": legend.title(name), along: places[groups.index.get_indexer(rows.index)].tolist()}
+        at = places[groups.index.get_indexer(rows.index)] + shifts.get(name, _MARKS_AT if majors else 0)
+        trace = {"name": legend.title(name), along: at.tolist()}
         trace |= {up: rows[value].tolist(), **legend.marks(rows)}
         if name in legend.minor:
             marker = {"color": colour, "symbol": legend.symbol(name), "size": 9, "line": OUTLINE}
             trace |= {"type": "scatter", "mode": "markers", "marker": marker, "cliponaxis": False}
         else:
-            trace |= {"type": "bar", "orientation": "h" if lying else "v"}
+            trace |= {"type": "bar", "orientation": "h" if lying else "v", "width": width}
             trace |= {"marker": {"color": colour, "opacity": 0.6}, f"error_{up}": whiskers(rows, value)}
         traces.append(trace)
     names = [plotly_text(shortened(tick, _LONGEST_HOVER)) for tick in ticks]
     axes = {f"{along}axis": downward(names) if lying else axis(titles[0], names)}
     axes[f"{up}axis"] = axis(titles[1], showgrid=True, rangemode="tozero")
-    thickness = 11 + 9 * sum(trace["type"] == "bar" for trace in traces)
-    return figure(traces, 100 + thickness * len(ticks) if lying else HEIGHT, showlegend=True, **axes)
+    height = 100 + (17 + 10 * len(majors)) * len(ticks) if lying else HEIGHT
+    return figure(traces, height, showlegend=True, barmode="overlay", hoverdistance=1, **axes)
 
 
 def intervals(
@@ -161,7 +185,7 @@ def level_rule(y: float) -> dict[str, Any]:
 
 
 def heatmap(
-    table: pd.DataFrame, rows: pd.Series, columns: pd.Series, value: str, legend: Legend
+    table: pd.DataFrame, rows: pd.Series, columns: pd.Series, value: str, legend: Legend, digits: int = 3
 ) -> go.Figure:
     """`rows` and `columns` hold each cell's ticks, already escaped."""
     (y, row_names), (x, column_names) = pd.factorize(rows), pd.factorize(columns)
@@ -173,10 +197,12 @@ def heatmap(
     cells = {
         "type": "heatmap",
         "z": grid.to_numpy().tolist(),
-        "text": grid.map(lambda number: "" if pd.isna(number) else f"{number:.3f}").to_numpy().tolist(),
+        "text": grid.map(lambda number: "" if pd.isna(number) else f"{number:.{digits}f}")
+        .to_numpy()
+        .tolist(),
         "texttemplate": "%{text}",
         "colorscale": [[0, "#eef5fa"], [1, "#4aa3dc"]],
-        "textfont": {"color": INK, "size": 13},
+        "textfont": {"color": INK, **FONT},
         "showscale": False,
         "hoverinfo": "skip",
         "xgap": 2,
@@ -184,11 +210,19 @@ def heatmap(
     }
     return figure(
         [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
-        100 + 34 * len(row_names),
-        xaxis=axis(
-            ticks=[name.replace(" ", "<br>", 1) for name in column_names], showgrid=False, zeroline=False
-        ),
-        yaxis=downward(list(row_names)),
+        130 + 36 * len(row_names),
+        xaxis=axis(ticks=_in_two_lines(column_names), showgrid=False, zeroline=False, autotickangles=[0, 90]),
+        yaxis=downward(_in_two_lines(row_names)),
         barmode="overlay",
         showlegend=False,
+        meta={"least_width": round(_TICKS_WIDTH + _DIGIT_WIDTH * (digits + 2) * len(column_names))},
     )
+
+
+def least_width(chart: go.Figure) -> int:
+    """In pixels. On a narrower screen its labels would run together, so a page lets it scroll."""
+    return (chart.layout.meta or {}).get("least_width", 0)
+
+
+def _in_two_lines(names: Iterable[str]) -> list[str]:
+    return [name.replace(" ", "<br>", 1) for name in names]

@@ -4,13 +4,14 @@ A column `x` with `x_low` and `x_high` beside it is a score with its interval: r
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from engine.export.text import csv_cell, latex_text
+from engine.treebank.sentence import Treebank
 
 MISSING = "–"
 SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change"})
@@ -37,6 +38,21 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.value} {self.interval}".rstrip()
+
+
+class Source(NamedTuple):
+    """What a table was counted on. A file says so, because it will be read far from its page."""
+
+    treebank: str
+    split: str = ""
+    scheme: str = ""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self._asdict().items() if value)
+
+
+def source_of(treebank: Treebank, scheme: Sequence[str] = ()) -> Source:
+    return Source(treebank.name, treebank.split, " + ".join(scheme))
 
 
 def heading(column: str, noun: str = "gold") -> str:
@@ -76,8 +92,10 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def to_csv(table: pd.DataFrame) -> str:
-    """Numbers in full; words so that a spreadsheet does not run them."""
+def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
+    """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns."""
+    if source:
+        table = table.assign(**{name: value for name, value in source._asdict().items() if value})
     words = {
         column: table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
         for column in table.columns
@@ -86,7 +104,7 @@ def to_csv(table: pd.DataFrame) -> str:
     return table.assign(**words).to_csv(index=False, lineterminator="\n")
 
 
-def to_latex(table: pd.DataFrame, noun: str = "gold") -> str:
+def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = None) -> str:
     columns = shown_columns(table)
     numeric = [_is_numeric(table, column) for column in columns]
     rows = (
@@ -99,6 +117,7 @@ def to_latex(table: pd.DataFrame, noun: str = "gold") -> str:
     header = [latex_text(heading(column, noun)).replace("²", "$^2$") for column in columns]
     lines = [
         r"% Needs \usepackage{booktabs}. In brackets: 95% bootstrap intervals over sentences.",
+        *([f"% Counted on: {' '.join(str(source).split())}."] if source else []),
         rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
         r"\toprule",
         " & ".join(header) + r" \\",
@@ -117,7 +136,7 @@ TABLE_STYLE = """
 .scores th { vertical-align: bottom; font-weight: 600; }
 .scores .words { white-space: nowrap; }
 .scores .number { text-align: right; font-variant-numeric: tabular-nums; }
-.scores small { display: block; white-space: nowrap; opacity: .7; font-size: .72rem; line-height: 1; }
+.scores small { display: block; white-space: nowrap; opacity: .7; font-size: .75rem; line-height: 1; }
 """
 
 

@@ -1,6 +1,7 @@
 """The 20 PUD languages in one chart."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,10 +10,11 @@ from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import NO_HEAD
+from engine.corpus.fairness import Bias
 from engine.export.charts import Legend, axis, downward, figure, upright_rule, whiskers
 from engine.export.palette import model_colour
 from engine.models.spec import ModelSpec
-from engine.replication.languages import by_language
+from engine.replication.languages import by_language, treebank_name
 from engine.trees.decoding import Decoding
 
 # The name in the legend, and the mark's model, symbol and size.
@@ -23,13 +25,29 @@ LOOKS = {
 }
 
 
-def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> Exhibit:
+def language_exhibit(
+    comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding, biases: Mapping[str, Bias]
+) -> Exhibit:
+    """`biases` has the languages whose sentences are no fair sample."""
     table = by_language(comparisons, decoding)
-    samples = {name: len(each) for name, each in comparisons.items() if len(each) < len(each.corpus.source)}
-    ticks = [f"{name} (sample of {samples[name]})" if name in samples else name for name in table["language"]]
+    samples = {
+        name: _sample_name(len(each), biases.get(name))
+        for name, each in comparisons.items()
+        if len(each) < len(each.corpus.source)
+    }
+    if comparisons:
+        table.insert(1, "counted", table["language"].map(dict.fromkeys(comparisons, "all") | samples))
+    table = table.assign(treebank=table["language"].map(treebank_name), split="test")
+    ticks = [f"{name} ({samples[name]})" if name in samples else name for name in table["language"]]
     aid = "Right of the dashed line, a model beats linking each word to the next."
-    if samples:
-        aid += " A sample has baselines of its own, so compare its margin, not its UUAS."
+    if short := [bias for bias in biases.values() if bias.are_short]:
+        counted, whole = fmean(b.counted_words for b in short), fmean(b.chosen_words for b in short)
+        aid += f" Rows marked “short” rest on short sentences ({counted:.0f} words, against {whole:.0f})."
+    if biases:
+        aid += (
+            " The sentences that happen to be scored are no fair sample, so neither their UUAS nor their "
+            "margin can be compared with the published ones."
+        )
     for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
         if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:
             aid += f" The {language} file here is another release than the authors'."
@@ -40,10 +58,16 @@ def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, dec
         "The 20 PUD languages",
         aid,
         table,
-        _panels(table, ticks, spec.name, Legend({spec.name: spec.title})),
+        _panels(table.drop(columns=["treebank", "split"]), ticks, spec.name, Legend({spec.name: spec.title})),
         table.loc[table["language"].isin(comparisons), ["language"]],
         lambda language: focus_on(comparisons[language], spec.name),
     )
+
+
+def _sample_name(count: int, bias: Bias | None) -> str:
+    if bias is None:
+        return f"sample of {count}"
+    return f"{count} short" if bias.are_short else f"{count}, no fair sample"
 
 
 def _panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legend: Legend) -> go.Figure:
@@ -81,6 +105,8 @@ def _panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legend: Legen
             traces.append(trace)
             named.add(look)
     yaxis = downward(ticks) | {"showgrid": True}
-    return figure(
-        traces, 90 + 20 * len(table), yaxis=yaxis, shapes=[upright_rule(0, f"x{len(panels)}")], **axes
-    )
+    layout = {
+        "shapes": [upright_rule(0, f"x{len(panels)}")],
+        "meta": {"least_width": 170 * (len(panels) + 1)},
+    }
+    return figure(traces, 90 + 20 * len(table), yaxis=yaxis, **layout, **axes)

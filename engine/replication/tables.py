@@ -13,7 +13,15 @@ from engine.scheme_study import paper as parser_paper
 from engine.scheme_study.shipped import shipped_studies
 from engine.trees.decoding import DEFAULT_DECODING
 
-SAME, DIFFERENT, NOT_RUN = "same protocol", "different data", "not run"
+SAME, SAME_DATA, DIFFERENT = "same protocol", "same data", "different data"
+NOT_COMPARABLE, NOT_RUN = "not comparable", "not run"
+STATUSES = {
+    SAME: "The same data and method, so the numbers should agree.",
+    SAME_DATA: "The same corpus, but our own parser and settings, so the scores can be ten points apart.",
+    DIFFERENT: "The same method on other data, so only the pattern should agree, not the scores.",
+    NOT_COMPARABLE: "No fair sample: neither its score nor its margin can stand beside the published one.",
+    NOT_RUN: "We have no figure.",
+}
 PUD_SENTENCES = 1000
 PUD_COMMAND = f"cpmi eval {ENGLISH_PUD} --model mbert --context {PUBLISHED_CONTEXT}"
 PENN_COMMAND = "cpmi eval wsj-22.conll --model distilbert --model bert-base"
@@ -83,11 +91,11 @@ def parser_table() -> pd.DataFrame:
     wins, picks = parser_paper.win_rates(studies).dropna(), parser_paper.coherence(studies).dropna()
     rows += [(f"UD wins, {r.rule}", r.published, r.ud_win_rate, DIFFERENT, fewer) for r in wins.itertuples()]
     rows += [(f"Coherence, {r.measure}", r.published, r.rate, DIFFERENT, fewer) for r in picks.itertuples()]
-    unknown = "the same corpus; the paper does not give its epochs, or say whether tags were gold"
+    unknown = "the paper does not give its epochs, or say whether tags were gold"
     scores = parser_paper.ud_scores(studies)
     for r, is_repeated in zip(scores.itertuples(), scores.duplicated("language"), strict=True):
         reason = "the paper prints two scores for this corpus" if is_repeated else unknown
-        rows.append((f"UAS on UD, {r.language}", r.published, r.uas, SAME, reason))
+        rows.append((f"UAS on UD, {r.language}", r.published, r.uas, SAME_DATA, reason))
     return pd.DataFrame(rows, columns=["figure", "published", "ours", "status", "reason"])
 
 
@@ -135,7 +143,7 @@ def _pud_status(ours: Row, published_edges: int) -> dict[str, str]:
     if not ours:
         return {"status": NOT_RUN, "reason": "no scores ship for it"}
     if ours["sentences"] < PUD_SENTENCES:
-        return {"status": DIFFERENT, "reason": "a sample, which may favour short sentences; not comparable"}
+        return {"status": NOT_COMPARABLE, "reason": "only a few short sentences are scored"}
     if ours["gold_edges"] != published_edges:
         return {"status": DIFFERENT, "reason": "another release of the treebank, whose words differ"}
     return {"status": SAME, "reason": "all 1,000 sentences of PUD r2.7"}

@@ -69,8 +69,9 @@ def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
 
 def win_rate_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = paper.win_rates(studies)
+    table = table[table["rule"].isin(PAPER_RULES)]  # as in the headline and the histogram
     ticks = [f"{row.rule} ({row.configurations})" for row in table.itertuples()]
-    aid = "For each rule (and its number of treebanks), how often the parser does better on UD."
+    aid = "For each rule of the paper (and its number of treebanks), how often the parser does better on UD."
     figure = _beside_published(ticks, table["ud_win_rate"], table["published"], "Share that UD wins")
     return Exhibit("parser_win_rates", "How often UD wins", aid, table, figure)
 
@@ -88,8 +89,10 @@ def coherence_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
 def _beside_published(
     ticks: Sequence[str], ours: pd.Series, theirs: pd.Series, title: str
 ) -> charts.go.Figure:
+    """The bars lie, so that long names stay apart on a phone."""
     traces = [
-        {"type": "bar", "name": name, "y": values.tolist(), "marker": marker, "hovertemplate": "%{y:.1%}"}
+        {"type": "bar", "orientation": "h", "name": name, "x": values.tolist(), "marker": marker}
+        | {"hovertemplate": "%{x:.1%}"}
         for name, values, marker in (
             ("ours", ours, {"color": MATCH}),
             ("published", theirs, {"color": GREY, "pattern": {"shape": "/"}}),
@@ -97,7 +100,7 @@ def _beside_published(
     ]
     return charts.figure(
         traces,
-        xaxis=charts.axis(ticks=[plotly_text(tick).replace(" ", "<br>") for tick in ticks], tickangle=0),
-        yaxis=charts.axis(title, range=[0, 1], tickformat=".0%"),
-        shapes=[charts.level_rule(0.5)],
+        xaxis=charts.axis(title, range=[0, 1], tickformat=".0%", dtick=0.25, showgrid=True),
+        yaxis=charts.downward([plotly_text(tick) for tick in ticks]),
+        shapes=[charts.upright_rule(0.5)],
     )

@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 ROOT = -1
 BLANK = "_"
+ALL_SPLITS = "all"
 PENN_PUNCTUATION = frozenset({"``", "''", ",", ".", ":", "-LRB-", "-RRB-"})
 WITHHELD = "every word is _, as in treebanks whose text is licensed apart from their trees"
 
@@ -120,9 +121,16 @@ class Treebank:
     origin: Origin = Origin.GOLD
     language: str = ""  # a code such as "en", where the catalogue or the file name tells it
     normalized: bool = False  # whether its words have been respelled as typed text is
+    split: str = ""  # train, dev, test or ALL_SPLITS; empty for a lone file
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    @property
+    def title(self) -> str:
+        if not self.split:
+            return self.name
+        return f"{self.name} ({'all splits' if self.split == ALL_SPLITS else f'{self.split} split'})"
 
     @cached_property
     def is_rewritten(self) -> bool:

@@ -12,9 +12,17 @@ def test_every_row_says_how_far_it_compares_and_has_a_figure_only_if_it_was_run(
         (tables.language_table(), "uuas"),
         (tables.parser_table(), "ours"),
     ):
-        assert set(table["status"]) <= {tables.SAME, tables.DIFFERENT, tables.NOT_RUN}
+        assert set(table["status"]) <= set(tables.STATUSES)
         assert table["reason"].str.len().min() > 10 and table["published"].between(0, 1).all()
         assert (table[ours].isna() == (table["status"] == tables.NOT_RUN)).all()
+
+
+def test_only_rows_that_agree_are_called_the_same_protocol():
+    for table, ours in ((tables.language_table(), "uuas"), (tables.parser_table(), "ours")):
+        same = table[table["status"] == tables.SAME]
+        assert ((same[ours] - same["published"]).abs() < 0.005).all()
+    short = tables.language_table().query("sentences == 25")
+    assert set(short["status"]) == {tables.NOT_COMPARABLE}
 
 
 def test_a_published_margin_is_over_the_baseline_of_its_own_data():
@@ -60,7 +68,7 @@ def test_a_part_of_that_run_shows_no_count(monkeypatch):
     whole = tables.shipped_scores
     monkeypatch.setattr(tables, "shipped_scores", lambda *where: whole(*where).assign(sentences=900))
     table = tables.decoding_table()
-    assert set(table["status"]) == {tables.DIFFERENT} and table["ours"].isna().all()
+    assert set(table["status"]) == {tables.NOT_COMPARABLE} and table["ours"].isna().all()
 
 
 def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeypatch):

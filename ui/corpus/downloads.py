@@ -5,12 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from engine.export.tables import to_csv, to_latex
+from engine.export.tables import Source, to_csv, to_latex
 
 
-def table_downloads(name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str) -> None:
-    download("CSV", lambda: to_csv(table), f"{name}.csv", "text/csv")
-    download("LaTeX", lambda: to_latex(readable, noun), f"{name}.tex", "application/x-tex")
+def table_downloads(
+    name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str, source: Source | None = None
+) -> None:
+    download("CSV", lambda: to_csv(table, source), f"{name}.csv", "text/csv")
+    download("LaTeX", lambda: to_latex(readable, noun, source), f"{name}.tex", "application/x-tex")
 
 
 def download(label: str, make: Callable[[], str], file_name: str, media_type: str) -> None:

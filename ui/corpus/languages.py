@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
+from engine.corpus.fairness import Bias
 from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
@@ -28,6 +29,7 @@ from ui.text import plain
 from ui.treebanks import download_treebanks, is_at_hand, listings
 
 FIRST_SHOWN = ("English", "German", "Korean")
+FAIR_SAMPLE = 50
 
 
 def model_control() -> ModelSpec:
@@ -86,6 +88,16 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Sentences scored:** {scored:,} of {chosen:,}", width="stretch")
             offer_run(run_name(surveys.values()), pending, title, runs)
+
+
+def offer_fair_sample(biases: Mapping[str, Bias]) -> None:
+    if biases and not st.session_state["sample"]:
+        st.button(
+            f"Draw a fair sample of {FAIR_SAMPLE} in each language",
+            help="Its sentences are drawn at random, so most of them have yet to be scored.",
+            on_click=st.session_state.update,
+            kwargs={"sample": FAIR_SAMPLE},
+        )
 
 
 def export_menu(view: Exhibit, surveys: Mapping[str, Survey]) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from engine.analyses.outputs import report
 from engine.analyses.summary import describe
 from engine.corpus.comparison import Comparison
+from engine.corpus.fairness import bias_of
 from engine.corpus.reproduce import command_line
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
@@ -75,6 +76,17 @@ def reproduction(survey: Survey) -> str:
     return command_line(study, *file_of(study.treebank.name), cached=bool(survey.pending))
 
 
+def show_bias(survey: Survey) -> None:
+    """If the counted sentences are no fair sample, say so, and offer one that is."""
+    if (bias := bias_of(survey)) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(plain(bias.note), icon=":material/warning:")
+        if bias.fair:
+            settings = {"sample": bias.fair.sample or 0, "every": bias.fair.every or 1}
+            st.button(f"Use {bias.offer}", on_click=st.session_state.update, kwargs=settings)
+
+
 def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
     if not (pending := survey.pending):
         return
@@ -85,11 +97,12 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
         counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
-        offer_run(run_name([survey]), pending, survey.study.treebank.name, runs)
+        offer_run(run_name([survey]), pending, survey.study.treebank.title, runs)
 
 
 def _show_summary(survey: Survey, comparison: Comparison) -> None:
-    is_sample = survey.pending or len(survey.chosen) == survey.study.selection.sample
+    selection = survey.study.selection
+    is_sample = survey.pending or len(survey.chosen) == selection.sample or selection.every
     is_narrowed = any(len(each.scored) > len(survey.shared) for each in survey.coverage)
     notes = (
         describe(survey, comparison),
@@ -100,6 +113,7 @@ def _show_summary(survey: Survey, comparison: Comparison) -> None:
     )
     badge = ":orange-badge[Sample] " if is_sample else ""
     st.caption(badge + plain(" ".join(filter(None, notes))))
+    show_bias(survey)
     for warning in survey.corpus.warnings:
         st.warning(plain(warning), icon=":material/warning:")
 

@@ -53,6 +53,7 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
             seed = number(
                 "Seed", "seed", 0, range(LARGEST_SEED), "For the sample, the baselines and the intervals."
             )
+        every = every_control()
         decoding, context = reading_controls(models, "corpus_context", 0)
         rules = scheme_control(SIDEBAR_WIDTH)
         second = _second_gold_control(name)
@@ -61,7 +62,10 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
         offer_download(absent)
         return None
     selection = Selection(
-        min_words=fewest if fewest > 1 else None, max_words=most if most < MAX_WORDS else None, sample=sample
+        min_words=fewest if fewest > 1 else None,
+        max_words=most if most < MAX_WORDS else None,
+        sample=sample,
+        every=every,
     )
     settings = Settings(context, precision=policy().precision, seed=seed)
     scheme = Scheme(rules, _opened(second) if second else None)
@@ -80,6 +84,20 @@ def sample_control() -> int | None:
         "Sample", sorted({*SAMPLES, size}), format_func=lambda n: f"{n:,}" if n else "All", **kept("sample")
     )
     return size or None
+
+
+def every_control() -> int | None:
+    """A fair sample that a page offered. It shows only while it is set."""
+    if (step := remembered("every", 1, range(1, 10**6))) == 1:
+        return None
+    st.button(
+        f"One sentence in {step}",
+        icon=":material/close:",
+        help="Count every sentence again.",
+        on_click=st.session_state.update,
+        kwargs={"every": 1},
+    )
+    return step
 
 
 def number(label: str, key: str, default: int, valid: range, hint: str | None = None) -> int:

@@ -9,6 +9,7 @@ from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.export.report import Section
+from engine.export.tables import Source, source_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,10 @@ class Exhibit(Section):
 def legend_of(comparison: Comparison) -> charts.Legend:
     minor = set(comparison.names) - set(comparison.chosen)
     return charts.Legend(comparison.titles, comparison.corpus.noun, minor)
+
+
+def counted_on(comparison: Comparison) -> Source:
+    return source_of(comparison.corpus.source, comparison.corpus.scheme.names)
 
 
 def titled(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:

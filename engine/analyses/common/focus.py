@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.comparison import Comparison, among
+from engine.corpus.search import have_phrase
 from engine.export.diagram import Diagram
 from engine.sentence.trees import diagram_of
 from engine.treebank.sentence import Edge
@@ -23,16 +24,15 @@ class Focus:
     sent_id: str = ""  # only this sentence
 
     def sentences(self, word: str = "", label: str = "", uuas: tuple[float, float] = (0, 1)) -> pd.DataFrame:
-        """Indexed by row, with the most arcs in question first. `word` is a word in any case, or an id."""
+        """Indexed by row, with the most arcs in question first. `word` is a word, a phrase or an id."""
         comparison, corpus = self.comparison, self.comparison.corpus
         table = sentence_scores(comparison, self.models[0])[["sent_id", "words", "uuas", "margin", "text"]]
         keep = table["uuas"].between(*uuas) | (uuas == (0, 1))
         if self.sent_id:
             keep &= table["sent_id"] == self.sent_id
         if wanted := word.strip().casefold():
-            forms = [form for form in corpus.forms.categories if form.casefold() == wanted]
-            has_word = np.isin(comparison.indices, corpus.sentence[corpus.forms.isin(forms)])
-            keep &= has_word | (table["sent_id"].str.casefold() == wanted)
+            has_word = have_phrase((corpus.treebank.sentences[index] for index in comparison.indices), word)
+            keep &= (table["sent_id"].str.casefold() == wanted) | np.array(has_word)
         if label:
             keep &= np.isin(comparison.indices, corpus.sentence[corpus.labels == label])
         if self.arcs is None:
