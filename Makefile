@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint packs docs
+.PHONY: run test lint packs docs gpu-check
 
 run: .venv/installed
 	$(BIN)/cpmi $(ARGS)
@@ -21,6 +21,10 @@ packs: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python -m tools.doc_tables
+
+# It installs nothing: a borrowed GPU machine may have no network, and its own Python may have the right torch.
+gpu-check:
+	$(if $(wildcard .venv/installed),$(BIN)/python,$(PYTHON)) -m benchmarks.gpu_check $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "CPMI Explorer needs Python 3.11 or newer: make PYTHON=python3.11 ...")'

@@ -5,7 +5,8 @@ It counts the operations of every sentence exactly, and divides by the rate meas
 
 import random
 
-from benchmarks.scoring import cold_score, timed, tuned_operations
+from benchmarks.plain_way import timed
+from benchmarks.scoring import cold_score, tuned_operations
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.replication.languages import PUBLISHED_CONTEXT

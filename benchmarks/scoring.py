@@ -1,15 +1,14 @@
 """The tuned path against the plain way, on 20-word sentences of English PUD with a cold cache.
 
-python -m benchmarks.scoring [--model M ...] [--sentences 3] [--device cuda] [--precision bfloat16 ...]
+python -m benchmarks.scoring [--model M ...] [--sentences 3] [--device cuda] [--precision int8 ...]
 """
 
 import argparse
-import resource
+import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +16,12 @@ import numpy as np
 import torch
 import transformers
 
+from benchmarks.plain_way import plain_table, processor, timed
 from engine.models import hub
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.models.transformer.linear import OneDnnLinear, onednn_helps
 from engine.models.transformer.mask_plan import plan_masked
-from engine.models.transformer.pieces import Framed
 from engine.models.transformer.pretrained import Pretrained
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Request, Settings
@@ -30,8 +29,6 @@ from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Sentence
-
-PLAIN_BATCH = 32
 
 
 def pud_sentences(words: int, count: int) -> list[Sentence]:
@@ -43,31 +40,6 @@ def pud_sentences(words: int, count: int) -> list[Sentence]:
 def plain_model(name: str, device: torch.device) -> Any:
     folder = hub.fetch(resolve_model(name))
     return transformers.AutoModelForMaskedLM.from_pretrained(folder, dtype=torch.float32).eval().to(device)
-
-
-@torch.no_grad()
-def plain_table(model: Any, framed: Framed, mask_id: int) -> np.ndarray:
-    """One full forward pass for every (target piece, hidden word), and a softmax at every position."""
-    bounds, size = framed.bounds.tolist(), len(framed.bounds) - 1
-    tasks = [(i, j, at) for i in range(size) for j in range(size) for at in range(bounds[i], bounds[i + 1])]
-    table = np.zeros((size, size))
-    for start in range(0, len(tasks), PLAIN_BATCH):
-        batch = tasks[start : start + PLAIN_BATCH]
-        ids = torch.tensor([framed.ids] * len(batch))
-        for row, (i, j, at) in enumerate(batch):
-            ids[row, at : bounds[i + 1]] = mask_id
-            if j != i:
-                ids[row, bounds[j] : bounds[j + 1]] = mask_id
-        log_probs = model(input_ids=ids.to(model.device)).logits.log_softmax(-1)
-        for row, (i, j, at) in enumerate(batch):
-            table[i, j] += log_probs[row, at, framed.ids[at]].item()
-    return table
-
-
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - started, result
 
 
 def product_rate(device: torch.device, onednn: bool) -> float:
@@ -104,6 +76,9 @@ def compare(name: str, count: int, device: str, precisions: list[str]) -> None:
     warm_up = Request(spec, pud_sentences(6, 1)[0])
     plain_table(plain, pretrained.frame(warm_up.passage), mask_id)
     cold_score(pool, warm_up)
+    for precision in precisions:
+        cold_score(pool, Request(spec, pud_sentences(12, 1)[0], Settings(precision=precision)))
+    others: dict[str, list[tuple[float, Scores]]] = {precision: [] for precision in precisions}
     plain_seconds = tuned_seconds = operations = error = 0.0
     trees, rates = [], []
     for sentence in sentences:  # in turn, so that a busy moment hits both ways
@@ -116,6 +91,8 @@ def compare(name: str, count: int, device: str, precisions: list[str]) -> None:
         operations += tuned_operations(pretrained, request)
         error = max(error, float(np.nanmax(np.abs(scores.table.values - table))))
         trees.append(scores.edges())
+        for precision, runs in others.items():
+            runs.append(timed(cold_score, pool, Request(spec, sentence, Settings(precision=precision))))
     rate = operations / tuned_seconds
     print(
         f"{name}: plain {plain_seconds / count:.2f} s, tuned {tuned_seconds / count:.2f} s a sentence, "
@@ -124,23 +101,24 @@ def compare(name: str, count: int, device: str, precisions: list[str]) -> None:
         f"product and {rate / product_rate(pretrained.device, False):.0%} of torch's default; "
         f"largest difference {error:.0e}"
     )
-    for precision in precisions:
-        settings = Settings(precision=precision)
-        cold_score(pool, Request(spec, warm_up.sentence, settings))
-        runs = [timed(cold_score, pool, Request(spec, sentence, settings)) for sentence in sentences]
+    for precision, runs in others.items():
         same = sum(len(scores.edges() & tree) for (_, scores), tree in zip(runs, trees, strict=True))
-        speed = tuned_seconds / sum(seconds for seconds, _ in runs)
-        print(f"  {precision}: {speed:.1f}× float32's speed, {same} of {sum(map(len, trees))} edges the same")
+        seconds = sum(seconds for seconds, _ in runs)
+        print(
+            f"  {precision}: {seconds / count:.2f} s, {tuned_seconds / seconds:.2f}× float32 and "
+            f"{plain_seconds / seconds:.1f}× the plain way; {same} of {sum(map(len, trees))} edges the same"
+        )
 
 
-def peak_memory(words: int) -> None:
+def peak_memory(words: int, precision: str) -> None:
     """Of a whole `cpmi parse` process with DistilBERT."""
     text = " ".join([word for sentence in pud_sentences(20, 10) for word in sentence.words][:words])
     with tempfile.TemporaryDirectory() as empty:
         command = ["env", f"CPMI_CACHE={empty}", str(Path(sys.executable).with_name("cpmi")), "parse", text]
-        subprocess.run(command, check=True, capture_output=True)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"distilbert, {words} words: peak memory {peak / 1e9:.2f} GB")
+        command += ["--precision", precision]
+        *_, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"distilbert, {precision}, {words} words: peak memory {peak / 1e9:.2f} GB")
 
 
 def main() -> None:
@@ -151,8 +129,10 @@ def main() -> None:
     parser.add_argument("--precision", action="append", default=[], help="also time this one against float32")
     parser.add_argument("--memory", action="store_true", help="measure peak memory instead")
     options = parser.parse_args()
-    for words in (20, 60) if options.memory else ():
-        peak_memory(words)
+    print(processor())
+    for precision in (options.precision or ["float32"]) if options.memory else ():
+        for words in (20, 60):
+            peak_memory(words, precision)
     for name in () if options.memory else options.model or ("distilbert", "bert-base", "mbert"):
         compare(name, options.sentences, options.device, options.precision)
 

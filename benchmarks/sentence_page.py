@@ -12,7 +12,8 @@ from pathlib import Path
 import torch
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.scoring import plain_model, plain_table, timed
+from benchmarks.plain_way import plain_table, timed
+from benchmarks.scoring import plain_model
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request

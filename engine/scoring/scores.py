@@ -14,7 +14,7 @@ from engine.trees.close_calls import close_calls
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, decode, symmetrized
 
 _MIRRORED = Decoding(symmetrize="lower")
-INT8_SLACK = 0.075  # nats by which an entry from 8-bit arithmetic is taken to be off, at most
+INT8_SLACK = 0.05  # nats by which an entry from 8-bit arithmetic is taken to be off, at most
 
 
 def decoding_for(spec: ModelSpec, decoding: Decoding) -> Decoding:
