@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from engine.experiments.stimuli.design import EXAMPLE, load_stimuli
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes
 from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT
@@ -19,6 +20,7 @@ from engine.treebank.sentence import Treebank
 PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
+STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 load_once = cache(load_treebank)
 
 
@@ -102,16 +104,28 @@ def shipments() -> list[Shipment]:
     ]
 
 
-def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
-    """Write each pack that is missing or stale, of the shipments whose `treebank/model` matches a pattern."""
-    service = ScoreService()
+def planned(patterns: Sequence[str] = ()) -> Iterator[tuple[str, list[Request]]]:
+    """Each pack's file name and requests, for every `treebank/model` that matches a pattern."""
+
+    def is_wanted(treebank: str, model: str) -> bool:
+        return not patterns or any(Path(treebank, model).match(one) for one in patterns)
+
     for shipment in shipments():
-        if patterns and not any(Path(shipment.treebank, shipment.model).match(one) for one in patterns):
+        if is_wanted(shipment.treebank, shipment.model):
+            yield from shipment.parts()
+    for model in STIMULI_MODELS:
+        if is_wanted("stimuli", model):  # whole, so that each of the example's rows opens as a sentence too
+            requests = [Request(resolve_model(model), each.sentence) for each in load_stimuli(EXAMPLE).marked]
+            yield f"stimuli/{model}.0{SUFFIX}", requests
+
+
+def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
+    """Write each planned pack that is missing or stale."""
+    service = ScoreService()
+    for name, requests in planned(patterns):
+        path = folder / name
+        if path.exists() and {entry.key for entry in read_pack(path)} == {r.key for r in requests}:
             continue
-        for name, requests in shipment.parts():
-            path = folder / name
-            if path.exists() and {entry.key for entry in read_pack(path)} == {r.key for r in requests}:
-                continue
-            scored = [service.score(request) for request in requests]
-            write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
-            yield path
+        scored = [service.score(request) for request in requests]
+        write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
+        yield path

@@ -6,6 +6,7 @@ import pandas as pd
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.common.uuas import count_correct, uuas_columns
+from engine.analyses.separation import separation_columns
 from engine.corpus.bootstrap import quotient, ratio_interval
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.export import charts
@@ -25,7 +26,7 @@ def accuracy(comparison: Comparison) -> pd.DataFrame:
         wanted = comparison.by_sentence(gold_here)[:, None]
         columns |= ratio_interval(f"{reach}_precision", correct, predicted, comparison.seed)
         columns |= ratio_interval(f"{reach}_recall", correct, wanted, comparison.seed)
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | separation_columns(comparison))
 
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
@@ -36,8 +37,8 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 ANALYSIS = Analysis(
     "Accuracy",
-    "UUAS is the share of {noun} arcs that a tree has. A model says something about syntax only "
-    "if it clears the dashed line, which just links each word to the next.",
+    "UUAS is the share of {noun} arcs that a tree has. It mostly rewards linking neighbours, as the "
+    "dashed line does. A model below that line may still know syntax: its separation is then above 0.5.",
     accuracy,
     chart,
     focus_on,

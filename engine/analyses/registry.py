@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 ANALYSES = (
     "accuracy",
+    "separation",
     "recall_by_length",
     "recall_by_label",
     "recall_by_label_far",

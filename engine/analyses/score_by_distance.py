@@ -14,13 +14,11 @@ FARTHEST = 8
 
 
 def score_by_distance(comparison: Comparison) -> pd.DataFrame:
-    """A pair's score is the mean of its two directions, after the absolute value if that is on."""
     pairs = comparison.pairs(FARTHEST)
     groups = pairs["length"].to_numpy() - 1 + FARTHEST * ~pairs["gold"].to_numpy()
     parts = []
     for name in comparison.scoring_models:
-        values = comparison.values(name, pairs)
-        scores = (np.abs(values) if comparison.decoding.absolute else values).mean(axis=0)
+        scores = comparison.pair_scores(name, pairs)
         counts = comparison.by_group(pairs, groups, 2 * FARTHEST, np.isfinite(scores))
         sums = comparison.by_group(pairs, groups, 2 * FARTHEST, np.nan_to_num(scores))
         means = quotient(resampled_sums(sums, comparison.seed), resampled_sums(counts, comparison.seed))

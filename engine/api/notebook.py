@@ -3,9 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from html import escape
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,31 +11,26 @@ from numpy.typing import NDArray
 
 from engine.analyses.registry import analysis_named
 from engine.analyses.summary import describe
+from engine.api.arguments import Name, names, shared_analyst
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import named_scheme
+from engine.corpus.raw_text import treebank_or_text
 from engine.corpus.selection import Selection
-from engine.corpus.study import Analyst, Study, Survey
+from engine.corpus.study import Study, Survey
 from engine.errors import CpmiError
 from engine.export.svg import to_svg
 from engine.export.tables import TABLE_STYLE, to_html
 from engine.models.catalogue import DEFAULT_MODEL
-from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.paths import cache_folder
 from engine.progress import progress_bar
-from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.scoring.service import ScoreService
 from engine.sentence.input import choose, demo
 from engine.sentence.result import Setup, examine_now
 from engine.sentence.trees import diagram_of
-from engine.treebank.load import load_treebank
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Decoding
-
-Name = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -113,7 +106,7 @@ def score(
     spec, decoding = resolve_model(os.fspath(model)), Decoding(decoder, symmetrize, absolute)
     setup = Setup(spec, decoding, Settings(0, punctuation, precision))
     choice = choose(text, language, [demo()], already_split=words)
-    result = examine_now(_analyst(device, cache_folder()).service, choice, setup, reference)
+    result = examine_now(shared_analyst(device).service, choice, setup, reference)
     return ScoredSentence(result.sentence, result.scores, decoding)
 
 
@@ -141,12 +134,14 @@ def evaluate(
     """Score a treebank under one model or several. The arguments are the options of `cpmi eval`."""
     decoding = Decoding(decoder, symmetrize, absolute)
     settings = Settings(context, precision=precision, seed=seed)
-    selection = Selection(_names(ids), min_words, max_words, limit, sample)
-    specs, analyst = tuple(map(resolve_model, _names(models))), _analyst(device, cache_folder())
+    selection = Selection(names("ids", ids), min_words, max_words, limit, sample)
+    specs, analyst = tuple(map(resolve_model, names("models", models))), shared_analyst(device)
     with progress_bar() as progress:
-        source = load_treebank(os.fspath(treebank), encoding=encoding, progress=progress)
+        source = treebank_or_text(analyst.service, os.fspath(treebank), encoding, progress)
         source = normalize_treebank(source) if normalize else source
-        study = Study(source, specs, decoding, settings, selection, named_scheme(_names(scheme), progress))
+        study = Study(
+            source, specs, decoding, settings, selection, named_scheme(names("scheme", scheme), progress)
+        )
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)
     survey.log_warnings()
@@ -159,13 +154,3 @@ def draw(sentence: ScoredSentence, *others: ScoredSentence) -> Drawing:
         raise CpmiError("Trees that are drawn together need the same words and the same decoding.")
     scored = [each._scores for each in (sentence, *others)]
     return Drawing(to_svg(diagram_of(sentence._sentence, scored, sentence._decoding)))
-
-
-@cache
-def _analyst(device: str, folder: Path) -> Analyst:
-    """Models stay loaded from one call to the next."""
-    return Analyst(ScoreService(ScoreCache(folder), ModelPool(device)))
-
-
-def _names(given: Name | Sequence[Name]) -> tuple[str, ...]:
-    return tuple(os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given))

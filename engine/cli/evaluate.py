@@ -23,7 +23,12 @@ OUT_HELP = f"Write the matrices, a report and every analysis here: {', '.join(AN
 
 
 def evaluate(
-    treebank: Annotated[str, typer.Argument(help="A treebank file, a UD folder, demo or a catalogue name.")],
+    treebank: Annotated[
+        str,
+        typer.Argument(
+            help="A treebank file, a UD folder, demo, a catalogue name, or raw text in a .txt file."
+        ),
+    ],
     model: options.Models = None,
     decoder: options.Decoder = "eisner",
     symmetrize: options.Symmetrize = "sum",
@@ -59,12 +64,12 @@ def evaluate(
     """Score a treebank: how many of its arcs do the models' trees have?"""
     from engine.analyses.summary import summary
     from engine.corpus.corpus import named_scheme
+    from engine.corpus.raw_text import treebank_or_text
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
-    from engine.treebank.load import load_treebank
     from engine.treebank.normalize import normalize_treebank
     from engine.trees.decoding import Decoding
 
@@ -75,7 +80,7 @@ def evaluate(
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
     with open_service(device, workers, scheduler) as service, progress_bar() as progress:
         analyst = Analyst(service)
-        source = load_treebank(treebank, encoding=encoding, progress=progress)
+        source = treebank_or_text(service, treebank, encoding, progress)
         gold = named_scheme(scheme or (), progress)
         study = Study(
             normalize_treebank(source) if normalize else source, specs, decoding, settings, selection, gold
@@ -107,10 +112,10 @@ def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
 
     print(describe(survey, comparison), end="\n\n")
     print_table(
-        ("model", "correct", "UUAS", "margin over adjacent", "length 1 P | R", "longer P | R"),
+        ("model", "correct", "UUAS", "margin over adjacent", "separation", "length 1 P | R", "longer P | R"),
         (
             (
-                *(cell(row, c) for c in ("model", "correct", "uuas", "margin")),
+                *(cell(row, c) for c in ("model", "correct", "uuas", "margin", "separation")),
                 both(row, "near"),
                 both(row, "far"),
             )
@@ -118,3 +123,4 @@ def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
         ),
     )
     print("\nIn brackets: 95% bootstrap intervals over sentences. P | R: precision and recall.")
+    print("Separation: the chance that an arc outscores another pair as far apart; 0.5 is chance.")

@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from engine.cli import cache, check, evaluate, models, parse, schemes, serve, transform, treebanks
+from engine.cli import (
+    cache,
+    check,
+    evaluate,
+    find,
+    models,
+    parse,
+    schemes,
+    serve,
+    stimuli,
+    transform,
+    treebanks,
+)
 from engine.cli.terminal import report_warnings, write_results_as_utf8
 from engine.cli.train import train
 from engine.errors import CpmiError
@@ -21,6 +33,8 @@ def cpmi() -> None:
 app.command("eval")(evaluate.evaluate)
 app.command()(serve.app)
 app.command()(parse.parse)
+app.command()(find.find)
+app.command()(stimuli.stimuli)
 app.command()(check.check)
 app.command()(transform.transform)
 app.command()(schemes.schemes)

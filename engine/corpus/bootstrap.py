@@ -13,9 +13,21 @@ Floats = NDArray[np.float64]
 def resampled_sums(columns: ArrayLike, seed: int) -> Floats:
     """(sentences, k) → (1 + RESAMPLES, k): the column sums of the data, and then of each resample."""
     values = np.asarray(columns, np.float64)
-    draws = _draws(len(values), seed)
+    draws = resamples(len(values), seed)
     parts = (draws[start : start + ROWS_AT_ONCE] @ values for start in range(0, len(draws), ROWS_AT_ONCE))
     return np.concatenate(list(parts))
+
+
+def resampled_group_sums(
+    rows: ArrayLike, groups: ArrayLike, weights: ArrayLike, shape: tuple[int, int], seed: int
+) -> Floats:
+    """`resampled_sums` of the (sentences, groups) table in which each weight adds to one cell."""
+    from scipy.sparse import csc_array
+
+    table = csc_array((np.asarray(weights, np.float64), (groups, rows)), shape=shape[::-1])
+    draws = resamples(shape[0], seed)
+    parts = (table @ draws[start : start + ROWS_AT_ONCE].T for start in range(0, len(draws), ROWS_AT_ONCE))
+    return np.hstack(list(parts)).T
 
 
 def quotient(parts: ArrayLike, wholes: ArrayLike) -> Floats:
@@ -44,7 +56,7 @@ def ratio_interval(name: str, parts: ArrayLike, wholes: ArrayLike, seed: int) ->
 
 
 @lru_cache(maxsize=4)
-def _draws(sentences: int, seed: int) -> NDArray[np.uint8]:
+def resamples(sentences: int, seed: int) -> NDArray[np.uint8]:
     """How often each resample holds each sentence. The first row is the data itself."""
     generator = np.random.default_rng([seed % 2**64, sentences])
     draws = np.ones((1 + RESAMPLES, sentences), np.uint8)

@@ -1,6 +1,7 @@
 """Models' trees beside the gold trees, as tidy edge tables. Every analysis starts here."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,10 +49,7 @@ class Comparison:
 
     @property
     def titles(self) -> dict[str, str]:
-        """What to call each model. Two that share a title, such as checkpoints, go by their names."""
-        titles = {self.gold_name: self.gold_name.capitalize()} | {n: self.spec(n).title for n in self.names}
-        uses = Counter(titles.values())
-        return {name: title if uses[title] == 1 else name for name, title in titles.items()}
+        return {self.gold_name: self.gold_name.capitalize()} | titles_of(map(self.spec, self.names))
 
     def spec(self, name: str) -> ModelSpec:
         return self.ledgers[name].spec
@@ -98,11 +96,13 @@ class Comparison:
 
     def values(self, name: str, pairs: pd.DataFrame) -> NDArray[np.float64]:
         """(2, pairs): the matrix at [low, high], and at [high, low]."""
-        flat = np.concatenate([scores.matrix.ravel() for scores in self.scores(name)])
-        sizes, rows = self.corpus.sizes[self.indices], pairs["row"].to_numpy()
-        start, size = (np.cumsum(sizes**2) - sizes**2)[rows], sizes[rows]
         low, high = self.corpus.word[pairs["low"]], self.corpus.word[pairs["high"]]
-        return np.stack([flat[start + low * size + high], flat[start + high * size + low]])
+        return both_ways(self.scores(name), pairs["row"].to_numpy(), low, high)
+
+    def pair_scores(self, name: str, pairs: pd.DataFrame) -> NDArray[np.float64]:
+        """The mean of each pair's two directions, after the absolute value if that is on."""
+        values = self.values(name, pairs)
+        return (np.abs(values) if self.decoding.absolute else values).mean(axis=0)
 
     def by_sentence(self, table: pd.DataFrame, weights: ArrayLike | None = None) -> Indices:
         """How many of the table's rows each sentence has; with `weights`, how many of those that are true."""
@@ -125,6 +125,21 @@ class Comparison:
     def _table(self, low: Indices, high: Indices, **more: NDArray) -> pd.DataFrame:
         columns = {"row": self._row_of_word[low], "low": low, "high": high, "length": high - low}
         return pd.DataFrame(columns | more)
+
+
+def titles_of(specs: Iterable[ModelSpec]) -> dict[str, str]:
+    """What to call each model. Two that share a title, such as checkpoints, go by their names."""
+    titles = {spec.name: spec.title for spec in specs}
+    uses = Counter(titles.values())
+    return {name: title if uses[title] == 1 else name for name, title in titles.items()}
+
+
+def both_ways(scores: Sequence[Scores], rows: Indices, low: Indices, high: Indices) -> NDArray[np.float64]:
+    """(2, pairs): the matrix of `scores[row]` at [low, high], and at [high, low]."""
+    flat = np.concatenate([each.matrix.ravel() for each in scores])
+    sizes = np.array([len(each.matrix) for each in scores])
+    start, size = (np.cumsum(sizes**2) - sizes**2)[rows], sizes[rows]
+    return np.stack([flat[start + low * size + high], flat[start + high * size + low]])
 
 
 def among(edges: pd.DataFrame, others: pd.DataFrame) -> NDArray[np.bool_]:

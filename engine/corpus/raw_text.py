@@ -1,13 +1,39 @@
 """Plain English text as a treebank, with the reference parser's trees."""
 
+import os
+import re
 from dataclasses import replace
+from pathlib import Path
 
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 from engine.models.resolve import resolve_model
+from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Origin, Treebank
 from engine.treebank.typed import from_text, split_sentences
+from engine.treebank.unpack import decode, file_bytes, unpack
+
+_TEXT_FILE = re.compile(r"\.txt(\.gz|\.xz)?$", re.IGNORECASE)
+# A damaged treebank must get its own message: columns, an empty cell, an id, or Penn's brackets.
+_ANNOTATION = re.compile(r"\S *\t.*\t *\S|[ ,;]_[ ,;]|# ?sent_id|\(NP\b")
+
+
+def treebank_or_text(
+    service: ScoreService, source: str, encoding: str | None, progress: Progress
+) -> Treebank:
+    """A `.txt` file without columns is raw text, which is parsed first."""
+    path = Path(source)
+    if _TEXT_FILE.search(source) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        text = decode(unpack(file_bytes(path), path.name), path.name, encoding)
+        if text.strip() and not _ANNOTATION.search(text):
+            log.warning(
+                "%s is read as raw text. A parser predicts its trees, so they are not gold.", path.name
+            )
+            service.score_corpus(requests := parse_requests(text), progress)
+            return parsed_treebank(service, requests, path.name)
+    return load_treebank(source, encoding=encoding, progress=progress)
 
 
 def parse_requests(text: str) -> list[Request]:

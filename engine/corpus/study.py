@@ -23,6 +23,7 @@ CORPORA_KEPT = 48  # the 20 PUD languages, and as many again
 SENTENCES_KEPT = 100_000  # over all models; about 10 kB each
 LEDGERS_KEPT = 200
 FIRST_TURN = 4  # sentences
+NOT_SCORED = "not scored yet"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Survey:
         """Why sentences that pass the filters are not counted, and how many for each reason."""
         skipped = {index: why for each in self.coverage for index, why in each.skipped.items()}
         reasons = Counter({"no heads": self.without_tree}) + Counter(skipped.values())
-        reasons["not scored yet"] = len(self.chosen) - len(skipped) - len(self.shared)
+        reasons[NOT_SCORED] = len(self.chosen) - len(skipped) - len(self.shared)
         return dict(+reasons)
 
     @cached_property

@@ -13,7 +13,7 @@ from engine.scoring.request import treebank_requests
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
 from tests.browser.server import CPMI, free_port
-from tools.shipping import shipments
+from tools import shipping
 
 PACKS = sorted(SHIPPED_PACKS.rglob(f"*{SUFFIX}"))
 
@@ -24,7 +24,7 @@ def test_they_stay_under_15_mb():
 
 def test_they_are_the_whole_plan_and_hold_exactly_todays_keys(shared, monkeypatch):
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
-    planned = {SHIPPED_PACKS / name: requests for each in shipments() for name, requests in each.parts()}
+    planned = {SHIPPED_PACKS / name: requests for name, requests in shipping.planned()}
     assert sorted(planned) == PACKS
     for path in PACKS:
         assert {entry.key for entry in read_pack(path)} == {request.key for request in planned[path]}, path

@@ -1,0 +1,78 @@
+"""`cpmi stimuli`: the user's own sentences, by item and condition."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.terminal import print_json, print_table
+from engine.cli.transform import Encoding
+from engine.errors import log
+from engine.progress import progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from engine.experiments.stimuli.measures import Outcome
+
+FILE_HELP = "CSV, TSV, xlsx, JSON Lines, or one sentence a line. Square brackets mark words."
+ROWS_PRINTED = 40
+
+
+def stimuli(
+    file: Annotated[Path, typer.Argument(help=FILE_HELP)],
+    model: options.Models = None,
+    language: Annotated[
+        str, typer.Option(help="The code of the language whose word splitter to use.")
+    ] = "en",
+    seed: options.Seed = 0,
+    device: options.Device = "auto",
+    encoding: Encoding = None,
+    as_json: options.AsJson = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write every row and contrast here.")
+    ] = None,
+) -> None:
+    """Score your own sentences, and contrast their conditions."""
+    from engine.experiments.stimuli.design import load_stimuli
+    from engine.experiments.stimuli.measures import measure
+    from engine.experiments.stimuli.tables import notes, summary
+    from engine.models.catalogue import DEFAULT_MODEL
+    from engine.models.pool import ModelPool
+    from engine.scoring.request import Settings
+    from engine.scoring.service import ScoreService
+
+    specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    loaded = load_stimuli(file, language, encoding)
+    with progress_bar() as progress:
+        outcome = measure(ScoreService(pool=ModelPool(device)), loaded, specs, Settings(seed=seed), progress)
+    for note in notes(outcome):
+        log.warning("%s", note)
+    if as_json:
+        print_json(summary(outcome))
+    else:
+        _print_outcome(outcome)
+
+
+def _print_outcome(outcome: "Outcome") -> None:
+    from engine.experiments.stimuli.tables import describe, tables
+
+    print(describe(outcome))
+    rows, *others = tables(outcome).values()
+    shown = rows[["model", "item", "condition", *outcome.measures, "sentence"]].dropna(axis=1, how="all")
+    if len(rows) <= ROWS_PRINTED:
+        _print(shown)
+    for table in others:
+        _print(table)
+    print("\nScores are in nats. In brackets: 95% bootstrap intervals over items.")
+    if len(rows) > ROWS_PRINTED:
+        print(f"--out DIR and --json give all {len(rows):,} rows.")
+
+
+def _print(table: "pd.DataFrame") -> None:
+    from engine.export.tables import cells, shown_columns
+
+    if not table.empty:
+        print()
+        print_table([column.replace("_", " ") for column in shown_columns(table)], cells(table))

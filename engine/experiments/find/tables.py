@@ -1,0 +1,121 @@
+"""A finding as tidy tables, and in brief."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.corpus.bootstrap import Floats, interval, quotient, resampled_group_sums
+from engine.corpus.selection import sentence_id
+from engine.experiments.find.finding import Finding, Reading
+from engine.experiments.find.search import Search
+from engine.experiments.marks import with_brackets
+from engine.export.tables import records
+from engine.treebank.sentence import Origin
+
+
+def results(finding: Finding) -> pd.DataFrame:
+    """A row for each model."""
+    seed = finding.question.study.settings.seed
+    return pd.DataFrame([_result(finding.search, reading, seed) for reading in finding.readings])
+
+
+def control_means(found: Search, reading: Reading) -> Floats:
+    """For each match, the mean score of its controls; NaN if it has none."""
+    return reading.controls.groupby("kind")["score"].mean().reindex(found.matches["kind"]).to_numpy()
+
+
+def match_table(finding: Finding) -> pd.DataFrame:
+    """A row for each model and match. `low` and `high` are places in the sentence, from 0."""
+    found, corpus = finding.search, finding.search.corpus
+    low, high = found.matches["low"].to_numpy(), found.matches["high"].to_numpy()
+    indices, sentences = corpus.sentence[low].tolist(), corpus.treebank.sentences
+    places = np.column_stack([corpus.word[low], corpus.word[high]]).tolist()
+    words = {
+        "sent_id": [sentence_id(corpus.treebank, index) for index in indices],
+        "low": corpus.word[low],
+        "high": corpus.word[high],
+        "low_word": corpus.forms[low],
+        "high_word": corpus.forms[high],
+        "distance": high - low,
+    }
+    marked = [with_brackets(sentences[index], pair) for index, pair in zip(indices, places, strict=True)]
+    parts = (
+        {"model": reading.spec.name, **words, **match_scores(found, reading), "sentence": marked}
+        for reading in finding.readings
+    )
+    return pd.concat(map(pd.DataFrame, parts), ignore_index=True)
+
+
+def match_scores(found: Search, reading: Reading) -> dict[str, Any]:
+    control = control_means(found, reading)
+    in_tree = [None] * len(control) if reading.in_tree is None else reading.in_tree
+    scores = {"score": reading.scores, "control": control, "difference": reading.scores - control}
+    return scores | {"in_tree": pd.array(in_tree, "boolean")}
+
+
+def summary(finding: Finding) -> dict[str, Any]:
+    question, found = finding.question, finding.search
+    return {
+        "treebank": question.study.treebank.name,
+        "trees": found.corpus.treebank.origin,
+        "scheme": question.study.scheme.names,
+        "pattern": question.pattern.text,
+        "pair": question.pair,
+        "sentences": len(found.sentences),
+        "left_out": finding.left_out,
+        "pairs": len(found.matches),
+        "results": records(results(finding)),
+        "notes": finding.notes,
+    }
+
+
+def describe(finding: Finding) -> str:
+    """What was found, in a line."""
+    found, study = finding.search, finding.question.study
+    treebank, count = found.corpus.treebank, len(found.matches)
+    with_match = len(np.unique(found.corpus.sentence[found.matches["low"]]))
+    parts = [
+        f"{study.treebank.name}: {count:,} {'–'.join(finding.question.pair)} "
+        f"{'pair' if count == 1 else 'pairs'} in {with_match:,} of {len(found.sentences):,} sentences",
+        *([] if treebank.origin is Origin.GOLD else [f"whose trees are {treebank.origin}"]),
+        *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
+        *([f"context {study.settings.context}"] if study.settings.context else []),
+    ]
+    return ", ".join(parts) + "."
+
+
+def _result(found: Search, reading: Reading, seed: int) -> dict[str, Any]:
+    """Each resample of sentences draws the matches and their controls anew."""
+    counted = ~np.isnan(reading.scores - control_means(found, reading))
+    matches, controls = found.matches.assign(score=reading.scores)[counted], reading.controls.dropna()
+    match_counts, match_sums = _by_kind(found, matches, seed)
+    control_counts, control_sums = _by_kind(found, controls, seed)
+    weights = match_counts * (control_counts > 0)
+    mean = quotient((match_sums * (control_counts > 0)).sum(axis=1), weights.sum(axis=1))
+    control = quotient(
+        np.nansum(weights * quotient(control_sums, control_counts), axis=1), weights.sum(axis=1)
+    )
+    sentences = len(np.unique(found.corpus.sentence[matches["low"]]))
+    difference = interval("difference", (mean - control)[:, None], sentences)
+    return {
+        "model": reading.spec.name,
+        "with_controls": len(matches),
+        "without_controls": len(found.matches) - len(matches),
+        "controls": len(controls),
+        "sampled": reading.is_sampled,
+        "mean": mean[0],
+        "control": control[0],
+        **{name: value.item() for name, value in difference.items()},
+        "in_tree": reading.in_tree.mean() if reading.in_tree is not None and len(counted) else np.nan,
+    }
+
+
+def _by_kind(found: Search, pairs: pd.DataFrame, seed: int) -> list[Floats]:
+    """(1 + resamples, kinds), twice: how many pairs there are, and the sum of their scores."""
+    rows = np.searchsorted(found.sentences, found.corpus.sentence[pairs["low"]])
+    shape = len(found.sentences), found.kinds
+    return [
+        resampled_group_sums(rows, pairs["kind"], weights, shape, seed)
+        for weights in (np.ones(len(pairs)), pairs["score"])
+    ]

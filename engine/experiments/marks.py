@@ -1,0 +1,67 @@
+"""Square brackets that mark words: `The [keys] to the cabinet [are] missing.`"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from engine.errors import CpmiError
+from engine.treebank.normalize import normalize_text
+from engine.treebank.sentence import Sentence
+from engine.treebank.typed import from_text, from_words
+
+_BRACKET = re.compile(r"(?<!\\)([\[\]])")
+
+
+@dataclass(frozen=True)
+class Marked:
+    text: str  # without the brackets
+    sentence: Sentence
+    marks: tuple[range, ...]  # of words
+
+    @cached_property
+    def as_units(self) -> tuple[Sentence, tuple[int, ...]]:
+        """The sentence with each mark as one word, to be hidden and predicted whole, and those words."""
+        sentence = self.sentence
+        inside = {word for mark in self.marks for word in mark[1:]}
+        if not inside:
+            return sentence, tuple(mark.start for mark in self.marks)
+        starts = [word for word in range(len(sentence)) if word not in inside]
+        spans = list(zip(starts, [*starts[1:], len(sentence)], strict=True))
+        units = from_words(["".join(_spaced(sentence, range(*span))).rstrip() for span in spans])
+        spaces = tuple(sentence.space_after[end - 1] for _, end in spans)
+        return replace(units, space_after=spaces), tuple(starts.index(mark.start) for mark in self.marks)
+
+
+def read_marks(text: str, language: str = "en") -> Marked:
+    """
+    >>> read_marks("The [keys] [don't] fit.").marks
+    (range(1, 2), range(2, 4))
+    """
+    pieces = _BRACKET.split(text)
+    brackets, parts = "".join(pieces[1::2]), [re.sub(r"\\([\[\]])", r"\1", part) for part in pieces[::2]]
+    if brackets != "[]" * (len(brackets) // 2):
+        raise CpmiError(r"The square brackets do not pair up. For one that is no mark, write \[ or \].")
+    plain = " ".join("".join(parts).split())
+    sentence = from_text(plain, language)
+    # Words are respelled as they are split, so places count the respelled characters that are no spaces.
+    ends = list(accumulate((len("".join(word.split())) for word in sentence.words), initial=0))
+    cuts = [len("".join(normalize_text(start).split())) for start in accumulate(parts[:-1])]
+    marks = []
+    for start, end, marked in zip(cuts[::2], cuts[1::2], parts[1::2], strict=True):
+        if start == end or not {start, end} <= set(ends):
+            raise CpmiError(f"The mark [{marked[:40]}] must hold one whole word or more.")
+        marks.append(range(ends.index(start), ends.index(end)))
+    return Marked(plain, sentence, tuple(marks))
+
+
+def with_brackets(sentence: Sentence, marked: Collection[int]) -> str:
+    """The text that `read_marks` reads."""
+    words = [word.replace("[", r"\[").replace("]", r"\]") for word in sentence.words]
+    bracketed = tuple(f"[{word}]" if place in marked else word for place, word in enumerate(words))
+    return "".join(_spaced(replace(sentence, words=bracketed), range(len(words)))).rstrip()
+
+
+def _spaced(sentence: Sentence, words: range) -> list[str]:
+    return [f"{sentence.words[w]} " if sentence.space_after[w] else sentence.words[w] for w in words]

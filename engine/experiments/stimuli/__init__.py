@@ -1,0 +1,1 @@
+"""Sentences in items and conditions, scored and contrasted."""

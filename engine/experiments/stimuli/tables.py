@@ -1,0 +1,122 @@
+"""An outcome's conditions and their contrasts. Intervals resample items, so contrasts are paired."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.corpus.bootstrap import ratio_interval
+from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
+from engine.experiments.stimuli.sheets import CONDITION, ITEM
+from engine.export.tables import records
+
+GOOD_AND_BAD = (("good", "bad"), ("grammatical", "ungrammatical"), ("acceptable", "unacceptable"))
+ALL_PAIRS_UP_TO = 8  # conditions; of more, the first is contrasted with each other one
+NO_CONDITION = "all"
+_CONTRAST = ["model", "measure", "first", "second", "items"]
+
+
+def conditions(outcome: Outcome) -> pd.DataFrame:
+    """A row for each model, measure and condition: its mean over items."""
+    parts = [
+        pd.DataFrame(
+            {"model": model, "measure": measure, CONDITION: grid.columns} | _mean("mean", grid, outcome)
+        )
+        for model, measure, grid in _grids(outcome)
+    ]
+    return _joined(parts, ["model", "measure", CONDITION, "items", *_with_ends("mean")])
+
+
+def contrasts(outcome: Outcome) -> pd.DataFrame:
+    """A row for each model, measure and two conditions, over the items that have both."""
+    pairs = _condition_pairs(outcome)
+    first, second = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    parts = []
+    for model, measure, grid in _grids(outcome) if pairs else ():
+        gaps = pd.DataFrame(grid[first].to_numpy() - grid[second].to_numpy())
+        columns = {"model": model, "measure": measure, "first": first, "second": second}
+        columns |= _mean("difference", gaps, outcome)
+        parts.append(pd.DataFrame(columns | _mean("first_higher", (gaps > 0).where(gaps.notna()), outcome)))
+    return _joined(parts, [*_CONTRAST, *_with_ends("difference"), *_with_ends("first_higher")])
+
+
+def accuracy(outcome: Outcome) -> pd.DataFrame:
+    """The share of items whose good sentence is the more probable. A tie counts as wrong."""
+    table = contrasts(outcome)
+    is_judged = [_is_good_and_bad(*pair) for pair in zip(table["first"], table["second"], strict=True)]
+    table = table[np.array(is_judged, bool) & (table["measure"] == LOG_PROBABILITY)].reset_index(drop=True)
+    names = dict(zip(_with_ends("first_higher"), _with_ends("accuracy"), strict=True))
+    return table[["model", "first", "second", "items", *names]].rename(columns=names)
+
+
+def tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
+    """By the names of their files and JSON keys."""
+    derived = {"conditions": conditions, "contrasts": contrasts, "accuracy": accuracy}
+    return {"rows": outcome.rows} | {name: table(outcome) for name, table in derived.items()}
+
+
+def summary(outcome: Outcome) -> dict[str, Any]:
+    listed = {name: records(table) for name, table in tables(outcome).items()}
+    return {"stimuli": outcome.stimuli.name, **listed, "notes": notes(outcome)}
+
+
+def describe(outcome: Outcome) -> str:
+    table = outcome.stimuli.table
+    counts = {"sentence": len(table), ITEM: table[ITEM].nunique(), CONDITION: table[CONDITION].nunique()}
+    parts = (f"{count:,} {noun if count == 1 else f'{noun}s'}" for noun, count in counts.items() if count)
+    return f"{outcome.stimuli.name}: {', '.join(parts)}."
+
+
+def notes(outcome: Outcome) -> list[str]:
+    table, more = outcome.stimuli.table, []
+    if table[CONDITION].nunique() > 1 and table.groupby(ITEM)[CONDITION].nunique().max() < 2:
+        more.append("No item has two conditions, so there are no contrasts. Give matched sentences one item.")
+    if table[CONDITION].notna().all() and table.duplicated([ITEM, CONDITION]).any():
+        more.append("Where an item has several sentences in one condition, their mean stands for it.")
+    return outcome.notes + more
+
+
+def measure_title(measure: str) -> str:
+    titles = {LOG_PROBABILITY: "Log-probability", "cpmi": "CPMI"}
+    return titles.get(measure) or f"Surprisal of mark {measure.removeprefix('surprisal_')}"
+
+
+def _grids(outcome: Outcome) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Items × conditions for each model and measure. Items are sorted, so the rows' order changes nothing."""
+    rows = outcome.rows.assign(condition=outcome.rows[CONDITION].fillna(NO_CONDITION))
+    for model, own in rows.groupby("model", sort=False):
+        means = own.groupby([ITEM, CONDITION])[outcome.measures].mean()
+        for measure in outcome.measures:
+            yield str(model), measure, means[measure].unstack()[list(own[CONDITION].unique())]
+
+
+def _mean(name: str, grid: pd.DataFrame, outcome: Outcome) -> dict[str, Any]:
+    values = grid.to_numpy(np.float64, na_value=np.nan)
+    present = ~np.isnan(values)
+    return {
+        "items": present.sum(axis=0),
+        **ratio_interval(name, np.nan_to_num(values), present, outcome.seed),
+    }
+
+
+def _condition_pairs(outcome: Outcome) -> list[tuple[str, str]]:
+    names = list(outcome.stimuli.table[CONDITION].dropna().unique())
+    pairs = [pair[::-1] if _is_good_and_bad(*pair[::-1]) else pair for pair in combinations(names, 2)]
+    return [
+        pair for pair in pairs if len(names) <= ALL_PAIRS_UP_TO or names[0] in pair or _is_good_and_bad(*pair)
+    ]
+
+
+def _is_good_and_bad(first: str, second: str) -> bool:
+    return (first.casefold(), second.casefold()) in GOOD_AND_BAD
+
+
+def _with_ends(name: str) -> list[str]:
+    return [name, f"{name}_low", f"{name}_high"]
+
+
+def _joined(parts: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    table = pd.concat(parts)[columns] if parts else pd.DataFrame(columns=columns)
+    return table[table["items"] > 0].reset_index(drop=True)

@@ -1,0 +1,121 @@
+import json
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import cpmi_explorer
+from engine.corpus.bootstrap import resamples
+from engine.export.tables import records
+from engine.models.pool import ModelPool
+from engine.treebank.load import load_treebank
+
+ACROSS = "pattern { V -[nsubj]-> S; N [upos=NOUN]; S << N; N << V }"
+OBLIQUE = "pattern { V -[obl]-> N; N -[case]-> P }"
+
+
+def test_english_pud_gives_the_documented_figures(shared, cpmi, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    monkeypatch.delattr(ModelPool, "scorer")
+    for pattern, pair, figures in (
+        (ACROSS, "S,V", (198, 0.271, 0.051)),
+        (OBLIQUE, "V,P", (1234, 1.214, 0.622)),
+    ):
+        printed = json.loads(cpmi("find", "UD_English-PUD", pattern, "--pair", pair, "--json").out)
+        [result] = printed["results"]
+        assert (printed["pairs"], round(result["mean"], 3), round(result["control"], 3)) == figures
+        assert result["difference_low"] < result["difference"] < result["difference_high"]
+    assert round(cpmi_explorer.evaluate("UD_English-PUD").table()["separation"][0], 4) == 0.6247
+
+
+def test_the_result_and_its_interval_follow_their_definitions():
+    finding, evaluation = cpmi_explorer.find("demo", ACROSS), cpmi_explorer.evaluate("demo")
+    found = set(finding.matches[["sent_id", "low", "high"]].itertuples(index=False, name=None))
+    matches, controls, in_tree = [], defaultdict(list), []
+    for row, sentence in enumerate(load_treebank("demo").sentences):
+        scored = evaluation.sentence(sentence.sent_id)
+        for (i, low), (j, high) in combinations(enumerate(sentence.scored), 2):
+            kind = j - i, sentence.upos[low], sentence.upos[high]
+            score = (scored.cpmi[low, high] + scored.cpmi[high, low]) / 2
+            if (sentence.sent_id, low, high) in found:
+                matches.append((row, kind, score))
+                in_tree.append((low, high) in scored.edges)
+            elif (low, high) not in sentence.edges:
+                controls[kind].append((row, score))
+
+    def means(drawn):
+        counted = []
+        for row, kind, score in matches:
+            if total := sum(drawn[at] for at, _ in controls[kind]):
+                counted += [(score, sum(drawn[at] * s for at, s in controls[kind]) / total)] * drawn[row]
+        return *np.mean(counted, axis=0), len(counted)
+
+    data, *again = map(means, resamples(120, 0).tolist())
+    differences = sorted(mean - control for mean, control, _ in again)
+    [result] = records(finding.results)
+    assert [result[key] for key in ("mean", "control", "with_controls")] == pytest.approx(data)
+    assert [result["difference_low"], result["difference_high"]] == pytest.approx(differences[25::949])
+    assert result["without_controls"] == finding.pairs - result["with_controls"] > 0
+    assert result["in_tree"] == pytest.approx(np.mean(in_tree))
+
+
+@pytest.mark.parametrize("kind", ["bert", "gpt2"])
+def test_only_the_entries_needed_are_computed(kind, tiny_model, monkeypatch):
+    monkeypatch.setattr("engine.experiments.find.search.CONTROLS_A_MATCH", 1)
+    question = ("demo", "pattern { V -[conj|obl]-> N }", tiny_model(kind))
+    few = cpmi_explorer.find(*question, limit=14)
+    [result] = records(few.results)
+    assert result["sampled"] and result["in_tree"] is None and 0 < result["controls"] <= few.pairs
+    assert "the controls are a sample" in few.notes[-2] and "waits" in few.notes[-1]
+    with pytest.raises(cpmi_explorer.CpmiError, match="not scored yet"):
+        cpmi_explorer.find(*question, limit=14, cached=True)
+    with monkeypatch.context() as patch:
+        patch.delattr(ModelPool, "scorer")
+        assert cpmi_explorer.find(*question, limit=14).results.equals(few.results)
+
+    whole = cpmi_explorer.find(*question, limit=14, whole=True)
+    [full] = records(whole.results)
+    assert not full["sampled"] and full["in_tree"] is not None and full["controls"] > result["controls"]
+    assert full["mean"] == pytest.approx(result["mean"])
+
+
+def test_nothing_found_says_why(cpmi):
+    run = cpmi("find", "demo", "pattern { V -[dobj]-> O; O [Number=Plur] }", "--json")
+    printed = json.loads(run.out)
+    assert (printed["pairs"], printed["results"][0]["mean"], printed["results"][0]["in_tree"]) == (
+        0,
+        None,
+        None,
+    )
+    assert "the label “dobj”" in run.err and "the Number “Plur”" in run.err
+    assert "punctuation is not scored" in cpmi("find", "demo", "pattern { V -[punct]-> P }").err
+    assert "column 13" in cpmi("find", "demo", "pattern { V > P }").refusal()
+
+
+def test_command_and_function_agree(cpmi):
+    flags = ["--pair", "V,P", "--model", "distilbert", "--model", "gpt2", "--seed", "3"]
+    finding = cpmi_explorer.find("demo", OBLIQUE, ["distilbert", "gpt2"], pair=("V", "P"), seed=np.int64(3))
+    assert json.loads(cpmi("find", "demo", OBLIQUE, *flags, "--json").out)["results"] == records(
+        finding.results
+    )
+    assert f"{finding.results['difference'][1]:+.3f} [" in cpmi("find", "demo", OBLIQUE, *flags).out
+    assert finding.matches["sentence"][0] == "The little girl [found] a shell [on] the beach."
+    assert "V–P pairs" in finding._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"treebank": 3},
+        {"pattern": None},
+        {"models": [1]},
+        {"pair": 2},
+        {"limit": 0},
+        {"seed": "1"},
+        {"whole": "no"},
+    ],
+)
+def test_a_wrong_argument_is_named(wrong):
+    with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
+        cpmi_explorer.find(**{"treebank": "demo", "pattern": OBLIQUE} | wrong)

@@ -1,0 +1,81 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cpmi_explorer
+from engine.corpus.bootstrap import resamples
+from engine.experiments.stimuli.design import EXAMPLE, stimuli_from_table
+from engine.experiments.stimuli.measures import measure
+from engine.export.tables import records
+from engine.models.pool import ModelPool
+from engine.models.resolve import resolve_model
+from engine.scoring.request import Request
+from engine.scoring.service import ScoreService
+
+
+@pytest.mark.parametrize("kind", ["bert", "gpt2"])
+def test_a_row_has_the_whole_tables_numbers_from_only_its_own_entries(
+    kind, tiny_model, monkeypatch, tmp_path
+):
+    spec, service = resolve_model(tiny_model(kind)), ScoreService()
+    texts = ["the [cats] sat on [mats].", "the [big dog] [ran].", "the big dog ran.", "[a] [b] [c]"]
+    stimuli = stimuli_from_table(pd.DataFrame({"sentence": texts}), "s")
+    rows = measure(service, stimuli, [spec]).rows
+    [stored] = service.lookup([Request(spec, stimuli.marked[0].sentence)])
+    assert np.isfinite(stored.table.values).sum() == 6 + (1 if spec.left_to_right else 2)
+
+    monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "another"))
+    whole = ScoreService().score(Request(spec, stimuli.marked[0].sentence))
+    values, first = whole.table.values, rows.iloc[0]
+    directions = [values[4, 4] - values[4, 1]] + ([] if spec.left_to_right else [values[1, 1] - values[1, 4]])
+    expected = [whole.pseudo_log_likelihood, -values[1, 1], -values[4, 4], np.mean(directions)]
+    assert list(first[["log_probability", "surprisal_1", "surprisal_2", "cpmi"]]) == pytest.approx(
+        expected, abs=1e-4
+    )
+    assert (first["sentence"], rows["mark_1"][1]) == ("the cats sat on mats.", "big dog")
+    assert rows["log_probability"][1] == rows["log_probability"][2]  # marks do not change it
+    assert rows["cpmi"].isna().tolist() == [False, False, True, True]
+
+
+def test_contrasts_are_paired_over_the_items_that_have_both_conditions():
+    table = pd.read_csv(EXAMPLE).iloc[:0:-1]  # bad comes first, and item 1 has no good sentence
+    result = cpmi_explorer.stimuli(table, "gpt2")
+    grid = result.rows.pivot(index="item", columns="condition", values="log_probability")
+    gaps = (grid["good"] - grid["bad"]).to_numpy()
+    means = sorted(np.nanmean(np.repeat(gaps, drawn)) for drawn in resamples(12, 0)[1:])
+    contrast = records(result.contrasts)[0]
+    assert [contrast[key] for key in ("measure", "first", "items")] == ["log_probability", "good", 11]
+    assert contrast["difference"] == pytest.approx(np.nanmean(gaps))
+    assert [contrast["difference_low"], contrast["difference_high"]] == pytest.approx(means[25::949])
+    assert result.accuracy["accuracy"].item() == pytest.approx((gaps > 0).sum() / 11)
+
+
+def test_unpaired_conditions_have_means_but_no_contrasts():
+    result = cpmi_explorer.stimuli(pd.read_csv(EXAMPLE).drop(columns="item"))
+    assert result.contrasts.empty and result.accuracy.empty and len(result.conditions) == 8
+    assert "No item has two conditions" in result.notes[0] and "24 items" in result._repr_html_()
+
+
+def test_the_example_needs_no_model_and_the_command_gives_the_functions_numbers(cpmi, monkeypatch):
+    monkeypatch.delattr(ModelPool, "scorer")
+    printed = json.loads(cpmi("stimuli", EXAMPLE, "--model", "distilbert", "--model", "gpt2", "--json").out)
+    result = cpmi_explorer.stimuli(EXAMPLE, ["distilbert", "gpt2"])
+    for name in ("rows", "conditions", "contrasts", "accuracy"):
+        assert printed[name] == records(getattr(result, name)) != []
+    assert f"{result.contrasts['difference'][0]:+.3f} [" in cpmi("stimuli", EXAMPLE).out
+
+
+def test_a_sentence_beyond_the_window_is_counted_and_the_rest_scored(tiny_model):
+    result = cpmi_explorer.stimuli(["the cat sat", "zebras " * 30], tiny_model())
+    assert result.rows["log_probability"].isna().tolist() == [False, True]
+    assert "without numbers: 1 (longer than the window" in result.notes[0]
+
+
+def test_bad_input_names_its_cause(cpmi):
+    assert "gives words no probability" in cpmi("stimuli", EXAMPLE, "--model", "adjacent").refusal()
+    assert "Cannot read" in cpmi("stimuli", "missing.csv").refusal()
+    for wrong in ({"source": 3}, {"source": [1]}, {"language": None}, {"seed": -1}, {"encoding": 8}):
+        with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
+            cpmi_explorer.stimuli(**{"source": EXAMPLE} | wrong)

@@ -1,0 +1,115 @@
+import gzip
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from engine.errors import CpmiError
+from engine.experiments.marks import read_marks, with_brackets
+from engine.experiments.stimuli.design import Limits, read_stimuli
+
+ROWS = [
+    ["item", "condition", "sentence", "frequency"],
+    [1, "good", 'She said "hi", and [left].', 2.5],
+    [1, "bad", "None", 3],
+]
+CLEAN = 'item,condition,sentence,frequency\n1,good,"She said ""hi"", and [left].",2.5\n1,bad,None,3\n'
+SEMICOLONS = 'Item;CONDITION; Sentence ;frequency;\r\n1;good;"She said ""hi"", and [left].";2.5;\r\n;;;;\r\n1;bad;None;3;\r\n'  # noqa: E501
+TABS = "".join("\t".join(map(str, row)) + "\n" for row in ROWS)
+
+
+def workbook(*sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def read(content, name="s.csv", **options):
+    return read_stimuli(content.encode() if isinstance(content, str) else content, name, **options).table
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SEMICOLONS.encode("utf-8-sig"),
+        "sep=;\r\nMy experiment, second try;;;\r\n\r\n" + SEMICOLONS,
+        TABS.encode("utf-16"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("1,bad", "item,condition,sentence,frequency\n1,bad"),
+        gzip.compress(CLEAN.encode()),
+        "\n".join(json.dumps(dict(zip(ROWS[0], row, strict=True))) for row in ROWS[1:]),
+        workbook([["Notes"]], [["Title"], [], *([None, *row] for row in ROWS)]),
+    ],
+    ids=["excel", "title", "unicode text", "mac", "two headers", "gz", "jsonl", "xlsx"],
+)
+def test_a_file_as_people_save_it_gives_the_clean_files_table(content):
+    assert read(CLEAN).to_numpy().tolist() == ROWS[1:]
+    pd.testing.assert_frame_equal(read(content), read(CLEAN))
+
+
+def test_plain_lines_keep_their_commas_and_quotation_marks():
+    lines = ['"Yes," he said; twice.', "[The] end, at last."]
+    for content, name in (("\n\n".join(lines), "s.txt"), ("\n".join(["Sentence", *lines]), "s.csv")):
+        assert read(content, name).to_numpy().tolist() == [[1, None, lines[0]], [2, None, lines[1]]]
+
+
+def test_a_minimal_pair_becomes_two_conditions():
+    table = read(
+        '{"sentence_good": "A b.", "sentence_bad": "B a.", "pairID": "7", "model": "x", "code": "007"}'
+    )
+    assert list(table.columns) == ["item", "condition", "sentence", "pairID", "model_in_file", "code"]
+    assert table.to_numpy().tolist() == [
+        [7, "good", "A b.", 7, "x", "007"],
+        [7, "bad", "B a.", 7, "x", "007"],
+    ]
+
+
+def test_blimp_is_read_whole(shared):
+    table = read((shared / "stimuli" / "anaphor_gender_agreement.jsonl").read_bytes())
+    assert (len(table), table["item"].nunique()) == (2000, 1000)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "holds no sentences"),
+        ("item,text\n1,A b.", "no column headed sentence.*'item,text'"),
+        ('item,sentence\n1,"Two\nlines."\n2,Yes, he said.', "line 4: the row has more cells"),
+        ('item,sentence\n1,"Yes," he said.', "line 2: a cell that begins with a quotation mark"),
+        ("Title\nitem,sentence\n1,A b.\n2,", "line 4: the sentence is empty"),
+        ("item,sentence\n1,A b.\n,B a.", "line 3: the item is empty"),
+        ("sentence,Sentence\na,b", "two columns headed 'sentence'"),
+        ("sentence\nThe [keys are.", "line 2: The square brackets do not pair up"),
+        ("sentence\nThe key[s] are.", r"line 2: The mark \[s\] must hold one whole word"),
+        ("sentence\na b c d e f", "line 2: The sentence has 6 words; the limit here is 5"),
+        ("sentence\n" + "a\n" * 4, "4 sentences; the limit here is 3"),
+        ('{"sentence": "a"}\n{"sentence": ', "line 2: JSON Lines needs"),
+        ("sentence\ncafé".encode("latin-1"), "line 2: the text is not UTF-8"),
+        (workbook(ROWS, ROWS), "several sheets"),
+        (workbook(ROWS)[:-40], "damaged, or is no xlsx"),
+        (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
+        (gzip.compress(b" " * 20_000_001, 1), "limit of 20 MB"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
+)
+def test_a_faulty_file_gets_its_cause(content, cause):
+    with pytest.raises(CpmiError, match=cause):
+        read(content, limits=Limits(3, 5))
+
+
+def test_marks_find_their_words_however_the_text_is_spelled():
+    marked = read_marks("The\u200b  ﬁrst \\[sic\\] [cafe\u0301] [doesn’t] open[.]")
+    assert [[marked.sentence.words[word] for word in mark] for mark in marked.marks] == [
+        ["café"],
+        ["does", "n't"],
+        ["."],
+    ]
+    units, places = marked.as_units
+    assert [units.words[place] for place in places] == ["café", "doesn't", "."]
+    assert with_brackets(units, places) == "The first \\[sic\\] [café] [doesn't] open[.]"
