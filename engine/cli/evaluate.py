@@ -112,12 +112,13 @@ def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
 
     print(describe(survey, comparison), end="\n\n")
     print_table(
-        ("model", "correct", "UUAS", "margin over adjacent", "separation", "length 1 P | R", "longer P | R"),
+        ("model", "correct", "UUAS", "margin over adjacent", "length 1 P | R", "longer P | R", "separation"),
         (
             (
-                *(cell(row, c) for c in ("model", "correct", "uuas", "margin", "separation")),
+                *(cell(row, c) for c in ("model", "correct", "uuas", "margin")),
                 both(row, "near"),
                 both(row, "far"),
+                cell(row, "separation"),
             )
             for row in records(accuracy(comparison))
         ),

@@ -56,7 +56,20 @@ def test_results_keep_the_order_given_and_the_text_has_table_one(cpmi, save, tmp
     assert counts(cpmi(*command, "--json")) == [(3, 5, 3), (3, 5, 4), (3, 5, 3)]
     lines = [" ".join(line.split()) for line in cpmi(*command).out.splitlines()]
     assert lines[0] == "my bank.conllu: 3 sentences, 5 gold arcs, decoding eisner/sum/signed."
-    assert lines[4] == f"{one} 4 0.800 [0.667, 1.000] +0.200 [+0.000, +0.500] 0.750 | 1.000 1.000 | 0.500"
+    table_one = f"{one} 4 0.800 [0.667, 1.000] +0.200 [+0.000, +0.500] 0.750 | 1.000 1.000 | 0.500"
+    assert lines[4].startswith(f"{table_one} 0.850 [")
+
+
+def test_a_text_file_without_columns_is_parsed_first(cpmi, tmp_path):
+    (path := tmp_path / "notes.txt").write_text(
+        "The keys to the cabinet are on the table. The keys to the\ncabinet is on the table."
+    )
+    run = cpmi("eval", path, "--json")
+    printed = json.loads(run.out)
+    assert (printed["trees"], counts(run)[0][:2]) == ("predicted", (2, 16))
+    assert "notes.txt is read as raw text" in run.err
+    path.write_text("1 The _ DET _ _ 7 det _ _\n")
+    assert "line 1" in cpmi("eval", path).refusal()
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def _separated(lines: Sequence[str], mark: str, first: int, name: str) -> pd.Dat
         rows = {number: text.split(mark) for number, text in enumerate(lines, first)}
     _check_size(len(rows), width := max(map(len, rows.values())), name)
     padded = [[*map(as_text, cells), *[""] * (width - len(cells))] for cells in rows.values()]
-    return pd.DataFrame(padded, index=list(rows), dtype=object)
+    return pd.DataFrame(padded, index=list(rows))
 
 
 def _workbook(data: bytes, name: str) -> pd.DataFrame:
