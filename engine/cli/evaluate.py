@@ -41,6 +41,7 @@ def evaluate(
     ] = None,
     limit: Annotated[Count, typer.Option(metavar="N", help="Only the first N sentences.")] = None,
     sample: Annotated[Count, typer.Option(metavar="N", help="Only N sentences, drawn by the seed.")] = None,
+    every: Annotated[Count, typer.Option(metavar="N", help="Only one sentence in N.")] = None,
     cached: Annotated[
         bool, typer.Option("--cached", help="Run no model: use the sentences that are scored already.")
     ] = False,
@@ -65,6 +66,7 @@ def evaluate(
     from engine.analyses.summary import summary
     from engine.corpus.corpus import named_scheme
     from engine.corpus.raw_text import treebank_or_text
+    from engine.corpus.reproduce import bias_warning
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
@@ -76,7 +78,7 @@ def evaluate(
     decoding = Decoding(decoder, symmetrize, absolute)
     settings = Settings(context, precision=precision, seed=seed)
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
-    selection = Selection(named, min_words, max_words, limit, sample)
+    selection = Selection(named, min_words, max_words, limit, sample, every)
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
     with open_service(device, workers, scheduler) as service, progress_bar() as progress:
         analyst = Analyst(service)
@@ -91,6 +93,8 @@ def evaluate(
         if spec.name not in BASELINES:
             options.warn_of_ignored(spec, decoding, context > 0)
     survey.log_warnings()
+    if warning := bias_warning(survey):
+        log.warning("%s", warning)
     if out:
         from engine.analyses.outputs import write_outputs
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -23,6 +24,14 @@ def test_scores_that_favour_long_sentences_are_no_fair_sample_but_hold_one(engli
     fair = analyst.survey(replace(english, selection=bias.fair))
     assert (len(fair.shared), fair.pending, bias_of(fair)) == (bias.fair_count, [], None)
     assert bias.fair == Selection(every=5)
+
+
+def test_the_command_says_so_too_and_names_the_flag(cpmi, shared):
+    command = ("eval", shared / "treebanks/r2.7/UD_English-PUD", "--model", "mbert", "--cached", "--json")
+    unfair, fair = cpmi(*command), cpmi(*command, "--every", "5")
+    assert "no fair sample" in unfair.err and "--every 5 gives the fair sample of 200" in unfair.err
+    assert [json.loads(run.out)["is_fair_sample"] for run in (unfair, fair)] == [False, True]
+    assert "fair" not in fair.err and json.loads(fair.out)["results"][0]["margin"] > 0
 
 
 def test_samples_by_even_steps_or_by_the_seed_are_fair_and_the_first_sentences_are_not(english):
