@@ -1,10 +1,10 @@
 """The files of `cpmi eval --out`."""
 
 import io
-import json
 import platform
 import zipfile
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
@@ -19,7 +19,7 @@ from engine.corpus.comparison import Comparison
 from engine.corpus.study import Survey, left_out_note
 from engine.export.report import to_report
 from engine.export.tables import to_csv, to_latex
-from engine.files import write_whole
+from engine.files.run_folder import RunFolder
 from engine.models.families.imported import WORDS_SUFFIX
 from engine.scoring.request import METHOD_VERSION
 
@@ -57,18 +57,28 @@ def matrices(comparison: Comparison, name: str) -> bytes:
     return content.getvalue()
 
 
-def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command: str, device: str) -> None:
+def output_folder(path: Path, model_count: int, inputs: Iterable[Path]) -> RunFolder:
+    names = ["report.html", *(f"matrices-{place + 1}.npz" for place in range(model_count))]
+    for analysis in map(analysis_named, ANALYSES):
+        names += (f"{analysis.name}.{kind}" for kind in (("csv", "tex") if analysis.has_latex else ("csv",)))
+    return RunFolder(path, names, inputs)
+
+
+def write_outputs(
+    folder: RunFolder, survey: Survey, comparison: Comparison, command: str, device: str
+) -> None:
     study, noun = survey.study, comparison.corpus.noun
+    files: dict[str, bytes | str] = {}
     for analysis in map(analysis_named, ANALYSES):
         table = analysis.table(comparison)
-        # An empty analysis is written too, so that no file of an earlier run passes for this one's.
-        write_whole(folder / f"{analysis.name}.csv", "" if table.empty else to_csv(table))
+        # An empty analysis is written too, so that a script finds the same files after every run.
+        files[f"{analysis.name}.csv"] = "" if table.empty else to_csv(table)
         if analysis.has_latex:
-            write_whole(folder / f"{analysis.name}.tex", "" if table.empty else to_latex(table, noun))
-    write_whole(folder / "report.html", report(survey, comparison, command))
+            files[f"{analysis.name}.tex"] = "" if table.empty else to_latex(table, noun)
+    files["report.html"] = report(survey, comparison, command)
     models = []
     for place, name in enumerate(comparison.chosen, 1):
-        write_whole(folder / (file := f"matrices-{place}.npz"), matrices(comparison, name))
+        files[file := f"matrices-{place}.npz"] = matrices(comparison, name)
         models.append(comparison.spec(name).for_record() | {"matrices": file})
     record = {
         "format": FORMAT_VERSION,
@@ -80,4 +90,4 @@ def write_outputs(folder: Path, survey: Survey, comparison: Comparison, command:
         "versions": {"method": METHOD_VERSION, "python": platform.python_version()}
         | {library: metadata.version(library) for library in LIBRARIES},
     }
-    write_whole(folder / "record.json", json.dumps(record, ensure_ascii=False, indent=2) + "\n")
+    folder.write(files, record)

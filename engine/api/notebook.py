@@ -74,6 +74,8 @@ class Evaluation:
         name = comparison.chosen[0] if model is None else os.fspath(model)
         if sent_id not in comparison.ids:
             raise CpmiError(f"No sentence {sent_id!r} was counted; the first is {comparison.ids[0]!r}.")
+        if comparison.ids.count(sent_id) > 1:
+            raise CpmiError(f"Several sentences have the sent_id {sent_id!r}. Give each its own.")
         if name not in comparison.names:
             raise CpmiError(f"{name!r} was not evaluated; the models are {', '.join(comparison.names)}.")
         index = comparison.indices[comparison.ids.index(sent_id)]

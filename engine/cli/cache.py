@@ -52,7 +52,7 @@ def clear() -> None:
     """Delete the cached score tables. Shipped packs, models and treebanks stay."""
     from engine.scoring.cache import ScoreCache
 
-    disk = ScoreCache().disk
-    count = sum(disk.counts().values())
-    disk.clear()
-    print(f"Deleted {count:,} score tables.")
+    count = ScoreCache().disk.clear()
+    print(
+        "Deleted the cache file, which was unusable." if count is None else f"Deleted {count:,} score tables."
+    )

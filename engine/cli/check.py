@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from engine.cli.terminal import print_json, print_table
+from engine.errors import log
 from engine.progress import progress_bar
 
 
@@ -15,10 +16,12 @@ def check(
 ) -> None:
     """Read a treebank and say what is in it, or which line is wrong."""
     from engine.treebank.load import load_treebank
-    from engine.treebank.summary import as_written, summarize
+    from engine.treebank.summary import as_written, repeated_ids_warning, summarize
 
     with progress_bar() as progress:
         treebank = load_treebank(file, encoding=encoding, progress=progress)
+    if warning := repeated_ids_warning(treebank):
+        log.warning("%s", warning)
     if as_json:
         print_json({"sentences": [as_written(sentence) for sentence in treebank.sentences]})
     else:

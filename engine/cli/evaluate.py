@@ -80,6 +80,12 @@ def evaluate(
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
     selection = Selection(named, min_words, max_words, limit, sample, every)
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    folder = None
+    if out:
+        from engine.analyses.outputs import output_folder, write_outputs
+        from engine.cli.inputs import input_files
+
+        folder = output_folder(out, len(set(specs)), input_files([treebank, *(scheme or ())], specs))
     with open_service(device, workers, scheduler) as service, progress_bar() as progress:
         analyst = Analyst(service)
         source = treebank_or_text(service, treebank, encoding, progress)
@@ -95,10 +101,8 @@ def evaluate(
     survey.log_warnings()
     if warning := bias_warning(survey):
         log.warning("%s", warning)
-    if out:
-        from engine.analyses.outputs import write_outputs
-
-        write_outputs(out, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
+    if folder:
+        write_outputs(folder, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
         log.info("Wrote the analyses to %s; report.html shows them.", out)
     if as_json:
         print_json(summary(survey, comparison))

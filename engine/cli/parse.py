@@ -41,6 +41,8 @@ def parse(
     seed: options.Seed = 0,
 ) -> None:
     """Score one sentence and print its tree."""
+    from engine.cli.inputs import input_files
+    from engine.files.destination import Destination
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
@@ -54,6 +56,12 @@ def parse(
         raise CpmiError("A PNG cannot be shown in a terminal; add -o FILE.")
     spec, decoding = options.model_from_cli(model), Decoding(decoder, symmetrize, absolute)
     decoding_for(spec, decoding)
+    destination = None
+    if out:
+        parsers = (
+            [] if reference in (None, "auto", "known", "none") else [options.model_from_cli(str(reference))]
+        )
+        destination = Destination(out, input_files(["demo"], [spec, *parsers]))
     options.warn_of_ignored(spec, decoding, context=bool(before or after))
     setup = Setup(spec, decoding, Settings(0, punctuation, precision, seed), before, after)
     if not reference and output_format in ("svg", "png", "tikz", "reference"):
@@ -62,4 +70,4 @@ def parse(
     result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, reference)
     if output_format == "csv" and spec.left_to_right:
         log.info(MIRRORED_NOTE)
-    save_or_print(FORMATS[output_format].write(result.sentence, result.scores, decoding), out)
+    save_or_print(FORMATS[output_format].write(result.sentence, result.scores, decoding), destination)

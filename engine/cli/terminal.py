@@ -5,11 +5,11 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from engine.errors import log
-from engine.files import as_bytes, write_whole
+from engine.files import as_bytes
+from engine.files.destination import Destination
 
 
 class _ToStandardError(logging.Handler):
@@ -30,10 +30,10 @@ def write_results_as_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
 
 
-def save_or_print(content: bytes | str, path: Path | None) -> None:
+def save_or_print(content: bytes | str, destination: Destination | None) -> None:
     """The same bytes either way, so that CoNLL-U keeps its bare line feeds on every system."""
-    if path:
-        write_whole(path, content)
+    if destination:
+        destination.write(content)
     else:
         sys.stdout.buffer.write(as_bytes(content))
 

@@ -1,6 +1,6 @@
 """`cpmi train`: make the models that ship, or your own."""
 
-import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -39,7 +39,7 @@ def word2vec(
         raise CpmiError(
             "Give either text to train on (files, --treebank) or a model to convert (--from-gensim)."
         )
-    _check(out, *(texts or []), from_gensim, *(treebank or []))
+    _check(out, *(treebank or []), files=[from_gensim] if from_gensim else texts or [])
     from engine.models.trained.word2vec_training import convert_gensim, train_word2vec
 
     with progress_bar() as progress:
@@ -106,7 +106,7 @@ def probe(
     precision: Precision = "float32",
 ) -> None:
     """A part-of-speech probe for POS-CPMI. Use it as --model MODEL:pos=FILE."""
-    _check(out, treebank)
+    _check(out, treebank, encoder=model)
     from engine.models.trained.features import load_encoder
     from engine.models.trained.probe_training import train_probe
     from engine.models.trained.training import load_splits
@@ -136,7 +136,7 @@ def reference(
     precision: Precision = "float32",
 ) -> None:
     """A supervised dependency parser and tagger over a frozen encoder."""
-    _check(out, treebank)
+    _check(out, treebank, encoder=model)
     from engine.models.trained.features import load_encoder
     from engine.models.trained.reference_training import train_reference
     from engine.models.trained.training import load_splits
@@ -158,7 +158,7 @@ def reference_multi(
     precision: Precision = "float32",
 ) -> None:
     """The reference parser for many languages, from 28 UD treebanks. Run it again to resume it."""
-    _check(out)
+    _check(out, encoder=model)
     from engine.models.trained.features import load_encoder
     from engine.models.trained.multilingual_data import load_sources
     from engine.models.trained.multilingual_training import train_multilingual
@@ -170,12 +170,11 @@ def reference_multi(
     _report(out)
 
 
-def _check(out: Path, *inputs: Path | str | None) -> None:
+def _check(out: Path, *treebanks: str, files: Sequence[Path] = (), encoder: str = "") -> None:
+    from engine.cli.inputs import input_files
     from engine.models.trained.weights_file import require_writable
 
-    require_writable(out)
-    if any(os.path.realpath(source) == os.path.realpath(out) for source in inputs if source):
-        raise CpmiError(f"--out {out} would overwrite the input.")
+    require_writable(out, [*files, *input_files(treebanks), *(Path(encoder).glob("*") if encoder else ())])
 
 
 def _report(out: Path) -> None:

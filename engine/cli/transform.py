@@ -35,21 +35,25 @@ def transform(
 ) -> None:
     """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
     from engine.cli.terminal import save_or_print
+    from engine.files.destination import Destination
     from engine.progress import progress_bar
     from engine.schemes.transform import check_rules, transform_treebank
-    from engine.treebank.load import load_treebank
+    from engine.treebank.load import load_treebank, source_files
     from engine.treebank.writer import to_conllu
 
     if not rule:
         raise CpmiError(f"Name a rule with --rule: {RULE_NAMES}.")
     check_rules(rule)
     options = Options(ud_version, passive)
+    # Naming one file as both is how to ask for a rewrite in place. A file reached by a name is protected.
+    inputs = [path for path in source_files(file) if path != Path(file)]
+    destination = Destination(output, inputs) if output else None
     with progress_bar() as progress:
         treebank = load_treebank(file, encoding=encoding, progress=progress)
     result = transform_treebank(treebank, rule, options)
     pairs = zip(treebank.sentences, result.treebank.sentences, strict=True)
     sentences = (new if mark else replace(new, comments=old.comments) for old, new in pairs)
-    save_or_print(to_conllu(sentences), output)
+    save_or_print(to_conllu(sentences), destination)
     unmarked = "" if mark or not result.changed_heads else " Add --mark to keep them from being read as gold."
     log.info(
         f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "

@@ -17,6 +17,7 @@ from engine.schemes.transform import transform_treebank
 from engine.treebank.load import load_treebank
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import BLANK, Treebank
+from engine.treebank.summary import repeated_ids_warning
 
 Indices = NDArray[np.int64]
 NO_HEAD = -1
@@ -63,6 +64,8 @@ class Corpus:
         if scheme.rules:
             transformed = transform_treebank(self.treebank, scheme.rules, warn=False)
             self.treebank, self.warnings = transformed.treebank, transformed.warnings
+        if warning := repeated_ids_warning(source):
+            self.warnings += (warning,)
         sentences = self.treebank.sentences
         self.sizes = np.fromiter(map(len, sentences), np.int64)  # with punctuation
         self._starts = np.cumsum(self.sizes) - self.sizes

@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.models.families.imported import require_own_ids
 from engine.models.spec import ModelSpec
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.scores import Scores, decoding_for
@@ -44,6 +45,8 @@ class Ledger:
     def update(self, service: ScoreService, indices: Sequence[int]) -> Coverage:
         """Take from the cache what is new there. No model runs."""
         new = [index for index in indices if index not in self._requests]
+        if new and self.spec.is_imported:
+            require_own_ids(self.spec, self._treebank, new)
         requests = treebank_requests(self.spec, self._treebank, new, self._settings)
         self._requests.update(zip(new, requests, strict=True))
         unknown = {index: self._requests[index] for index in indices if index not in self.scores}

@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from engine.errors import CpmiError, log
+from engine.files import writing
 from engine.models.protocol import ScoreTable
 from engine.scoring.tables import from_arrays, merged, to_arrays
 
@@ -64,8 +65,21 @@ class DiskStore:
     def counts(self) -> dict[str, int]:
         return self._use(lambda db: dict(db.execute("SELECT model, count(*) FROM tables GROUP BY model")), {})
 
-    def clear(self) -> None:
-        self._use(lambda db: db.executescript("DELETE FROM tables; VACUUM"), None)
+    def clear(self) -> int | None:
+        """How many tables there were; None if the file could not be read, and was deleted instead."""
+
+        def empty(db: sqlite3.Connection) -> int:
+            count = db.execute("DELETE FROM tables").rowcount
+            db.execute("VACUUM")
+            return count
+
+        try:
+            return self._use(empty, 0)
+        except StoreError:
+            with self._lock, writing(self.path):
+                self.path.with_name(f"{FILE_NAME}-journal").unlink(missing_ok=True)
+                self.path.unlink(missing_ok=True)
+            return None
 
     def _use(
         self, action: Callable[[sqlite3.Connection], Result], absent: Result, create: bool = False

@@ -15,9 +15,10 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from engine.errors import CpmiError, first_line
-from engine.files import write_whole
+from engine.files.destination import PACKERS, Destination
 from engine.scoring.disk_store import Entry
 from engine.scoring.tables import from_arrays, to_arrays
+from engine.treebank.unpack import file_bytes, unpack
 
 FORMAT_NAME = "cpmi-pack"
 FORMAT_VERSION = 1
@@ -57,7 +58,7 @@ def write_pack(path: Path, entries: Iterable[Entry]) -> None:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in {MANIFEST: manifest.encode(), **members}.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    write_whole(path, buffer.getvalue())
+    Destination(path).write(buffer.getvalue())
 
 
 def pack_counts(path: Path) -> dict[str, int]:
@@ -90,7 +91,10 @@ def _identity(model: dict[str, Any]) -> str:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[dict[str, Any]]]]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        is_packed = path.suffix.lower() in PACKERS
+        with zipfile.ZipFile(
+            io.BytesIO(unpack(file_bytes(path), str(path))) if is_packed else path
+        ) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise CpmiError(f"The pack {path} unpacks to more than 2 GB; export one model at a time.")
             manifest = json.loads(archive.read(MANIFEST))

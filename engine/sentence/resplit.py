@@ -98,8 +98,8 @@ def _rows(
     if not (rows := without_enhanced_graph(sentence).rows):
         return ()
     words = [row for row in rows if "-" not in row[ID]]
-    spans = ((row, *map(int, row[ID].split("-"))) for row in rows if "-" in row[ID])
-    tokens = {first - 1: (row, range(first - 1, last)) for row, first, last in spans}
+    spans = ((row, row[ID].split("-")) for row in rows if "-" in row[ID])
+    tokens = {int(first) - 1: (row, range(int(first) - 1, int(last))) for row, (first, last) in spans}
     new = []
     for at, (form, was, space) in enumerate(zip(forms, kept, spaces, strict=True)):
         if was is None:

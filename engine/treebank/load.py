@@ -61,6 +61,19 @@ def load_treebank(
     return replace(read_treebank(found.get(local.WHOLE) or found[split], encoding), name=name)
 
 
+def source_files(source: str | Path) -> list[Path]:
+    """The files on this machine that a name stands for, of every split. Loading it reports a wrong name."""
+    try:
+        found = {local.WHOLE: DEMO_FILE} if source == DEMO else _resolve(source)[1]
+    except CpmiError:
+        return []
+    if isinstance(found, Entry):
+        paths = local.local_files()
+        copies = [path for split in found.splits for path in local.copies(found, split, paths)]
+        return copies + [path for path in paths if path.parent.name == found.folder]
+    return [file for path in found.values() for file in (local.document_files(path) or [path])]
+
+
 def available_splits(source: str | Path) -> tuple[str, ...]:
     found = {} if source == DEMO else _resolve(source)[1]
     if isinstance(found, Entry) and not found.licence:  # files that were put here by hand need no network

@@ -1,7 +1,7 @@
 """Matrices from elsewhere, in an npz file, as a model. docs/formats.md describes the file."""
 
 import zipfile
-import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from engine.files import file_hash
 from engine.models.protocol import ScoreTable
 from engine.models.scores.own import OWN
 from engine.models.spec import Family, ModelSpec
-from engine.treebank.sentence import Sentence
+from engine.treebank.sentence import Sentence, Treebank
+from engine.treebank.summary import repeated_ids
 
 WORDS_SUFFIX = ".words"
 MAX_UNPACKED_BYTES = 10**9
@@ -38,9 +39,26 @@ def imported_table(spec: ModelSpec, sentence: Sentence) -> ScoreTable | None:
     for place, (theirs, ours) in enumerate(zip(words, sentence.words, strict=True), 1):
         if theirs != ours:
             raise CpmiError(f"{where}: word {place} is {theirs!r} in the file but {ours!r} in the treebank.")
-    values = matrix.astype(np.float32)
+    with np.errstate(over="ignore"):
+        values = matrix.astype(np.float32)
+    for row, column in np.argwhere(np.isposinf(values)).tolist():
+        if row != column and not (sentence.punctuation[row] or sentence.punctuation[column]):
+            raise CpmiError(
+                f"{where}: the score of word {row + 1} with word {column + 1} is {matrix[row, column]:g}. "
+                "Scores must be finite and below 3e38; write NaN for no score."
+            )
     # In a table NaN means "not computed yet". Here it means "no score", which decoders rank last as −inf.
     return ScoreTable(np.where(np.isfinite(values), values, np.float32(-np.inf)))
+
+
+def require_own_ids(spec: ModelSpec, treebank: Treebank, indices: Iterable[int]) -> None:
+    ambiguous = set(repeated_ids(treebank)).intersection(_arrays(spec.weights, spec.weights_hash))
+    for sentence in (treebank.sentences[index] for index in indices):
+        if sentence.sent_id in ambiguous:
+            raise CpmiError(
+                f"Several sentences of {treebank.name} have the sent_id {sentence.sent_id!r}, so its matrix "
+                f"in {spec.title} could be any one's. Give each its own id, or name arrays by their words."
+            )
 
 
 @lru_cache(maxsize=8)
@@ -51,8 +69,10 @@ def _arrays(path: Path, content_hash: str) -> dict[str, NDArray]:
                 raise ValueError("it unpacks to more than 1 GB")
         with np.load(path, allow_pickle=False) as archive:
             return {name: np.asarray(archive[name]) for name in archive.files}
-    except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        raise CpmiError(f"{path.name} is not an npz file of plain arrays: {first_line(error)}") from error
+    except Exception as error:  # a damaged byte can trip the zip reader, a codec or numpy's header parser
+        raise CpmiError(
+            f"{path.name} is damaged, or not an npz file of plain arrays: {first_line(error)}"
+        ) from error
 
 
 def _recognise(name: str, path: Path | None) -> ModelSpec | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from pathlib import Path
 
 import torch
@@ -13,6 +14,7 @@ from engine.errors import CpmiError, first_line
 from engine.files import write_whole
 
 FORMAT_VERSION = 1
+CHECKSUM = "run/checksum"  # files from release 0.1.0 have none
 
 
 class ResumeFile:
@@ -27,7 +29,8 @@ class ResumeFile:
         tensors = {f"network/{name}": values for name, values in self._network.state_dict().items()}
         for number, moments in self._optimizer.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": values for name, values in moments.items()}
-        write_whole(self.path, save(tensors | {"run/epoch": torch.tensor(epoch)}))
+        tensors["run/epoch"] = torch.tensor(epoch)
+        write_whole(self.path, save(tensors | {CHECKSUM: torch.tensor(_checksum(tensors))}))
 
     def restore(self) -> int:
         """Load the saved state, if there is one, and return how many epochs are done."""
@@ -35,15 +38,33 @@ class ResumeFile:
             return 0
         parts: dict[str, dict[str, torch.Tensor]] = {}
         try:
-            for key, values in load(self.path.read_bytes()).items():
+            tensors = load(self.path.read_bytes())
+            if CHECKSUM in tensors and int(tensors.pop(CHECKSUM)) != _checksum(tensors):
+                raise ValueError("its checksum does not match")
+            for key, values in tensors.items():
                 part, name = key.split("/")
                 parts.setdefault(part, {})[name] = values.clone()
             epoch = int(parts.pop("run")["epoch"])
             self._network.load_state_dict(parts.pop("network"))
             state = {int(number): moments for number, moments in parts.items()}
             self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": state})
-        except (OSError, SafetensorError, KeyError, ValueError, RuntimeError) as error:
+            if epoch < 0 or not all(_fits(*each) for each in self._optimizer.state.items()):
+                raise ValueError("its state does not fit the network")
+        except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
             raise CpmiError(
                 f"Cannot resume from {self.path} ({first_line(error)}). Delete it to start again."
             ) from error
         return epoch
+
+
+def _checksum(tensors: dict[str, torch.Tensor]) -> int:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].cpu().numpy().tobytes(), zlib.crc32(name.encode(), checksum))
+    return checksum
+
+
+def _fits(weight: object, moments: dict[str, torch.Tensor]) -> bool:
+    return isinstance(weight, torch.Tensor) and all(
+        moments[name].shape == weight.shape for name in ("exp_avg", "exp_avg_sq")
+    )

@@ -2,8 +2,7 @@
 
 import json
 import math
-import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from safetensors.numpy import save
 
 from engine.errors import CpmiError, first_line
 from engine.files import write_whole
+from engine.files.destination import PACKERS, Destination
 
 FORMAT_VERSION = 1
 # safetensors writes its keys in no fixed order, so a single key is what gives equal models equal bytes.
@@ -54,15 +54,11 @@ def write_weights(path: Path, info: WeightsInfo, tensors: Mapping[str, NDArray[A
     return replace(info, parameters=sum(values.size for values in halves.values()))
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Find out before a long run, not after it, that its result could not be kept."""
-    try:
-        if path.is_dir():
-            raise CpmiError(f"{path} is a folder; name a file, such as {path / 'model.safetensors'}.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise CpmiError(f"Cannot write {path}: {error.strerror}.") from error
+    if path.suffix.lower() in PACKERS:
+        raise CpmiError(f"A model is read in place, so it cannot be packed. Leave {path.suffix} off {path}.")
+    Destination(path, inputs)
 
 
 def read_info(path: Path) -> WeightsInfo:

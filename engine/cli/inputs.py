@@ -1,0 +1,18 @@
+"""The files that a command reads, which none of its outputs may replace."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.models.spec import ModelSpec
+from engine.schemes.rules import RULES
+from engine.treebank.load import source_files
+
+
+def input_files(treebanks: Iterable[str] = (), models: Iterable[ModelSpec] = ()) -> list[Path]:
+    """`treebanks` are as the user named them; a rule's name among them is passed over."""
+    files = [path for name in treebanks if name not in RULES for path in source_files(name)]
+    for spec in models:
+        files += filter(None, (spec.weights, Path(spec.name)))
+        if spec.source and Path(spec.source).is_dir():
+            files += Path(spec.source).iterdir()
+    return files

@@ -1,0 +1,104 @@
+"""The folder that a command fills. A new run replaces the old one whole, and touches nothing else.
+
+A run's `record.json` lists its files. It goes first and comes last, so a folder that has one is complete.
+While it is away, a journal lists the files of both runs, so that the next run can clear up after a kill.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from itertools import count, takewhile
+from pathlib import Path, PurePath
+from typing import Any
+
+from engine.errors import CpmiError
+from engine.files import as_bytes, writing
+from engine.files.destination import real, require_replaceable, require_writable_folder
+
+RECORD, JOURNAL, DRAFTS = "record.json", ".cpmi-unfinished.json", ".cpmi-drafts"
+JOURNAL_VERSION = 1
+# Release 0.1.0 did not list its files.
+_UNLISTED_TABLES = (
+    "accuracy checkpoints decoding_grid jaccard length_histogram paired_differences perplexity_fit "
+    "recall_by_label recall_by_label_far recall_by_length score_by_distance wrong_tag_pairs"
+)
+_UNLISTED = (
+    *(f"{name}.{kind}" for name in _UNLISTED_TABLES.split() for kind in ("csv", "tex")),
+    *("disagreements.csv", "pairs.csv", "sentences.csv", "report.html"),
+)
+
+
+class RunFolder:
+    """Make it before the work, with the `names` that the run will write, so that a refusal costs nothing."""
+
+    def __init__(self, path: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
+        self.path, self._inputs = path, list(inputs)
+        with writing(path):
+            require_writable_folder(real(path))
+            self._require_free([*names, RECORD], self._earlier_files())
+
+    def write(self, files: Mapping[str, bytes | str], record: Mapping[str, Any]) -> None:
+        """A name may lie in a subfolder. The record needs a `format`, and gains the list `files`."""
+        listed = json.dumps({**record, "files": list(files)}, ensure_ascii=False, indent=2) + "\n"
+        files, drafts = {**files, RECORD: listed}, self.path / DRAFTS
+        with writing(self.path):
+            earlier = self._earlier_files()
+            self._require_free(files, earlier)
+            real(self.path).mkdir(parents=True, exist_ok=True)
+            try:
+                drafts.mkdir(exist_ok=True)
+                for place, (name, content) in enumerate(files.items()):
+                    (drafts / str(place)).write_bytes(as_bytes(content))
+                    if (self.path / name).exists():
+                        shutil.copymode(self.path / name, drafts / str(place))
+                self._swap(list(files), earlier)
+            finally:
+                shutil.rmtree(drafts, ignore_errors=True)
+
+    def _swap(self, names: list[str], earlier: set[str]) -> None:
+        journal = {"format": JOURNAL_VERSION, "files": sorted({*earlier, *names})}
+        (draft := self.path / DRAFTS / JOURNAL).write_bytes(json.dumps(journal).encode())
+        draft.replace(self.path / JOURNAL)
+        for name in (RECORD, *earlier):
+            (self.path / name).unlink(missing_ok=True)
+        for place, name in enumerate(names):
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / DRAFTS / str(place)).replace(self.path / name)
+        (self.path / JOURNAL).unlink()
+
+    def _require_free(self, names: Iterable[str], earlier: set[str]) -> None:
+        for name in sorted({*names, *earlier}):
+            require_replaceable(path := self.path / name, self._inputs)
+            if name not in earlier and os.path.lexists(path):
+                raise CpmiError(
+                    f"This would overwrite {path}, which is not from an earlier run. "
+                    "Move it, or choose another folder."
+                )
+
+    def _earlier_files(self) -> set[str]:
+        record, journal = (_read(self.path / name) for name in (RECORD, JOURNAL))
+        names = _listed(journal)
+        if isinstance(record.get("format"), int) and "command" in record:
+            names += [RECORD, *(_listed(record) if "files" in record else self._unlisted_files())]
+        return set(names)
+
+    def _unlisted_files(self) -> list[str]:
+        """That release numbered its matrices from 1, and left those of earlier runs behind."""
+        matrices = (f"matrices-{place}.npz" for place in count(1))
+        return [*_UNLISTED, *takewhile(lambda name: (self.path / name).is_file(), matrices)]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        found = json.loads(path.read_bytes())
+    except (FileNotFoundError, IsADirectoryError, ValueError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def _listed(record: dict[str, Any]) -> list[str]:
+    """Folders are passed around, so a name that leads outside is not believed."""
+    names = record.get("files")
+    paths = (PurePath(name) for name in names if isinstance(name, str)) if isinstance(names, list) else ()
+    return [path.as_posix() for path in paths if path.parts and not path.anchor and ".." not in path.parts]
