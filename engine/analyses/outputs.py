@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analyses.common.exhibit import titled
+from engine.analyses.common.exhibit import counted_on, titled
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.analyses.summary import describe, summary
 from engine.corpus.bootstrap import RESAMPLES
 from engine.corpus.comparison import Comparison
+from engine.corpus.reproduce import bias_warning
 from engine.corpus.study import Survey, left_out_note
 from engine.export.report import to_report
 from engine.export.tables import to_csv, to_latex
@@ -31,6 +32,7 @@ def report(survey: Survey, comparison: Comparison, command: str) -> str:
     notes = (
         describe(survey, comparison),
         left_out_note(survey.left_out),
+        bias_warning(survey),
         survey.unknown_note,
         *survey.corpus.warnings,
     )
@@ -67,14 +69,14 @@ def output_folder(path: Path, model_count: int, inputs: Iterable[Path]) -> RunFo
 def write_outputs(
     folder: RunFolder, survey: Survey, comparison: Comparison, command: str, device: str
 ) -> None:
-    study, noun = survey.study, comparison.corpus.noun
+    study, noun, source = survey.study, comparison.corpus.noun, counted_on(comparison)
     files: dict[str, bytes | str] = {}
     for analysis in map(analysis_named, ANALYSES):
         table = analysis.table(comparison)
         # An empty analysis is written too, so that a script finds the same files after every run.
-        files[f"{analysis.name}.csv"] = "" if table.empty else to_csv(table)
+        files[f"{analysis.name}.csv"] = "" if table.empty else to_csv(table, source)
         if analysis.has_latex:
-            files[f"{analysis.name}.tex"] = "" if table.empty else to_latex(table, noun)
+            files[f"{analysis.name}.tex"] = "" if table.empty else to_latex(table, noun, source)
     files["report.html"] = report(survey, comparison, command)
     models = []
     for place, name in enumerate(comparison.chosen, 1):

@@ -26,4 +26,6 @@ def check(
         print_json({"sentences": [as_written(sentence) for sentence in treebank.sentences]})
     else:
         counts = summarize(treebank).items()
-        print_table((treebank.name, f"{treebank.provenance} trees"), ((what, f"{n:,}") for what, n in counts))
+        print_table(
+            (treebank.title, f"{treebank.provenance} trees"), ((what, f"{n:,}") for what, n in counts)
+        )

@@ -55,7 +55,8 @@ def transform(
     sentences = (new if mark else replace(new, comments=old.comments) for old, new in pairs)
     save_or_print(to_conllu(sentences), destination)
     unmarked = "" if mark or not result.changed_heads else " Add --mark to keep them from being read as gold."
+    part = f" of {treebank.title}" if treebank.split else ""
     log.info(
         f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "
-        f"sentences (UD v{result.ud_version}).{unmarked}"
+        f"sentences{part} (UD v{result.ud_version}).{unmarked}"
     )

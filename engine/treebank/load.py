@@ -1,6 +1,7 @@
 """From what a user names (a file, a UD folder, `demo` or a UD name) to a treebank."""
 
 import difflib
+import os
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,10 +11,10 @@ from engine.paths import ASSETS
 from engine.progress import Progress, silent
 from engine.treebank import local
 from engine.treebank.by_name import known_entries, looked_up, named_entry
-from engine.treebank.catalogue import Entry, entries, find_entry
+from engine.treebank.catalogue import SPLITS, Entry, entries, find_entry
 from engine.treebank.download import advice, download_file, downloaded_path
 from engine.treebank.reader import language_in_name, read_treebank
-from engine.treebank.sentence import Origin, Sentence, Treebank
+from engine.treebank.sentence import ALL_SPLITS, Origin, Sentence, Treebank
 from engine.treebank.typed import languages
 
 DEMO = "demo"
@@ -30,6 +31,7 @@ class Listing:
     code: str = ""
     release: str = ""
     splits: tuple[str, ...] = ()
+    absent_splits: tuple[str, ...] = ()  # those that are not on disk
 
 
 def load_treebank(
@@ -39,7 +41,13 @@ def load_treebank(
     progress: Progress = silent,
     download: bool = True,
 ) -> Treebank:
-    """`split` matters only to a source that has splits."""
+    """`split` matters only to a source that has splits. One that the source names, as in NAME:train, wins."""
+    source, named = split_named(source) if isinstance(source, str) else (source, "")
+    if named and not available_splits(source):
+        raise CpmiError(f"{source} has no splits, so leave out :{named}.")
+    if (split := named or split) == ALL_SPLITS:
+        splits = available_splits(source)
+        return _whole([load_treebank(source, each, encoding, progress, download) for each in splits])
     if source == DEMO:
         return Treebank(DEMO, read_treebank(DEMO_FILE).sentences, Origin.MODEL_LABELLED, "en")
     name, found = _resolve(source)
@@ -52,19 +60,32 @@ def load_treebank(
             found = _looked_up(found, split)
             _require_split(name, split, found.splits)
             path = download_file(found, split, progress)
-        return replace(read_treebank(path), name=name, language=found.code)
+        return replace(read_treebank(path), name=name, language=found.code, split=split)
     if local.WHOLE in found and found[local.WHOLE].is_dir():
         parts = [read_treebank(path, encoding) for path in local.document_files(found[local.WHOLE])]
         return Treebank(name, _joined(parts))
-    if local.WHOLE not in found:
-        _require_split(name, split, found)
-    return replace(read_treebank(found.get(local.WHOLE) or found[split], encoding), name=name)
+    if local.WHOLE in found:
+        return replace(read_treebank(found[local.WHOLE], encoding), name=name)
+    _require_split(name, split, found)
+    return replace(read_treebank(found[split], encoding), name=name, split=split)
+
+
+def split_named(source: str | Path) -> tuple[str, str]:
+    """NAME:train as its name and its split. The split is empty if none is named."""
+    name, _, split = str(source).rpartition(":")
+    is_named = name and split in (*SPLITS, ALL_SPLITS) and not os.path.exists(source)  # noqa: PTH110
+    return (name, split) if is_named else (str(source), "")
+
+
+def with_split(name: str, split: str) -> str:
+    """The name of one split. That of the test split is the treebank's own."""
+    return name if split in ("", "test") else f"{name}:{split}"
 
 
 def source_files(source: str | Path) -> list[Path]:
     """The files on this machine that a name stands for, of every split. Loading it reports a wrong name."""
     try:
-        found = {local.WHOLE: DEMO_FILE} if source == DEMO else _resolve(source)[1]
+        found = {local.WHOLE: DEMO_FILE} if source == DEMO else _resolve(split_named(source)[0])[1]
     except CpmiError:
         return []
     if isinstance(found, Entry):
@@ -107,13 +128,10 @@ def list_treebanks() -> list[Listing]:
     paths = local.local_files()
     listings = [Listing(DEMO, "English", "MIT", True, "en")]
     for entry in (*entries(), *known_entries()):
-        split = entry.splits[-1]  # the test file, which nearly every treebank has
-        here = downloaded_path(entry, split).is_file() or (
-            entry.catalogued and bool(local.copies(entry, split, paths))
-        )
-        listings.append(
-            Listing(entry.name, entry.language, entry.licence, here, entry.code, entry.release, entry.splits)
-        )
+        absent = tuple(split for split in entry.splits if not _is_here(entry, split, paths))
+        here = entry.splits[-1] not in absent  # the test file, which nearly every treebank has
+        facts = (entry.language, entry.licence, here, entry.code, entry.release)
+        listings.append(Listing(entry.name, *facts, entry.splits, absent))
     for name, files in local.other_treebanks(paths).items():
         path = next(iter(files.values()))
         code, release = language_in_name(path.name), local.release_of(path) or ""
@@ -169,6 +187,19 @@ def _joined(documents: list[Treebank]) -> tuple[Sentence, ...]:
         for document in documents
         for sentence in document.sentences
     )
+
+
+def _whole(splits: list[Treebank]) -> Treebank:
+    """Files that number their sentences afresh get their split before each id."""
+    sentences = tuple(sentence for split in splits for sentence in split.sentences)
+    if len({sentence.sent_id for sentence in sentences}) < len(sentences):
+        sentences = _joined([replace(each, name=each.split) for each in splits])
+    return replace(splits[0], sentences=sentences, split=ALL_SPLITS)
+
+
+def _is_here(entry: Entry, split: str, paths: list[Path]) -> bool:
+    is_copied = entry.catalogued and bool(local.copies(entry, split, paths))
+    return is_copied or downloaded_path(entry, split).is_file()
 
 
 def _suggestion(name: str) -> str:

@@ -153,7 +153,7 @@ def test_out_holds_sentences_pairs_matrices_and_a_record(cpmi, save, tmp_path):
     assert list(pd.read_csv(out / "sentences.csv")["correct"]) == [2, 2, 0, 3, 1, 0]
     pairs = pd.read_csv(out / "pairs.csv").set_index(["model", "sent_id", "low", "high"])
     assert len(pairs) == 2 * (6 + 3)
-    assert list(pairs.loc[one, "s1", 1, 3])[:-1] == ["b", "c", "NOUN", "AUX", 1, 2, 0, True, False]
+    assert list(pairs.loc[one, "s1", 1, 3])[:9] == ["b", "c", "NOUN", "AUX", 1, 2, 0, True, False]
     assert list(pairs.loc[one, "s1", 1, 4])[-3:] == [False, True, "nsubj"]
     record = json.loads((out / "record.json").read_text())
     assert record["results"] == json.loads(first.out)["results"] and "torch" in record["versions"]
