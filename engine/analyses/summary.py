@@ -8,6 +8,7 @@ from engine.corpus.comparison import Comparison
 from engine.corpus.fairness import bias_of
 from engine.corpus.study import Survey
 from engine.export.tables import records
+from engine.models.spec import EXACT
 from engine.treebank.sentence import Origin
 
 
@@ -21,6 +22,7 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
         "rewritten": comparison.corpus.treebank.is_rewritten,
         "scheme": study.scheme.names,
         "decoding": asdict(study.decoding),
+        "precision": precisions(survey, comparison),
         "left_out": survey.left_out,
         "is_fair_sample": bias_of(survey) is None,
         "normalized": study.treebank.normalized,
@@ -43,5 +45,21 @@ def describe(survey: Survey, comparison: Comparison) -> str:
         *([f"one sentence in {study.selection.every}"] if study.selection.every else []),
         f"decoding {study.decoding}",
         *([f"context {study.settings.context}"] if study.settings.context else []),
+        *(
+            f"{comparison.spec(name).title} in {precision}"
+            for name, precision in precisions(survey, comparison).items()
+            if precision != EXACT
+        ),
     ]
     return ", ".join(parts) + "."
+
+
+def precisions(survey: Survey, comparison: Comparison) -> dict[str, str]:
+    """What each model's numbers really have: float32 only if every sentence has it."""
+    asked = survey.study.settings.precision
+    return {
+        name: asked
+        if asked != EXACT and any(s.precision == asked for s in comparison.scores(name))
+        else EXACT
+        for name in comparison.chosen
+    }

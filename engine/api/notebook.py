@@ -10,13 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.analyses.registry import analysis_named
-from engine.analyses.summary import describe
+from engine.analyses.summary import describe, precisions
 from engine.api.arguments import Name, names, shared_analyst
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import named_scheme
 from engine.corpus.raw_text import treebank_or_text
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
+from engine.corpus.waits import announce_wait
 from engine.errors import CpmiError
 from engine.export.svg import to_svg
 from engine.export.tables import TABLE_STYLE, to_html
@@ -52,6 +53,7 @@ class ScoredSentence:
         self.cpmi: NDArray[np.float64] = scores.matrix.copy()  # [target, hidden]; NaN where skipped
         self.edges: list[tuple[int, int]] = sorted(scores.edges(decoding))
         self.pseudo_log_likelihood: float | None = scores.pseudo_log_likelihood
+        self.precision: str = scores.precision
 
     def __repr__(self) -> str:
         return f"<ScoredSentence {self._sentence.text!r} under {self._scores.spec.name}>"
@@ -63,6 +65,7 @@ class Evaluation:
     def __init__(self, survey: Survey, comparison: Comparison) -> None:
         self._comparison, self._description = comparison, describe(survey, comparison)
         self.left_out: dict[str, int] = survey.left_out
+        self.precision: dict[str, str] = precisions(survey, comparison)
 
     def table(self, analysis: str = "accuracy") -> pd.DataFrame:
         """An analysis, by the name of the file that `cpmi eval --out` writes for it."""
@@ -144,6 +147,8 @@ def evaluate(
         study = Study(
             source, specs, decoding, settings, selection, named_scheme(names("scheme", scheme), progress)
         )
+        if not cached:
+            announce_wait(analyst.service, analyst.survey(study))
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)
     survey.log_warnings()

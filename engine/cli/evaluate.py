@@ -69,6 +69,7 @@ def evaluate(
     from engine.corpus.reproduce import bias_warning
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
+    from engine.corpus.waits import announce_wait
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
@@ -93,6 +94,8 @@ def evaluate(
         study = Study(
             normalize_treebank(source) if normalize else source, specs, decoding, settings, selection, gold
         )
+        if not (cached or scheduler or (workers or 1) > 1):
+            announce_wait(service, analyst.survey(study))
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
     comparison = analyst.compare(survey)
     for spec in specs:

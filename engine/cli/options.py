@@ -37,6 +37,9 @@ Precision = Annotated[
         "16 bits can be faster on a GPU, and change some arcs."
     ),
 ]
+TrainingPrecision = Annotated[
+    Literal["float32", "bfloat16", "float16"], typer.Option(help="Of the model that gives the vectors.")
+]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Start a Dask cluster of N processes here; 1 needs no Dask.")
 ]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from engine.cli.options import Device, Precision
+from engine.cli.options import Device, TrainingPrecision
 from engine.cli.terminal import print_table
 from engine.errors import CpmiError, log
 from engine.models.catalogue import DEFAULT_MODEL, MULTILINGUAL_MODEL
@@ -103,7 +103,7 @@ def probe(
     epochs: Annotated[int, typer.Option(min=1, help="At most; it stops when the dev loss does.")] = 30,
     seed: Seed = 0,
     device: Device = "auto",
-    precision: Precision = "float32",
+    precision: TrainingPrecision = "float32",
 ) -> None:
     """A part-of-speech probe for POS-CPMI. Use it as --model MODEL:pos=FILE."""
     _check(out, treebank, encoder=model)
@@ -133,7 +133,7 @@ def reference(
     epochs: Epochs = 24,
     seed: Seed = 0,
     device: Device = "auto",
-    precision: Precision = "float32",
+    precision: TrainingPrecision = "float32",
 ) -> None:
     """A supervised dependency parser and tagger over a frozen encoder."""
     _check(out, treebank, encoder=model)
@@ -155,7 +155,7 @@ def reference_multi(
     epochs: Epochs = 8,
     seed: Seed = 0,
     device: Device = "auto",
-    precision: Precision = "float32",
+    precision: TrainingPrecision = "float32",
 ) -> None:
     """The reference parser for many languages, from 28 UD treebanks. Run it again to resume it."""
     _check(out, encoder=model)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.corpus.study import Survey
+from engine.errors import log
 from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 
+WORTH_A_WORD_S = 120
 LONG_WAIT_S = 3600
 SAMPLE_WAIT_S = 20 * 60
 SAMPLE_SIZES = (1, 2, 3, 5, 10, 25, 50, 100, 200, 500, 1000)
@@ -21,8 +23,10 @@ class Sample:
 
 def quick_sample(service: ScoreService, surveys: Sequence[Survey], seconds: float) -> Sample | None:
     """For a wait of hours or more, the largest sample that takes minutes."""
+    if seconds <= LONG_WAIT_S or any(survey.study.selection.every for survey in surveys):
+        return None
     found = None
-    for size in SAMPLE_SIZES if seconds > LONG_WAIT_S else ():
+    for size in SAMPLE_SIZES:
         sample = Sample(size, sum(service.stopwatch.seconds(_pending(survey, size)) for survey in surveys))
         if sample.seconds > SAMPLE_WAIT_S:
             break
@@ -30,10 +34,18 @@ def quick_sample(service: ScoreService, surveys: Sequence[Survey], seconds: floa
     return found
 
 
-def wait_note(service: ScoreService, survey: Survey, longer_than: float = 120) -> str:
-    """For the command line: the wait if it is worth a word, with the options that shorten it."""
+def announce_wait(service: ScoreService, survey: Survey) -> None:
+    if note := wait_note(service, survey):
+        from engine.models.device import choose_device
+
+        if choose_device(service.pool.device).type == "cpu":  # a GPU's rate is unknown until it has worked
+            log.info("%s", note)
+
+
+def wait_note(service: ScoreService, survey: Survey) -> str:
+    """The wait if it is worth a word, with the options that shorten it."""
     seconds = service.stopwatch.seconds(survey.pending)
-    if seconds <= longer_than:
+    if seconds <= WORTH_A_WORD_S:
         return ""
     notes = [f"Scoring will take {duration(seconds)}."]
     if faster := service.int8_seconds(survey.pending):

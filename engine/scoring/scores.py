@@ -70,6 +70,11 @@ class Scores:
         return self.request.exact.settings.precision if self.spec.source else EXACT
 
     @property
+    def title(self) -> str:
+        """The model's, with the precision if that is not float32."""
+        return self.spec.title if self.precision == EXACT else f"{self.spec.title} in {self.precision}"
+
+    @property
     def fraction_done(self) -> float:
         if self.complete or self.table is None:
             return float(self.complete)

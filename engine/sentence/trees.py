@@ -56,7 +56,7 @@ def model_tier(
         )
         for edge, weight in zip(edges, weights, strict=True)
     )
-    title = scores.spec.title if scores.complete else f"{scores.spec.title} (provisional)"
+    title = scores.title if scores.complete else f"{scores.title} (provisional)"
     colour = model_colour(scores.spec.name)
     if not (sentence.has_tree and sentence.edges):
         return Tier(title, arcs, colour=colour)
