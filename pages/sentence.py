@@ -1,72 +1,62 @@
-"""One sentence: the linguists' tree against the model's, and why."""
+"""One sentence: the linguists' tree against the model's, and why.
+
+The parts stand in one wrapping row, which `assets/web/sentence.css` arranges for the window.
+"""
 
 import streamlit as st
 
-from engine.sentence.edit import with_head
-from engine.sentence.trees import diagram_of
+from engine.paths import ASSETS
 from ui.controls import tab_bar
-from ui.diagram import show_diagram
 from ui.jobs import Jobs
-from ui.model_picker import model_summary, model_table
-from ui.sentence import compare, editing, summary, why
-from ui.sentence.choice import chosen_sentence, sentence_controls
-from ui.sentence.settings import setup_controls
+from ui.model_picker import model_picker
+from ui.runtime import open_model
+from ui.sentence import choice, editing, exports, heatmap, notices, settings, summary, why
+from ui.sentence.arcs import show_arcs
+from ui.sentence.tabs import TABS
 from ui.text import errors_shown
 
-TABS = {
-    "why": "Why this arc?",
-    "edit": "Edit the reference",
-    "models": "Compare models",
-    "pair": "Minimal pair",
-    "about": "About the models",
-}
+PARTS = ("text-box", "toolbar", "notices", "score-row", "arcs", "explanation", "matrix", "tools")
 
-sentence_controls()
-paragraph = st.container()
-setup = setup_controls()
+st.html(ASSETS / "web" / "sentence.css")
+with st.container(horizontal=True, key="sentence-page"):
+    part = {name: st.container(key=name, horizontal=name in ("toolbar", "score-row")) for name in PARTS}
+
+with part["text-box"]:
+    choice.text_box()
+with part["toolbar"]:
+    choice.treebank_buttons()
+    setup = settings.chosen_setup(open_model(model_picker()))
+    settings.settings_menu(setup.spec)
+with part["notices"]:
+    chosen = choice.chosen_sentence()
 jobs = Jobs()
-with paragraph:
-    choice = chosen_sentence()
-result = jobs.examine(choice, setup)
+result = jobs.examine(chosen, setup)
 jobs.wait_briefly()
-sentence, annotated, scored = result.sentence, result.annotated, result.drawable
+scored = result.drawable
 
-with st.container(horizontal=True, vertical_alignment="center", key="score-row"):
+with part["score-row"]:
     summary.score_row(result, scored)
-    status = st.container(gap=None)
-    status.caption(summary.origin_note(result))
-    with st.container(horizontal=True, width="content"):
+    with st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
+        settings.changed_settings(setup.spec)
         editing.undo_buttons()
-        summary.export_menu(sentence, result, scored)
-with st.container():
-    editing.show_refusal()
-    summary.notices(result, scored)
+    status = st.container(gap=None, key="status")
+with part["notices"]:
+    notices.show_notices(result, scored)
+    jobs.ask()
+with part["arcs"]:
+    show_arcs(result, scored)
+if scored and len(result.sentence.scored) > 1:
+    with part["matrix"]:
+        heatmap.heatmap_panel(result.sentence, scored[0], setup.decoding)
+    with part["explanation"], errors_shown():
+        why.why_panel(result.sentence, scored[0], setup.decoding, jobs)
 
-pair = why.chosen_pair(sentence)
-show_diagram(
-    diagram_of(sentence, scored, setup.decoding, frozenset([pair] if pair else [])),
-    "_arcs",
-    on_arc=why.choose_pair,
-    on_link=None
-    if setup.rules
-    else lambda word, head: editing.apply(lambda: with_head(annotated, word, head)),
-    offer_root=True,
-    hint="Click an arc to see why it is there."
-    + ("" if setup.rules else " To correct the upper tree, click a word and then its head."),
-)
-
-tab, panel = tab_bar("tab", TABS)
-with panel, errors_shown():
-    if tab == "why" and scored and len(sentence.scored) > 1:
-        why.why_panel(sentence, scored[0], setup.decoding, jobs)
-    elif tab == "edit":
-        editing.editors(annotated)
-    elif tab == "models":
-        compare.models_panel(result, jobs)
-    elif tab == "pair":
-        compare.pair_panel(result, jobs)
-    elif tab == "about":
-        st.markdown(model_summary(setup.spec))
-        model_table()
+beside = None
+with part["tools"]:
+    name, panel = tab_bar("tab", {name: tab.label for name, tab in TABS.items()})
+    with panel, errors_shown():
+        beside = TABS[name].show(result, jobs)
+with part["toolbar"]:
+    exports.export_menu(result, scored, beside)
 with status:
     jobs.finish()

@@ -1,16 +1,20 @@
-"""Controls that several pages show. Their values follow the visitor from page to page."""
+"""Controls that several pages show."""
 
 from collections.abc import Sequence
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.schemes.rules import RULES
 from engine.trees.decoding import DECODERS, SYMMETRIZERS, Decoding
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered
 from ui.text import plain
+
+LARGEST_SEED, WIDEST_CONTEXT = 10**9, 500
 
 
 def refusal(specs: Sequence[ModelSpec], option: str) -> str:
@@ -22,20 +26,40 @@ def refusal(specs: Sequence[ModelSpec], option: str) -> str:
     return plain(reasons[0]) if reasons and all(reasons) else ""
 
 
+def menu(label: str, **options: Any) -> PopoverContainer:
+    """A popover for settings. Draw its widgets only while it is `.open`.
+
+    A widget in a closed popover misses the changes that others make, and would send its old value back.
+    """
+    return st.popover(label, key=f"_menu {label}", on_change="rerun", **options)
+
+
+def chosen_decoding(specs: Sequence[ModelSpec]) -> Decoding:
+    return Decoding(
+        remembered("decoder", DECODERS[0], DECODERS),
+        remembered("symmetrize", SYMMETRIZERS[0], SYMMETRIZERS),
+        remembered("abs", False) and not refusal(specs, "abs"),
+    )
+
+
 def decoding_controls(specs: Sequence[ModelSpec]) -> Decoding:
     """Three controls, best placed in a horizontal container."""
-    decoder = _choice("Decoder", "decoder", DECODERS, refusal(specs, "decoder"))
-    symmetrize = _choice("Symmetrise", "symmetrize", SYMMETRIZERS, refusal(specs, "symmetrize"))
-    absolute, reason = remembered("abs", False), refusal(specs, "abs")
+    decoding, reason = chosen_decoding(specs), refusal(specs, "abs")
+    _choice("Decoder", "decoder", DECODERS, refusal(specs, "decoder"))
+    _choice("Symmetrise", "symmetrize", SYMMETRIZERS, refusal(specs, "symmetrize"))
     st.toggle(
         "Absolute value", help=reason or GLOSSARY["Absolute value"], disabled=bool(reason), **kept("abs")
     )
-    return Decoding(decoder, symmetrize, absolute and not reason)
+    return decoding
 
 
-def scheme_control(width: int = 230) -> tuple[str, ...]:
+def chosen_rules() -> tuple[str, ...]:
     """The transform rules, in the order chosen."""
-    rules = remembered("scheme", list[str](), RULES)
+    return tuple(remembered("scheme", list[str](), RULES))
+
+
+def scheme_control(width: int | Literal["stretch"] = 230) -> tuple[str, ...]:
+    rules = chosen_rules()
     st.multiselect(
         "Annotation scheme",
         list(RULES),
@@ -44,7 +68,7 @@ def scheme_control(width: int = 230) -> tuple[str, ...]:
         width=width,
         **kept("scheme"),
     )
-    return tuple(rules)
+    return rules
 
 
 def tab_bar(key: str, tabs: dict[str, str]) -> tuple[str, DeltaGenerator]:
@@ -55,13 +79,12 @@ def tab_bar(key: str, tabs: dict[str, str]) -> tuple[str, DeltaGenerator]:
     panels = st.tabs(
         list(names),
         key=widget,
-        on_change=lambda: st.session_state.update({key: names[st.session_state[widget]]}),
+        on_change=lambda: change(**{key: names[st.session_state[widget]]}),
     )
     return name, panels[list(tabs).index(name)]
 
 
-def _choice(label: str, key: str, options: Sequence[str], reason: str) -> str:
-    value = remembered(key, options[0], options)
+def _choice(label: str, key: str, options: Sequence[str], reason: str) -> None:
     st.segmented_control(
         label,
         options,
@@ -71,4 +94,3 @@ def _choice(label: str, key: str, options: Sequence[str], reason: str) -> str:
         disabled=bool(reason),
         **kept(key),
     )
-    return value

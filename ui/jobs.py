@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Hashable
+from functools import partial
 
 import streamlit as st
 
+from engine.models import hub
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job, Priority, State, Ticket, Work
@@ -27,23 +29,26 @@ class Jobs:
         self._began = time.monotonic()
         self._jobs: dict[Hashable, Job] = {}
         self._questions: dict[Hashable, str] = {}
+        self._asked: set[Hashable] = set()
         self._new: list[Job] = []
         self._unfinished: list[Job] = []
         self._answers: dict[Hashable, bool] = st.session_state.setdefault("_go_ahead", {})
 
-    def examine(self, choice: Choice, setup: Setup) -> Result:
+    def examine(self, choice: Choice, setup: Setup, asks_to_download: bool = False) -> Result:
         """Read the result after `wait_briefly`."""
         for text in (setup.before, setup.after):
             policy().check_words(len(choice.context(text)))
-        return examine(choice, setup, self._score)
+        return examine(choice, setup, partial(self._score, asks_to_download))
 
     def run(self, key: Hashable, work: Work, title: str) -> Job:
         """For work of a moment."""
         return self._follow(worker().submit(key, work, visitor(), Priority.MOMENT, title=title))
 
-    def _score(self, request: Request) -> Ticket:
+    def _score(self, asks_to_download: bool, request: Request) -> Ticket:
+        if asks_to_download and hub.needs_download(request.spec):
+            self._answers.setdefault(job_key(request), False)
         ticket = admission().score(request, visitor(), self._answers)
-        if ticket.question:
+        if ticket.question and job_key(request) not in self._asked:
             self._questions[job_key(request)] = ticket.question
         if ticket.job:
             self._follow(ticket.job)
@@ -69,19 +74,25 @@ class Jobs:
             if job.wait(max(0, deadline - time.monotonic())):
                 self._unfinished = [other for other in self._unfinished if other is not job]
 
-    def finish(self) -> None:
-        """Cancel what the page no longer shows; draw the questions and the progress of the rest here."""
-        worker().keep_only(visitor(), set(self._jobs))
-        for number, (key, question) in enumerate(self._questions.items()):
+    def ask(self) -> None:
+        """Draw here the questions that wait for an answer."""
+        for key, question in self._questions.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.info(plain(question), icon=":material/schedule:")
                 st.button(
                     "Go ahead",
-                    f"_go {number}",
+                    f"_go {hash(key)}",
                     type="primary",
                     on_click=self._answers.update,
                     args=({key: True},),
                 )
+        self._asked |= self._questions.keys()
+        self._questions.clear()
+
+    def finish(self) -> None:
+        """Cancel what the page no longer shows; draw the questions and the progress of the rest here."""
+        worker().keep_only(visitor(), set(self._jobs))
+        self.ask()
         if self._unfinished:
             has_trees = any(map(_has_tree, self._unfinished))
             st.fragment(self._watch, run_every=POLL_S)(

@@ -10,7 +10,7 @@ from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
 from ui.runtime import open_model, policy, service
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered, setting
 from ui.text import errors_shown, plain, show_error
 
 MAX_MODELS = 12
@@ -18,28 +18,30 @@ _OPEN_HELP = "Choose one, or type any Hugging Face id (`id@revision` for a check
 
 
 def model_picker() -> str:
-    """A model and its score, side by side. Returns the name, for `open_model`."""
+    """Returns the name, for `open_model`. Its score is chosen with `score_picker`."""
     rules = policy()
     name = remembered("model", rules.models[0])
     if not rules.offers(name):
         show_error("That model is not offered in this classroom, so the default is shown.")
-        name = st.session_state["model"] = rules.models[0]
-    base, _, suffix = name.partition(":")
-    suffixes = score_suffixes(CATALOGUE[base]) if base in CATALOGUE and rules.may_name_models else []
-    if suffix not in suffixes:
-        base, suffix = name, ""
-    st.session_state.update(_base=base, _score=suffix or "cpmi")
+        name = remembered("model", rules.models[0], rules.offers)
+    base = st.session_state["_base"] = split_score(name)[0]
     st.selectbox(
         "Model",
         _options([base]),
         format_func=title_of,
         key="_base",
-        on_change=lambda: st.session_state.update(model=st.session_state["_base"]),
+        on_change=lambda: change(model=st.session_state["_base"]),
         accept_new_options=rules.may_name_models,
         help=_explained(base),
-        width=200,
+        width=190,
     )
-    if suffixes:
+    return name
+
+
+def score_picker() -> None:
+    base, suffix = split_score(setting("model"))
+    if suffixes := _suffixes(base):
+        st.session_state["_score"] = suffix or "cpmi"
         st.selectbox(
             "Score",
             ["cpmi", *suffixes],
@@ -47,13 +49,19 @@ def model_picker() -> str:
                 SCORES[score].title if score in SCORES else score.replace("-", " ").capitalize()
             ),
             key="_score",
-            on_change=lambda: st.session_state.update(
-                model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")
-            ),
+            on_change=lambda: change(model=f"{base}:{st.session_state['_score']}".removesuffix(":cpmi")),
             help="\n\n".join(f"**{score.title}.** {score.explanation}" for score in SCORES.values()),
-            width=130,
         )
-    return name
+
+
+def split_score(name: str) -> tuple[str, str]:
+    """A model's name, and the suffix of its score where that can be chosen."""
+    base, _, suffix = name.partition(":")
+    return (base, suffix) if suffix in _suffixes(base) else (name, "")
+
+
+def _suffixes(name: str) -> list[str]:
+    return score_suffixes(CATALOGUE[name]) if name in CATALOGUE and policy().may_name_models else []
 
 
 def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpec]:

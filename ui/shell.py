@@ -5,6 +5,7 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.paths import ASSETS
 from ui import state
+from ui.components import show_component
 from ui.runtime import service, warm_up
 from ui.text import show_error
 
@@ -17,6 +18,7 @@ PAGES = {
     "replication": "Replication",
     "lesson": "Lesson",
 }
+TREEBANK_PAGES = ("corpus", "models", "schemes")  # the menu takes the chosen treebank from one to the next
 
 
 def run_page() -> None:
@@ -33,7 +35,8 @@ def run_page() -> None:
         page.run()
     except CpmiError as error:
         show_error(error)
-    state.write_url()
+    state.end_page()
+    show_component("menu", "_menu", {"withTreebank": TREEBANK_PAGES})
     if service().cache.trouble:
         st.warning("The cache cannot be written, so new scores last only until the server stops.")
     warm_up()

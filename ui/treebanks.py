@@ -98,11 +98,6 @@ def open_treebank(name: str) -> Treebank:
     raise CpmiError(f"There is no treebank called {name!r} here. Choose another, or upload it.")
 
 
-def opened_treebanks() -> list[Treebank]:
-    """Those in which a typed text is looked up."""
-    return [*own_treebanks().values(), *(_opened.values() if DEMO in _opened else [_shared(DEMO)])]
-
-
 def offer_download(name: str) -> None:
     """A button that fetches a catalogue treebank, with its licence beside it."""
     if st.button(

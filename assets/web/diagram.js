@@ -1,5 +1,6 @@
 // The SVG comes from the engine's one writer, which escapes all text. Anything else is set as textContent.
-const SMALLEST_ZOOM = 0.72; // below this words are hard to read, so the diagram scrolls instead
+const SMALLEST_TEXT = 11; // in pixels on the screen
+const SMALLEST_ZOOM = 0.76; // below this, labels of that size would collide, so the diagram scrolls instead
 
 function render({ data, parentElement, setTriggerValue }) {
   const figure = parentElement.querySelector(".figure");
@@ -33,9 +34,14 @@ function render({ data, parentElement, setTriggerValue }) {
     const tall = Math.max(1, (data.share * window.innerHeight) / height);
     const overflows = across < SMALLEST_ZOOM;
     const zoom = overflows && !state.fitted ? SMALLEST_ZOOM : Math.min(across, tall, data.zoom);
-    svg.style.width = `${Math.floor(width * zoom)}px`;
+    svg.style.width = `${width * zoom}px`;
+    for (const text of all("text")) {
+      const size = Number(text.getAttribute("font-size"));
+      text.style.fontSize = `${Math.max(size, (SMALLEST_TEXT + 0.05) / Math.max(zoom, SMALLEST_ZOOM))}px`;
+      text.style.display = zoom < SMALLEST_ZOOM && size * zoom < SMALLEST_TEXT ? "none" : "";
+    }
     fit.hidden = !overflows;
-    fit.textContent = state.fitted ? "Enlarge and scroll" : "Scroll sideways, or fit it all in";
+    fit.textContent = state.fitted ? "Enlarge and scroll" : "Scroll sideways, or see its outline";
   }
 
   function trace(part) {

@@ -1,5 +1,4 @@
 // The SVG comes from the engine, which escapes all text. The read-out is set as textContent.
-const SMALLEST_ZOOM = 0.7;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 function render({ data, parentElement, setTriggerValue }) {
@@ -11,7 +10,7 @@ function render({ data, parentElement, setTriggerValue }) {
     canvas.innerHTML = canvas.drawn = data.svg;
     const svg = canvas.firstElementChild;
     const { width } = svg.viewBox.baseVal;
-    svg.style.width = `clamp(${width * SMALLEST_ZOOM}px, 100%, ${width * 1.15}px)`;
+    svg.style.width = `clamp(${width * svg.dataset.smallestZoom}px, 100%, ${width * 1.05}px)`;
     canvas.querySelector(".grid").insertAdjacentHTML("beforeend", '<rect class="cursor" height="1"/>');
     URL.revokeObjectURL(save.href);
     save.href = URL.createObjectURL(new Blob([data.svg], { type: "image/svg+xml" }));
@@ -26,7 +25,9 @@ function render({ data, parentElement, setTriggerValue }) {
     cursor.setAttribute("x", column);
     cursor.setAttribute("y", row);
     const value = row === column ? null : data.values[row][column];
-    reading.textContent = `${data.words[row]} ${data.link} ${data.words[column]}: ${value ?? "no score"}`;
+    const [target, hidden] = cell.map((word) => `\u2068${data.words[word]}\u2069`); // right-to-left words stay apart
+    const note = data.mirrored && column > row && value !== null ? " (mirrored, not measured)" : "";
+    reading.textContent = `${target} ${data.link} ${hidden}: ${value ?? "no score"}${note}`;
   }
 
   function cellAt(event) {

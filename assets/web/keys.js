@@ -5,7 +5,10 @@ const USES_ARROWS = "input, textarea, [role=radiogroup], [role=listbox], [role=m
 function render({ data, parentElement, setTriggerValue }) {
   const footer = parentElement.querySelector("footer");
   footer.hidden = !data.presenting;
-  footer.querySelector(".place").textContent = data.place;
+  const place = footer.querySelector(".place");
+  // A new step opens at its title. On a phone the last one was left at its foot.
+  if (place.textContent !== data.place) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  place.textContent = data.place;
   footer.querySelector(".address").textContent = data.address && `Follow along at ${data.address}`;
   footer.onclick = ({ target }) => target.dataset.key && setTriggerValue("key", target.dataset.key);
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 
 from engine.scoring.scores import Scores
-from engine.treebank.sentence import Edge
+from engine.sentence.resplit import with_words
+from engine.treebank.sentence import Edge, Sentence
+from engine.treebank.typed import from_text
 from engine.trees.decoding import Decoding
 
 
@@ -22,6 +24,30 @@ class PairChanges:
     lost: frozenset[Edge]  # arcs of the first sentence that the second lacks
     gained: frozenset[Edge]  # and the other way round
     shifts: list[tuple[Edge, float, float]]  # a pair in the first and its two scores, most changed first
+
+
+def split_like(second: Sentence, first: Sentence, language: str) -> Sentence:
+    """Wherever the two have the same text, `second` takes the word split that `first` was given."""
+    unfixed = from_text(first.text, language).words
+    if _letters(unfixed) != _letters(first.words):
+        return second
+    ours, theirs, fixed = _cuts(unfixed), _cuts(second.words), _cuts(first.words)
+    cuts = set(theirs)
+    for our, their, size in SequenceMatcher(
+        None, unfixed, second.words, autojunk=False
+    ).get_matching_blocks():
+        cuts -= set(theirs[their + 1 : their + size])
+        cuts |= {cut - ours[our] + theirs[their] for cut in fixed if ours[our] < cut < ours[our + size]}
+    letters = _letters(second.words)
+    return with_words(second, [letters[start:end] for start, end in pairwise(sorted(cuts))])
+
+
+def _letters(words: Sequence[str]) -> str:
+    return "".join("".join(words).split())
+
+
+def _cuts(words: Sequence[str]) -> list[int]:
+    return list(accumulate((len(_letters([word])) for word in words), initial=0))
 
 
 def pair_changes(first: Scores, second: Scores, decoding: Decoding) -> PairChanges:

@@ -1,10 +1,14 @@
 """Why two words are tied: the numbers behind one cell of the matrix, read from the score table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from engine.scoring.scores import Scores
+from engine.scoring.scores import Scores, decoding_for
+from engine.sentence.trees import number
 from engine.treebank.sentence import Edge
+from engine.trees.decoding import Decoding
+
+WHOLE_UP_TO, NEIGHBOURS = 14, 3  # in words
 
 
 class Role(StrEnum):
@@ -38,6 +42,39 @@ def explain(scores: Scores, pair: Edge) -> list[Direction]:
         Direction(target, other, float(scores.matrix[target, other]), _readings(scores, target, other))
         for target, other in directions
     ]
+
+
+def pair_formula(scores: Scores, pair: Edge, decoding: Decoding) -> tuple[str, str]:
+    """How the directions give the pair's score: in words, and as the part of an equation before the score."""
+    decoding = decoding_for(scores.spec, decoding)
+    values = [direction.score for direction in explain(scores, pair)]
+    terms = [f"|{number(value)}|" if decoding.absolute else number(value) for value in values]
+    if len(terms) == 1 or decoding.symmetrize in ("upper", "lower"):
+        which = "only" if len(terms) == 1 else "first" if decoding.symmetrize == "upper" else "second"
+        term = terms[-1 if which == "second" else 0]
+        return f"The {which} direction is the score", f"{term} = " if decoding.absolute else ""
+    if decoding.symmetrize == "max":
+        return "The larger direction is the score", f"max({', '.join(terms)}) = "
+    values = [abs(value) if decoding.absolute else value for value in values]
+    adds_up = number(sum(round(value, 2) for value in values)) == number(sum(values))
+    second = f"({terms[1]})" if values[1] < 0 else terms[1]
+    return "The two directions add up to the score", f"{terms[0]} + {second} {'=' if adds_up else '≈'} "
+
+
+def near_pair(reading: Reading, direction: Direction) -> Reading:
+    """For display: in a long sentence, an ellipsis stands for each stretch far from both words."""
+    if len(reading.words) <= WHOLE_UP_TO:
+        return reading
+    is_far = [
+        min(abs(at - direction.target), abs(at - direction.other)) > NEIGHBOURS
+        for at in range(len(reading.words))
+    ]
+    words = [
+        ("…", Role.SEEN) if is_far[at] else word
+        for at, word in enumerate(reading.words)
+        if not (at and is_far[at] and is_far[at - 1])
+    ]
+    return replace(reading, words=tuple(words))
 
 
 def _readings(scores: Scores, target: int, other: int) -> tuple[Reading, ...]:

@@ -11,7 +11,8 @@ from engine.export.report import chart_config
 from engine.export.tables import TABLE_STYLE, to_html
 from ui.controls import tab_bar
 from ui.corpus.downloads import table_downloads
-from ui.corpus.sentences import CLICKED, show_sentences
+from ui.corpus.sentences import LIST_SETTINGS, show_sentences
+from ui.state import change, remembered
 from ui.text import plain
 
 
@@ -66,7 +67,7 @@ def _chart(exhibit: Exhibit) -> None:
         for point in state[key]["selection"]["points"]:
             match point.get("customdata"):  # it comes from the browser, so it is checked
                 case int(row) if row in exhibit.points.index:
-                    state[CLICKED] = (exhibit.name, exhibit.points.loc[[row]].to_numpy(object)[0].tolist())
+                    change(drill=_mark(exhibit, exhibit.points.loc[[row]].to_numpy(object)[0].tolist()))
         state["_clicks"] = state.get("_clicks", 0) + 1
 
     config = chart_config(exhibit.name)
@@ -77,19 +78,23 @@ def _chart(exhibit: Exhibit) -> None:
 
 def _drill(exhibit: Exhibit) -> None:
     """The click is kept by its meaning, not its place, so it survives a chart that is still filling in."""
-    name, values = st.session_state.get(CLICKED, ("", []))
-    is_drawn = name == exhibit.name and values in exhibit.points.to_numpy(object).tolist()
-    if not is_drawn or exhibit.focus is None:
-        st.session_state.pop(CLICKED, None)
+    clicked = remembered("drill", "")
+    marks = exhibit.points.to_numpy(object).tolist() if clicked else []
+    values = next((values for values in marks if _mark(exhibit, values) == clicked), None)
+    if values is None or exhibit.focus is None:
         return
     focus = exhibit.focus(*values)
 
     @st.dialog(plain(focus.title), width="large", on_dismiss=_close)
     def sentences() -> None:
-        show_sentences(focus, "_drill")
+        show_sentences(focus, "drill")
 
     sentences()
 
 
+def _mark(exhibit: Exhibit, values: list[object]) -> str:
+    return "~".join(map(str, (exhibit.name, *values)))
+
+
 def _close() -> None:
-    st.session_state.pop(CLICKED, None)
+    change(drill=None, **{f"drill_{name}": None for name in LIST_SETTINGS})

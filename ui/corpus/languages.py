@@ -24,7 +24,7 @@ from ui.corpus.runs import offer_run
 from ui.corpus.sentences import sentence_card
 from ui.diagram import show_diagram
 from ui.runtime import open_model, policy
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered, setting
 from ui.text import plain
 from ui.treebanks import download_treebanks, is_at_hand, listings
 
@@ -91,11 +91,11 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
 
 
 def offer_fair_sample(biases: Mapping[str, Bias]) -> None:
-    if biases and not st.session_state["sample"]:
+    if biases and not setting("sample"):
         st.button(
             f"Draw a fair sample of {FAIR_SAMPLE} in each language",
             help="Its sentences are drawn at random, so most of them have yet to be scored.",
-            on_click=st.session_state.update,
+            on_click=change,
             kwargs={"sample": FAIR_SAMPLE},
         )
 

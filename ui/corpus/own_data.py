@@ -12,7 +12,7 @@ from engine.server.library import Upload, named_file
 from engine.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
 from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
-from ui.state import remembered
+from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
 from ui.treebanks import open_treebank, upload_named
 
@@ -55,7 +55,7 @@ def imported_models() -> list[ModelSpec]:
             f"Leave out {plain(named_file(name))}",
             f"_leave {name}",
             icon=":material/close:",
-            on_click=st.session_state.update,
+            on_click=change,
             kwargs={"imported": [each for each in names if each != name]},
         )
     return [open_model(name) for name in names]
@@ -101,10 +101,10 @@ def _take_treebank() -> None:
     state = st.session_state
     if (file := state.get("_file")) is None:
         return
-    first = open_treebank(state["treebank"]) if state["_role"] == AS_SCHEME else None
+    first = open_treebank(setting("treebank")) if state["_role"] == AS_SCHEME else None
     upload = add_treebank(library(), policy(), file.name, file.getvalue(), state["_encoding"].strip(), first)
     if first:
-        state["second_gold"] = upload.name
+        change(second_gold=upload.name)
     else:
         _use_treebank(upload)
 
@@ -123,13 +123,13 @@ def _start_parsing() -> None:
 
 def _take_matrices() -> None:
     if (file := st.session_state.get("_matrices")) is not None:
-        treebank = open_treebank(st.session_state["treebank"])
+        treebank = open_treebank(setting("treebank"))
         _use_matrices(add_matrices(library(), policy(), file.name, file.getvalue(), treebank))
 
 
 def _use_treebank(upload: Upload) -> None:
-    st.session_state.update(treebank=upload.name, second_gold="")
+    change(treebank=upload.name, second_gold=None)
 
 
 def _use_matrices(upload: Upload) -> None:
-    st.session_state["imported"] = list(dict.fromkeys((*st.session_state.get("imported", ()), upload.name)))
+    change(imported=list(dict.fromkeys((*current_link().get("imported", ()), upload.name))))

@@ -24,6 +24,7 @@ from ui.corpus.runs import offer_run, watch
 from ui.corpus.settings import study_controls
 from ui.model_picker import models_picker
 from ui.runtime import admission, service
+from ui.state import change
 from ui.text import plain, public
 
 ORIGIN_NOTES = {
@@ -84,7 +85,7 @@ def show_bias(survey: Survey) -> None:
         st.warning(plain(bias.note), icon=":material/warning:")
         if bias.fair:
             settings = {"sample": bias.fair.sample or 0, "every": bias.fair.every or 1}
-            st.button(f"Use {bias.offer}", on_click=st.session_state.update, kwargs=settings)
+            st.button(f"Use {bias.offer}", on_click=change, kwargs=settings)
 
 
 def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:

@@ -9,8 +9,8 @@ from engine.scoring.request import Request
 from engine.scoring.worker import Job, State
 from engine.server.admission import NO_CORPUS_RUNS
 from engine.server.estimates import corpus_seconds, cost_in_words, run_status
-from ui.corpus.sentences import CLICKED
 from ui.runtime import admission, policy, service, visitor, worker
+from ui.state import current_link
 from ui.text import plain, show_error
 
 POLL_S, PAUSE_FACTOR = 0.7, 4
@@ -58,7 +58,7 @@ def watch(runs: Sequence[Job]) -> None:
         # The second poll has to wait for the page to be drawn. A slow page is drawn less often.
         is_due = len(polls) > 2 and polls[-1] - polls[0] > PAUSE_FACTOR * (polls[1] - polls[0])
         is_stale = is_due and done != [job.done for job in runs]
-        is_reading = CLICKED in st.session_state
+        is_reading = "drill" in current_link()
         if not all(job.active for job in runs) or (is_stale and not is_reading):
             st.rerun()
 

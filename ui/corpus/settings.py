@@ -14,10 +14,10 @@ from engine.scoring.request import MAX_WORDS, Settings
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import Decoding
-from ui.controls import decoding_controls, scheme_control
+from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
 from ui.runtime import policy
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered
 from ui.text import plain
 from ui.treebanks import (
     is_at_hand,
@@ -29,7 +29,6 @@ from ui.treebanks import (
 )
 
 SAMPLES = (0, 10, 25, 50, 100, 200, 500, 1000)
-LARGEST_SEED, WIDEST_CONTEXT = 10**9, 500
 SIDEBAR_WIDTH = 325
 
 
@@ -94,7 +93,7 @@ def every_control() -> int | None:
         f"One sentence in {step}",
         icon=":material/close:",
         help="Count every sentence again.",
-        on_click=st.session_state.update,
+        on_click=change,
         kwargs={"every": 1},
     )
     return step
@@ -114,7 +113,7 @@ def treebank_control() -> str:
         "Treebank",
         names,
         format_func=treebank_title,
-        on_change=lambda: st.session_state.update(second_gold=""),
+        on_change=lambda: change(second_gold=""),
         **kept("treebank"),
     )
     return name

@@ -16,7 +16,7 @@ from ui.corpus.downloads import download, table_downloads
 from ui.corpus.sentences import show_sentences
 from ui.model_picker import MAX_MODELS
 from ui.runtime import policy
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered
 from ui.text import plain
 
 ROWS_SHOWN = 50
@@ -61,7 +61,7 @@ def _listing(analysis: Analysis, comparison: Comparison) -> None:
         else:
             download("CSV", lambda: to_csv(table), f"{analysis.name}.csv", "text/csv")
     if focus:
-        show_sentences(focus, f"_{analysis.name}")
+        show_sentences(focus, analysis.name)
     else:
         show_table(titled(table.head(ROWS_SHOWN), comparison), noun)
 
@@ -70,10 +70,12 @@ def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:
     """Narrowed to a model for each picker. A second one may be any other model or baseline."""
     names: Sequence[str] = comparison.scoring_models if analysis.needs_scores else comparison.chosen
     picked: list[str] = []
-    for label in analysis.pickers:
+    for number, label in enumerate(analysis.pickers, 1):
         if len(names) > 1:
-            key, title = f"_{analysis.name} {label}", comparison.titles.__getitem__
-            names = [st.selectbox(label, names, format_func=title, key=key, width=240)]
+            key = f"{analysis.name}_model{number}"
+            name = remembered(key, names[0], names)
+            st.selectbox(label, names, format_func=comparison.titles.__getitem__, width=240, **kept(key))
+            names = [name]
         picked += names
         names = [name for name in comparison.names if name not in picked]
     return replace(comparison, chosen=tuple(picked)) if picked else comparison
@@ -82,7 +84,7 @@ def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:
 def _model_list(models_key: str) -> None:
     def take_list() -> None:
         if names := [line.strip() for line in st.session_state["_checkpoints"].splitlines() if line.strip()]:
-            st.session_state[models_key] = list(dict.fromkeys(names))
+            change(**{models_key: list(dict.fromkeys(names))})
 
     with st.popover("Enter a list of checkpoints", icon=":material/list:"):
         example = "EleutherAI/pythia-70m@step1000\nEleutherAI/pythia-70m@step10000\nruns/checkpoint-500"

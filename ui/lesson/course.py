@@ -13,7 +13,7 @@ from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
 from ui.lesson.stage import Stage, worked_scores
 from ui.runtime import policy
-from ui.state import kept, remembered, url_values
+from ui.state import change, current_link, kept, remembered, setting
 
 FIGURES: dict[str, Callable[[Stage], None]] = {
     "count": measuring.count,
@@ -56,7 +56,7 @@ def step_bar() -> None:
         required=True,
         label_visibility="collapsed",
         wrap=False,
-        on_change=lambda: st.session_state.update(slide=1),
+        on_change=lambda: change(slide=1),
         **kept("step"),
     )
 
@@ -78,10 +78,10 @@ def move_buttons(name: str, slide: int) -> None:
 def teacher_menu() -> None:
     """Draw it last, when the slide's settings are known."""
     with st.popover("Teach", icon=":material/co_present:"):
-        st.button("Present", type="primary", on_click=lambda: st.session_state.update(present=True))
+        st.button("Present", type="primary", on_click=lambda: change(present=True))
         st.caption("Large type and no controls. The arrow keys or a clicker step through; Esc leaves.")
         st.markdown("A link to this slide, as it is now:")
-        query = urlencode({"step": st.session_state["step"]} | url_values(), doseq=True)
+        query = urlencode({"step": setting("step")} | current_link(), doseq=True)
         st.code(f"{_lesson_address()}?{query}", None, wrap_lines=True)
         if policy().shows_invitation:
             st.caption(f"This classroom allows {policy().describe_limits()}.")
@@ -93,7 +93,7 @@ def listen_for_keys(name: str, presenting: bool) -> None:
     def pressed() -> None:
         match st.session_state["_keys"].get("key"):
             case "leave":
-                st.session_state["present"] = False
+                change(present=False)
             case ("next" | "back") as way:
                 _move(1 if way == "next" else -1)
 
@@ -106,8 +106,7 @@ def listen_for_keys(name: str, presenting: bool) -> None:
 
 
 def _move(way: int) -> None:
-    state = st.session_state
-    state.update(neighbour(state["step"], state["slide"], way) or {})
+    change(**neighbour(setting("step"), setting("slide"), way) or {})
 
 
 def _slide_count(name: str) -> int:

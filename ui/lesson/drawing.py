@@ -17,7 +17,7 @@ from engine.trees.metrics import agreement
 from ui.lesson.examples import own_scores, own_sentences
 from ui.lesson.stage import Stage
 from ui.lesson.trees import BASELINE
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered
 from ui.text import plain
 
 MOST_LINKS = 200
@@ -32,7 +32,7 @@ def draw(stage: Stage) -> None:
             "Sentence",
             list(offered),
             format_func=lambda name: offered[name].text,
-            on_change=lambda: st.session_state.update(links=[], slide=1),
+            on_change=lambda: change(links=[], slide=1),
             **kept("drawn"),
         )
     sentence, links = offered[name], _links(offered[name])
@@ -56,7 +56,7 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
     def toggle(first: int, second: int) -> None:
         try:
             changed = worked.with_link(sentence, links, first, second)
-            st.session_state["links"] = [f"{low}-{high}" for low, high in changed]
+            change(links=[f"{low}-{high}" for low, high in changed])
         except CpmiError as error:
             st.session_state["_refused_link"] = str(error)
 
@@ -77,9 +77,9 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
             st.button(
                 "Reveal",
                 type="primary" if len(links) == arcs else "secondary",
-                on_click=lambda: st.session_state.update(slide=2),
+                on_click=lambda: change(slide=2),
             )
-            st.button("Start again", disabled=not links, on_click=lambda: st.session_state.update(links=[]))
+            st.button("Start again", disabled=not links, on_click=lambda: change(links=[]))
     if reason := st.session_state.pop("_refused_link", ""):
         st.warning(plain(reason))
 
@@ -87,7 +87,7 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
 def _reveal(stage: Stage, scores: Scores, links: frozenset[Edge]) -> None:
     sentence = scores.sentence
     yours, model = agreement(sentence, links), agreement(sentence, scores.edges())
-    noun, arcs = sentence.origin.noun, model.gold_edges
+    noun, arcs = sentence.noun, model.gold_edges
     stage.tell(
         yours=yours.correct,
         arcs=arcs,

@@ -16,9 +16,9 @@ from engine.treebank.writer import to_conllu
 from ui import treebanks
 from ui.jobs import Jobs, show_failure
 from ui.lesson.stage import Stage
-from ui.links import open_sentence
+from ui.links import sentence_link, sentence_view
 from ui.runtime import open_model, policy
-from ui.state import kept
+from ui.state import change, kept
 from ui.text import plain, show_error
 
 MOST_EXAMPLES = 200
@@ -37,7 +37,7 @@ def show_gallery(stage: Stage) -> None:
                 key=f"lesson-note-{at}", horizontal=True, wrap=False, vertical_alignment="center"
             ):
                 st.markdown(exhibit.note, width="stretch")
-                _explore(stage, DEMO, scores, at)
+                _explore(stage, treebanks.open_treebank(DEMO), scores)
             stage.diagram(diagram_of(scores.sentence, [scores], highlighted=named), f"exhibit {at}", 0.5)
 
 
@@ -71,8 +71,8 @@ def show_own(stage: Stage) -> None:
             _file_controls(sentences)
     if treebank is None:
         stage.say("Now try sentences of your own. Can you find one that fools the model?")
-        if not stage.presenting and st.button("Type a sentence", type="primary", icon=":material/keyboard:"):
-            st.switch_page("pages/sentence.py")
+        if not stage.presenting:
+            sentence_link("Type a sentence", {}, "keyboard")
         return
     sentence = sentences[stage.slide]
     phenomenon, point = sentence.comment("phenomenon"), sentence.comment("point") or sentence.text
@@ -80,18 +80,19 @@ def show_own(stage: Stage) -> None:
     scores = own_scores(sentence)
     stage.diagram(diagram_of(sentence, [scores] if scores else []), share=0.45)
     if scores:
-        _explore(stage, treebank.name, scores)
+        _explore(stage, treebank, scores)
     if len(treebank) > len(sentences):
         st.caption(
             f"These are the first {len(sentences)} of {len(treebank):,}; the Sentence page has them all."
         )
 
 
-def _explore(stage: Stage, source: str, scores: Scores, number: int = 0) -> None:
-    model = scores.spec.name
-    hint = "Open it on the Sentence page, and click any arc to see why it is there."
-    if not stage.presenting and st.button("Explore", f"_explore {number}", hint, icon=":material/search:"):
-        open_sentence(source, scores.sentence, model if policy().offers(model) else None)
+def _explore(stage: Stage, treebank: Treebank, scores: Scores) -> None:
+    if not stage.presenting:
+        index = treebank.sentences.index(scores.sentence)
+        view = sentence_view(treebank, index, scores if policy().offers(scores.spec.name) else None)
+        hint = "Open it on the Sentence page, and click any arc to see why it is there."
+        sentence_link("Explore", view, "search", hint)
 
 
 def _file_controls(sentences: tuple[Sentence, ...]) -> None:
@@ -127,6 +128,7 @@ def _take_file() -> None:
     if file := state["_example_file"]:
         try:
             name = treebanks.add_upload(treebanks.read_upload(file.getvalue(), file.name))
-            state.update(_examples=name, slide=1, drawn=None, links=[])
+            state["_examples"] = name
+            change(slide=None, drawn=None, links=None)
         except CpmiError as error:
             state["_refused_file"] = str(error)

@@ -12,7 +12,7 @@ from engine.lesson.text import Step
 from engine.lesson.worked import WORKED_SENTENCES, demo_scores
 from engine.scoring.scores import Scores
 from ui.diagram import show_diagram
-from ui.state import kept, remembered
+from ui.state import change, kept, remembered
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Stage:
                 "Sentence",
                 WORKED_SENTENCES,
                 format_func=lambda name: demo_scores()[name].sentence.text,
-                on_change=lambda: st.session_state.update(target=None, hidden=None),
+                on_change=lambda: change(target=None, hidden=None),
                 filter_mode=None,
                 **kept("worked"),
             )

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import streamlit as st
 
+from engine.corpus.corpus import Scheme
 from engine.corpus.study import Study
 from engine.scheme_study.changes import rule_changes
 from engine.scheme_study.charts import before_and_after, margin_exhibit
@@ -18,7 +19,7 @@ from ui.corpus.display import show_exhibit, show_whole_table
 from ui.corpus.downloads import download
 from ui.corpus.page import ORIGIN_NOTES, analyst
 from ui.diagram import show_diagram
-from ui.links import open_sentence
+from ui.links import sentence_link, sentence_view
 from ui.model_picker import models_picker
 from ui.state import kept, remembered
 from ui.text import plain
@@ -61,9 +62,9 @@ def sentence_tab(treebank: Treebank) -> None:
         before_and_after(before[index], after[index], rules), "_rewritten", hint=hint, screen_share=0.45
     )
     with st.container(horizontal=True):
-        if st.button("Score it under these rules", icon=":material/arrow_forward:"):
-            st.session_state["scheme"] = list(rules)
-            open_sentence(treebank.name, before[index])
+        sentence_link(
+            "Score it under these rules", sentence_view(treebank, index, scheme=Scheme(tuple(rules)))
+        )
         file_name = f"transformed-{'-'.join(rules)}.conllu"
         download("The whole treebank, transformed", lambda: to_conllu(after), file_name, "text/plain")
 
@@ -75,7 +76,7 @@ def treebank_tab(treebank: Treebank) -> None:
     )
     table = _changes(treebank).drop(columns="example")
     table = table[[*table.columns.drop("explanation"), "explanation"]]
-    show_whole_table(plain(treebank.name), "rule_changes", table, treebank.origin.noun)
+    show_whole_table(plain(treebank.name), "rule_changes", table, treebank.noun)
 
 
 def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:

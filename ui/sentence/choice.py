@@ -1,74 +1,93 @@
 """Which sentence: typed, picked from a treebank, or one of a pasted paragraph's."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import streamlit as st
 
 from engine.errors import CpmiError
+from engine.schemes.second_gold import with_trees_from
 from engine.sentence.input import Choice, choose, demo, find
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Treebank
 from engine.treebank.typed import languages, split_sentences
 from ui import treebanks
-from ui.links import choose_sentence
-from ui.state import kept, remembered
+from ui.controls import menu
+from ui.links import sentence_place
+from ui.state import change, kept, remembered, setting
 from ui.text import errors_shown
 
 MAX_CHARACTERS = 20_000
 LISTED_SENTENCES = 3000  # more would slow every redraw
+# The settings that belong to one sentence, and end with it.
+OF_ONE_SENTENCE = dict.fromkeys(("id", "place", "part", "tree", "pair", "before", "after", "other"))
+
+_with_trees_from = lru_cache(maxsize=4)(with_trees_from)
 
 
-def sentence_controls() -> None:
+def text_box() -> None:
     remembered("text", demo().sentences[0].text)
     remembered("lang", "en", languages())
-    source = remembered("source", DEMO, treebanks.treebank_names())
-    for key in ("id", "tree", "pair"):
+    remembered("source", DEMO)
+    for key in ("id", "tree", "pair", "second_gold"):
         remembered(key, "")
+    remembered("place", 0)
     remembered("part", 1)
-    with st.container(horizontal=True, vertical_alignment="bottom", key="sentence-box"):
-        st.text_input(
-            "Type a sentence and press Enter",
-            placeholder="Any sentence, or a whole paragraph",
-            on_change=_new_text,
-            **kept("text"),
-        )
-        st.selectbox(
-            "Language",
-            list(languages()),
-            format_func=languages().__getitem__,
-            help="It picks the word splitter for typed text.",
-            width=130,
-            **kept("lang"),
-        )
-        with st.popover("Pick from a treebank", icon=":material/library_books:"), errors_shown():
-            _treebank_controls(source)
-        for step, label, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
-            st.button(
-                label,
-                icon=f":material/{icon}:",
-                icon_position="left" if step < 0 else "right",
-                on_click=_step,
-                args=(source, step),
-                disabled=not treebanks.is_at_hand(source),
-            )
+    st.text_input(
+        "Type a sentence and press Enter",
+        placeholder="Any sentence, or a whole paragraph",
+        on_change=_new_text,
+        **kept("text"),
+    )
+
+
+def treebank_buttons() -> None:
+    with st.container(horizontal=True, width="content", gap="xxsmall", wrap=False, key="browse"):
+        _step_button(-1, "Previous", "chevron_left")
+        if (popover := menu("Treebank")).open:
+            with popover, errors_shown():
+                _treebank_controls()
+        _step_button(1, "Next", "chevron_right")
 
 
 def chosen_sentence() -> Choice:
-    state = st.session_state
-    text, language = state["text"], state["lang"]
-    if len(text) + len(state["tree"]) > MAX_CHARACTERS:
+    text, language, tree = setting("text"), setting("lang"), setting("tree")
+    if len(text) + len(tree) > MAX_CHARACTERS:
         raise CpmiError(f"The text is longer than {MAX_CHARACTERS:,} characters. Paste a part of it.")
-    if not state["tree"] and not find(text, searched_treebanks()):
+    if not tree and not find(text, searched_treebanks()):
         text = _one_sentence(text, language)
-    return choose(text, language, searched_treebanks(), state["id"], state["tree"])
+    if (index := _placed(source := _source())) is not None:
+        alone = replace(source, sentences=(source.sentences[index],))
+        return replace(choose(text, language, [alone], tree=tree), treebank=source, index=index)
+    return choose(text, language, searched_treebanks(), setting("id"), tree)
 
 
 def searched_treebanks() -> list[Treebank]:
-    source = st.session_state["source"]
-    chosen = [treebanks.open_treebank(source)] if treebanks.is_at_hand(source) else []
-    return [*chosen, *treebanks.opened_treebanks()]
+    """The link's, the visitor's own, and the demo: never one that merely happens to be open."""
+    return [_source(), *treebanks.own_treebanks().values(), treebanks.open_treebank(DEMO)]
+
+
+def _source() -> Treebank:
+    source, second = _opened(setting("source")), setting("second_gold")
+    return _with_trees_from(source, _opened(second)) if second else source
+
+
+def _opened(name: str) -> Treebank:
+    if treebanks.needs_download(name):
+        raise CpmiError(f"{name} is not on this machine yet. Download it under “Treebank”.")
+    return treebanks.open_treebank(name)
+
+
+def _placed(treebank: Treebank) -> int | None:
+    """`place` tells apart sentences that have the same text and the same id."""
+    index = setting("place") - 1
+    return index if 0 <= index < len(treebank) and treebank.sentences[index].text == setting("text") else None
 
 
 def _current(treebank: Treebank) -> int | None:
-    found = find(st.session_state["text"], [treebank], st.session_state["id"])
+    if (index := _placed(treebank)) is not None:
+        return index
+    found = find(setting("text"), [treebank], setting("id"))
     return found.index if found else None
 
 
@@ -84,26 +103,43 @@ def _one_sentence(text: str, language: str) -> str:
         format_func=lambda number: (
             f"{number}. {parts[number - 1]}" if number else "All of it, as one sentence"
         ),
-        on_change=lambda: st.session_state.update(pair=""),
+        on_change=lambda: change(**OF_ONE_SENTENCE | {"part": st.session_state["part"]}),
         **kept("part"),
     )
     return parts[part - 1] if part else text
 
 
 def _new_text() -> None:
-    st.session_state.update(id="", tree="", pair="", part=1)
+    if st.session_state["text"].split() != setting("text").split():
+        change(**OF_ONE_SENTENCE)
+        change(**{key: None for key in ("source", "second_gold") if not treebanks.is_at_hand(setting(key))})
 
 
-def _treebank_controls(source: str) -> None:
+def _step_button(step: int, label: str, icon: str) -> None:
+    st.button(
+        label,
+        f"_step_{label.lower()}",
+        f"The treebank's {label.lower()} sentence.",
+        icon=f":material/{icon}:",
+        on_click=_step,
+        args=(step,),
+        disabled=not treebanks.is_at_hand(setting("source")),
+    )
+
+
+def _treebank_controls() -> None:
+    source, names = setting("source"), treebanks.treebank_names()
     st.selectbox(
         "Treebank",
-        treebanks.treebank_names(),
+        list(dict.fromkeys((*names, source))),
         format_func=treebanks.treebank_title,
+        on_change=_new_source,
         width=560,
         **kept("source"),
     )
     if not treebanks.is_at_hand(source):
-        treebanks.offer_download(source)
+        if treebanks.needs_download(source):
+            treebanks.offer_download(source)
         return
     treebank = treebanks.open_treebank(source)
     current = st.session_state["_sentence"] = _current(treebank)
@@ -115,7 +151,7 @@ def _treebank_controls(source: str) -> None:
         format_func=lambda index: f"{index + 1}. {treebank.sentences[index].text}",
         placeholder="Type to search",
         key="_sentence",
-        on_change=lambda: _go_to(source, st.session_state["_sentence"]),
+        on_change=lambda: _go_to(treebank, st.session_state["_sentence"]),
         filter_mode="contains",
         width=560,
     )
@@ -125,14 +161,19 @@ def _treebank_controls(source: str) -> None:
         )
 
 
-def _go_to(source: str, index: int | None) -> None:
+def _new_source() -> None:
+    change(second_gold=None)
+    if treebanks.is_at_hand(name := st.session_state["source"]):
+        treebank = treebanks.open_treebank(name)
+        _go_to(treebank, _current(treebank) or 0)
+
+
+def _go_to(treebank: Treebank, index: int | None) -> None:
     if index is not None:
-        treebank = treebanks.open_treebank(source)
-        choose_sentence(source, treebank.sentences[index])
-        st.session_state["lang"] = treebank.language or st.session_state["lang"]
+        change(**OF_ONE_SENTENCE | sentence_place(treebank, index))
 
 
-def _step(source: str, step: int) -> None:
-    treebank = treebanks.open_treebank(source)
+def _step(step: int) -> None:
+    treebank = treebanks.open_treebank(setting("source"))
     current = _current(treebank)
-    _go_to(source, 0 if current is None else (current + step) % len(treebank))
+    _go_to(treebank, 0 if current is None else (current + step) % len(treebank))

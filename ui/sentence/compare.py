@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.sentence.compare import pair_changes, shared_arcs
+from engine.sentence.compare import pair_changes, shared_arcs, split_like
+from engine.sentence.files import Export
 from engine.sentence.input import Choice, choose
 from engine.sentence.result import Result
 from engine.sentence.trees import diagram_of, number
@@ -13,21 +14,24 @@ from ui.diagram import show_diagram
 from ui.jobs import Jobs, show_failure
 from ui.model_picker import models_picker
 from ui.sentence.choice import MAX_CHARACTERS, searched_treebanks
-from ui.state import kept, remembered
+from ui.state import kept, remembered, setting
 from ui.text import plain, show_error
 
 SHIFTS_SHOWN = 5
 
 
-def models_panel(result: Result, jobs: Jobs) -> None:
+def models_panel(result: Result, jobs: Jobs) -> Export | None:
     decoding = result.setup.decoding
     others = []
     for spec in models_picker("Compare with", "with", ["bert-base", "distilgpt2"]):
         if decoding.absolute and spec.forbids_absolute:
             show_error(spec.refusals()["abs"])
         elif spec.name != result.setup.spec.name:
-            others.append(jobs.examine(result.choice, replace(result.setup, spec=spec)))
+            others.append(
+                jobs.examine(result.choice, replace(result.setup, spec=spec), asks_to_download=True)
+            )
     jobs.wait_briefly(cancel_others=False)
+    jobs.ask()
     for at, other in enumerate(others):
         if other.model.error:
             show_failure(other.model, f"compared {at}")
@@ -35,7 +39,7 @@ def models_panel(result: Result, jobs: Jobs) -> None:
     if not others:
         st.caption("Choose one or more models to see their trees stacked under the same reference.")
     if len(scored) > 1:
-        stacked, table = st.columns([2, 1], gap="large")
+        stacked, table = st.container(), st.container()
         with stacked:
             show_diagram(
                 diagram_of(result.sentence, scored, decoding), "_stacked", screen_share=1, max_zoom=1.2
@@ -44,10 +48,12 @@ def models_panel(result: Result, jobs: Jobs) -> None:
             {"Model": first, "and": second, "Arcs in common": f"{shared} of {arcs}"}
             for first, second, shared, arcs in shared_arcs(scored, decoding)
         ]
-        table.dataframe(rows, hide_index=True)
+        table.dataframe(rows, hide_index=True, width="content")
+    complete = [scores for scores in scored if scores.complete]
+    return Export(result.sentence, complete, decoding) if len(complete) > 1 else None
 
 
-def pair_panel(result: Result, jobs: Jobs) -> None:
+def pair_panel(result: Result, jobs: Jobs) -> Export | None:
     suggestion = _partner(result.choice)
     typed = remembered("other", "", lambda text: len(text) <= MAX_CHARACTERS)
     st.text_input(
@@ -55,22 +61,27 @@ def pair_panel(result: Result, jobs: Jobs) -> None:
     )
     if not (typed.strip() or suggestion):
         st.caption("Copy the sentence here and change a word, to see which arcs move.")
-        return
+        return None
     choice = choose(typed.strip() or suggestion, result.choice.language, searched_treebanks())
+    if setting("tree"):
+        choice = replace(
+            choice, sentence=split_like(choice.sentence, result.choice.sentence, choice.language)
+        )
     other = jobs.examine(choice, result.setup)
     jobs.wait_briefly(cancel_others=False)
     if other.model.error:
         show_failure(other.model, "pair")
     firsts, seconds, decoding = result.drawable, other.drawable, result.setup.decoding
     if not (firsts and seconds and firsts[0].complete and seconds[0].complete):
-        return
+        return None
     changes = pair_changes(firsts[0], seconds[0], decoding)
     sides = ((result, firsts, changes.lost), (other, seconds, changes.gained))
-    for at, (column, (side, scored, moved)) in enumerate(zip(st.columns(2), sides, strict=True)):
-        with column:
+    row = st.container(horizontal=True, key="minimal-pair")
+    for at, (side, scored, moved) in enumerate(sides):
+        with row.container():
             show_diagram(diagram_of(side.sentence, scored, decoding, moved), f"_pair {at}", max_zoom=1.2)
             st.markdown(f"**Arcs only here:** {_links(side.sentence, sorted(moved)) or 'none'}")
-    swaps = "; ".join(f"{old or '(nothing)'} → {new or '(nothing)'}" for old, new in changes.words)
+    swaps = "; ".join(" → ".join(_isolated(each or "(nothing)") for each in swap) for swap in changes.words)
     st.markdown(f"**Words changed:** {plain(swaps) or 'none'}")
     shifts = (
         f"{_links(result.sentence, [pair])} from {number(old)} to {number(new)}"
@@ -79,6 +90,7 @@ def pair_panel(result: Result, jobs: Jobs) -> None:
     st.markdown(
         f"**Scores that moved most:** {'; '.join(shifts) or 'the two have no pair of words in common'}"
     )
+    return Export(result.sentence, firsts, decoding, pair=(other.sentence, seconds[0]))
 
 
 def _partner(choice: Choice) -> str:
@@ -89,4 +101,9 @@ def _partner(choice: Choice) -> str:
 
 
 def _links(sentence: Sentence, edges: list[Edge]) -> str:
-    return plain(", ".join(f"{sentence.words[low]} – {sentence.words[high]}" for low, high in edges))
+    return plain(", ".join(" – ".join(_isolated(sentence.words[word]) for word in edge) for edge in edges))
+
+
+def _isolated(words: str) -> str:
+    """So that right-to-left words do not change places across an arrow or a dash."""
+    return f"\N{FIRST STRONG ISOLATE}{words}\N{POP DIRECTIONAL ISOLATE}"

@@ -1,83 +1,114 @@
 """Correcting the reference tree and the word split, with undo."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from engine.errors import CpmiError
 from engine.sentence import edit
+from engine.sentence.result import Result
 from engine.treebank.sentence import BLANK, Sentence
+from ui.jobs import Jobs
 from ui.runtime import policy
+from ui.sentence.choice import OF_ONE_SENTENCE
+from ui.state import change, setting
 from ui.text import show_error
 
 UNDO_STEPS = 100
-_UNDONE = ("text", "id", "part", "tree")
+_UNDONE = ("text", "id", "place", "part", "tree")
 
 
-def apply(change: Callable[[], Sentence], is_new_text: bool = False) -> None:
-    """For callbacks. A refused change leaves all as it was, and its reason is shown once."""
-    state = st.session_state
+def apply(editor: str, result: Result, correct: Callable[[Sentence], Sentence]) -> None:
+    """For callbacks. A refused change leaves all as it was, and its reason is shown once, by its editor."""
+    state, choice, before = st.session_state, result.choice, result.annotated
+    state["_edits"] = state.get("_edits", 0) + 1
     try:
-        sentence = change()
+        sentence = correct(before)
         policy().check_words(len(sentence))
     except CpmiError as error:
-        state["_refused_edit"] = str(error)
+        state[f"_refused {editor}"] = str(error)
         return
-    _set_tree(edit.to_link(sentence))
-    state["_edits"] = state.get("_edits", 0) + 1
-    if is_new_text:
-        state.update(text=sentence.text, id="", pair="")
+    if editor == "paste":
+        _record(**OF_ONE_SENTENCE | {"text": sentence.text, "tree": edit.to_link(sentence)})
+    elif sentence is not before:
+        _record(
+            tree=edit.to_link(sentence, choice.treebank.sentences[choice.index] if choice.treebank else None)
+        )
 
 
 def undo_buttons() -> None:
-    state = st.session_state
-    history = state.get("_undo")
-    if history and (state["tree"] or history[-1]["text"] == state["text"]):
-        st.button("Undo", icon=":material/undo:", on_click=lambda: st.session_state.update(history.pop()))
-    if state["tree"]:
-        st.button("Discard edits", on_click=_set_tree, args=("",))
+    history = st.session_state.get("_undo")
+    if history and history[-1][1] == _outcome():
+        st.button("Undo", icon=":material/undo:", on_click=lambda: change(**history.pop()[0]))
+    if setting("tree"):
+        st.button("Discard edits", on_click=lambda: _record(tree=None))
 
 
-def show_refusal() -> None:
-    if reason := st.session_state.pop("_refused_edit", ""):
+def show_refusal(editor: str) -> None:
+    if reason := st.session_state.pop(f"_refused {editor}", ""):
         show_error(reason)
 
 
-def _set_tree(tree: str) -> None:
-    state = st.session_state
-    state["_undo"] = [*state.get("_undo", []), {key: state[key] for key in _UNDONE}][-UNDO_STEPS:]
-    state["tree"] = tree
+def _record(**changes: str | None) -> None:
+    before = {key: setting(key) for key in _UNDONE}
+    change(**changes)
+    st.session_state["_undo"] = [*st.session_state.get("_undo", []), (before, _outcome())][-UNDO_STEPS:]
 
 
-def editors(sentence: Sentence) -> None:
-    table, others = st.columns([3, 2], gap="large")
+def _outcome() -> tuple[list[str], str]:
+    """An edit can be undone only from the view that it led to."""
+    return setting("text").split(), setting("tree")
+
+
+def edit_panel(result: Result, jobs: Jobs) -> None:
+    sentence = result.sentence
+    if result.setup.rules:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("These are the heads under the scheme. Corrections are made to the tree as annotated.")
+            st.button("Clear the scheme and edit", on_click=lambda: change(scheme=None))
+        st.dataframe(_rows(sentence), hide_index=True)
+        return
+    table, others = st.columns([3, 2], gap="medium")
     with table:
-        _table(sentence)
+        with st.container():
+            show_refusal("table")
+        _table(result)
     with others, st.form("split", border=False):
         key = f"_split {hash(sentence.words)}"
         st.text_input("Word split: put a space between words", " ".join(sentence.words), key=key)
         st.form_submit_button(
             "Split this way",
-            on_click=lambda: apply(lambda: edit.with_words(sentence, st.session_state[key].split())),
+            on_click=lambda: apply(
+                "split", result, lambda old: edit.with_words(old, st.session_state[key].split())
+            ),
         )
+        show_refusal("split")
     with others, st.form("paste", border=False):
         st.text_area("Or paste one sentence in CoNLL-U", key="_pasted", height=150, max_chars=50_000)
         st.form_submit_button(
-            "Use this tree", on_click=lambda: apply(lambda: edit.pasted(st.session_state["_pasted"]), True)
+            "Use this tree",
+            on_click=lambda: apply("paste", result, lambda _: edit.pasted(st.session_state["_pasted"])),
         )
+        show_refusal("paste")
 
 
-def _table(sentence: Sentence) -> None:
-    rows = [
+def _rows(sentence: Sentence) -> list[dict[str, Any]]:
+    return [
         {"No.": at + 1, "Word": word, "Head": None if head is None else head + 1, "Label": label, "UPOS": tag}
         for at, (word, head, label, tag) in enumerate(
             zip(sentence.words, sentence.heads, sentence.labels, sentence.upos, strict=True)
         )
     ]
-    # A new key for each tree, or the editor would lay its old changes over an undone one.
+
+
+def _table(result: Result) -> None:
+    sentence = result.annotated
+    rows = _rows(sentence)
+    # A new key at each attempt, or the editor would lay its old changes over an undone or a refused one.
     key = f"_table {hash(sentence)} {st.session_state.get('_edits', 0)}"
 
-    def corrected() -> Sentence:
+    def corrected(sentence: Sentence) -> Sentence:
         changes = st.session_state[key]["edited_rows"]
         now = [row | changes.get(at, {}) for at, row in enumerate(rows)]
         heads = [None if row["Head"] is None else int(row["Head"]) - 1 for row in now]
@@ -91,5 +122,5 @@ def _table(sentence: Sentence) -> None:
         disabled=("No.", "Word"),
         hide_index=True,
         key=key,
-        on_change=lambda: apply(corrected),
+        on_change=lambda: apply("table", result, corrected),
     )

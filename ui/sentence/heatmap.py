@@ -8,9 +8,31 @@ import streamlit as st
 
 from engine.export.heatmap import heatmap_svg
 from engine.export.text import visible
+from engine.scoring.scores import Scores
+from engine.sentence.files import MIRRORED_NOTE
 from engine.treebank.sentence import Edge, Sentence
-from engine.trees.decoding import Matrix
+from engine.trees.decoding import Decoding, Matrix
 from ui.components import show_component
+from ui.sentence.pair import choose_pair, explained_pair
+from ui.state import kept, remembered
+
+
+def heatmap_panel(sentence: Sentence, scores: Scores, decoding: Decoding) -> None:
+    symmetric = remembered("symmetrised", False)
+    matrix = scores.pair_scores(decoding) if symmetric else scores.matrix
+    edges, pair = scores.edges(decoding), explained_pair(scores, decoding)
+    st.html(f"<style>.st-key-matrix {{ --words: {len(sentence)}; }}</style>")
+    st.toggle(
+        "Symmetrised",
+        help="Show the one score for each pair that the tree is built from.",
+        **kept("symmetrised"),
+    )
+    mirrored = scores.spec.left_to_right and not symmetric
+    show_heatmap(
+        sentence, matrix, scores.spec.score_name, "_heatmap", edges, pair, choose_pair, symmetric, mirrored
+    )
+    if mirrored:
+        st.caption(MIRRORED_NOTE)
 
 
 def show_heatmap(
@@ -22,6 +44,7 @@ def show_heatmap(
     chosen: Edge | None = None,
     on_cell: Callable[[Edge], None] | None = None,
     symmetric: bool = False,
+    mirrored: bool = False,
 ) -> None:
     def clicked() -> None:
         match st.session_state[key].get("cell"):  # it comes from the browser, so it is checked
@@ -33,7 +56,8 @@ def show_heatmap(
         "heatmap",
         key=key,
         data={
-            "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric),
+            "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, mirrored=mirrored),
+            "mirrored": mirrored,
             "words": [visible(word) for word in sentence.words],
             "values": [[None if math.isnan(value) else value for value in row] for row in rounded],
             "link": "–" if symmetric else "with and without",

@@ -1,6 +1,9 @@
-"""The settings row of the Sentence page."""
+"""The Sentence page's settings: folded away in a menu, and on show while they are not the default."""
 
+from collections.abc import Callable
 from functools import cache
+from textwrap import shorten
+from typing import Any
 
 import streamlit as st
 
@@ -9,53 +12,123 @@ from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
 from engine.sentence.result import Setup
-from engine.trees.decoding import Decoding
-from ui.controls import decoding_controls, refusal, scheme_control
-from ui.model_picker import model_picker
-from ui.runtime import open_model, policy
+from engine.treebank.typed import languages
+from ui.controls import (
+    LARGEST_SEED,
+    WIDEST_CONTEXT,
+    chosen_decoding,
+    chosen_rules,
+    decoding_controls,
+    menu,
+    refusal,
+    scheme_control,
+)
+from ui.model_picker import score_picker, split_score
+from ui.runtime import policy
 from ui.sentence.choice import MAX_CHARACTERS
-from ui.state import kept, remembered
+from ui.state import change, is_default, kept, remembered, setting
+from ui.text import plain
+from ui.treebanks import treebank_title
 
+MENU_WIDTH, CHIP_LETTERS = 440, 40
 _PARSERS = {"auto": "Our UD parser (English)", "none": "None"}
 _pipelines = cache(installed_pipelines)
 
+# What a setting's chip says, given its value.
+CHIPS: dict[str, Callable[[Any], str]] = {
+    "lang": lambda code: f"Language: {languages()[code]}",
+    "decoder": lambda name: f"Decoder: {name.capitalize()}",
+    "symmetrize": lambda name: f"Symmetrise: {name}",
+    "abs": lambda _: "Absolute value",
+    "second_gold": lambda name: f"Trees from {treebank_title(name)}",
+    "scheme": lambda rules: f"Scheme: {', '.join(rules)}",
+    "before": lambda text: f"Context before: {shorten(text, CHIP_LETTERS, placeholder='…')}",
+    "after": lambda text: f"Context after: {shorten(text, CHIP_LETTERS, placeholder='…')}",
+    "context": lambda words: f"Context: {words} words",
+    "parser": lambda name: f"Parser: {name}",
+    "punctuation": lambda _: "Punctuation scored",
+    "seed": lambda seed: f"Seed: {seed}",
+}
 
-def setup_controls() -> Setup:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        spec = open_model(model_picker())
-        decoding = decoding_controls([spec])
-        rules = scheme_control(width=170)
-        with st.popover("More", icon=":material/tune:"):
-            return _more(spec, decoding, rules)
 
-
-def _more(spec: ModelSpec, decoding: Decoding, rules: tuple[str, ...]) -> Setup:
+def chosen_setup(spec: ModelSpec) -> Setup:
     before, after = (
         remembered(key, "", lambda text: len(text) <= MAX_CHARACTERS) for key in ("before", "after")
     )
-    context = remembered("context", 0, range(policy().max_words + 1))
-    punctuation = remembered("punctuation", False)
+    settings = Settings(
+        remembered("context", 0, range(_widest_context() + 1)),
+        remembered("punctuation", False),
+        policy().precision,
+        remembered("seed", 0, range(LARGEST_SEED)),
+    )
+    parser = remembered("parser", "auto", _parsers())
+    return Setup(spec, chosen_decoding([spec]), settings, before, after, chosen_rules(), parser)
+
+
+def settings_menu(spec: ModelSpec) -> None:
+    popover = menu("Settings", icon=":material/tune:")
+    if not popover.open:
+        return
+    with popover, st.container(width=MENU_WIDTH, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            decoding_controls([spec])
+        with st.container(horizontal=True):
+            score_picker()
+            scheme_control(width="stretch")
+        with st.container(horizontal=True):
+            _language_control()
+            _parser_control()
+        _context_controls(spec)
+        st.toggle(
+            "Score punctuation too", help="For the heatmap; trees never link it.", **kept("punctuation")
+        )
+        if spec.is_baseline:
+            st.number_input("Seed", 0, LARGEST_SEED - 1, help="For the random baselines.", **kept("seed"))
+
+
+def changed_settings(spec: ModelSpec) -> None:
+    """A chip for each setting that is not the default. A click clears it."""
+    refusals = spec.refusals()
+    unused = {*refusals, *(("before", "after") if "context" in refusals else ())}
+    unused |= {"after"} if spec.left_to_right else set()
+    base, score = split_score(setting("model"))
+    if score:
+        _chip(f"Score: {spec.score.title}", model=base)
+    for key, describe in CHIPS.items():
+        if not is_default(key):
+            _chip(
+                describe(setting(key)) + (" (not used by this model)" if key in unused else ""), **{key: None}
+            )
+
+
+def _chip(label: str, **cleared: str | None) -> None:
+    st.button(
+        plain(label),
+        f"chip-{'-'.join(cleared)}",
+        icon=":material/close:",
+        icon_position="right",
+        on_click=change,
+        kwargs=cleared,
+    )
+
+
+def _language_control() -> None:
+    st.selectbox(
+        "Language of typed text",
+        list(languages()),
+        format_func=languages().__getitem__,
+        help="It picks the word splitter. A treebank's sentence has the treebank's language.",
+        **kept("lang"),
+    )
+
+
+def _parsers() -> dict[str, str]:
     pipelines = _pipelines() if policy().may_name_models else []
-    parsers = _PARSERS | {f"spacy:{name}": f"spaCy {name}" for name in pipelines}
-    parser = remembered("parser", "auto", parsers)
-    reason = refusal([spec], "context")
-    st.text_input(
-        "Context before",
-        help=reason or GLOSSARY["Context"],
-        disabled=bool(reason),
-        width=420,
-        **kept("before"),
-    )
-    st.text_input("Context after", disabled=bool(reason) or spec.left_to_right, **kept("after"))
-    st.number_input(
-        "Or context from the treebank, in words",
-        0,
-        min(MAX_WORDS, policy().max_words),
-        step=10,
-        help="Neighbouring sentences are added until there are this many words. The paper used 30 for PUD.",
-        disabled=bool(reason),
-        **kept("context"),
-    )
+    return _PARSERS | {f"spacy:{name}": f"spaCy {name}" for name in pipelines}
+
+
+def _parser_control() -> None:
+    parsers = _parsers()
     st.selectbox(
         "Parser for typed text",
         list(parsers),
@@ -63,6 +136,24 @@ def _more(spec: ModelSpec, decoding: Decoding, rules: tuple[str, ...]) -> Setup:
         help="It predicts the reference tree. Any spaCy pipeline that you install is listed here too.",
         **kept("parser"),
     )
-    st.toggle("Score punctuation too", help="For the heatmap; trees never link it.", **kept("punctuation"))
-    settings = Settings(context, punctuation, policy().precision)
-    return Setup(spec, decoding, settings, before, after, rules, parser)
+
+
+def _widest_context() -> int:
+    return policy().max_words if policy().max_words < MAX_WORDS else WIDEST_CONTEXT
+
+
+def _context_controls(spec: ModelSpec) -> None:
+    reason = refusal([spec], "context")
+    with st.container(horizontal=True):
+        hint = reason or GLOSSARY["Context"]
+        st.text_input("Context before", help=hint, disabled=bool(reason), **kept("before"))
+        st.text_input("Context after", disabled=bool(reason) or spec.left_to_right, **kept("after"))
+    st.number_input(
+        "Or context from the treebank, in words",
+        0,
+        _widest_context(),
+        step=10,
+        help="Neighbouring sentences are added until there are this many words. The paper used 30 for PUD.",
+        disabled=bool(reason),
+        **kept("context"),
+    )

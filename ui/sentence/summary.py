@@ -1,21 +1,17 @@
-"""The score, what the two trees are, and the downloads."""
-
-from functools import partial
+"""The score, and whose tree it is measured against."""
 
 import streamlit as st
 
 from engine.glossary import GLOSSARY
-from engine.models.catalogue import MULTILINGUAL_MODEL
 from engine.scoring.scores import Scores
-from engine.sentence.files import FORMATS
 from engine.sentence.result import Result
 from engine.sentence.trees import number
-from engine.treebank.sentence import Origin, Sentence
+from engine.treebank.sentence import Origin
 from engine.treebank.typed import languages
 from engine.trees.metrics import agreement
-from ui.jobs import show_failure
-from ui.runtime import policy
+from ui.state import setting
 from ui.text import plain
+from ui.treebanks import open_treebank
 
 
 def score_row(result: Result, scored: list[Scores]) -> None:
@@ -23,11 +19,12 @@ def score_row(result: Result, scored: list[Scores]) -> None:
     counts = agreement(sentence, scored[0].edges(result.setup.decoding)) if scored else None
     if counts and sentence.has_tree and counts.uuas is not None and counts.adjacent_uuas is not None:
         margin = counts.uuas - counts.adjacent_uuas
-        figures = {"uuas": number(counts.uuas), "adjacent": number(counts.adjacent_uuas)}
-        figures["margin"] = f"+{number(margin)}" if margin > 0 else number(margin)
+        figures = {"UUAS": number(counts.uuas), "Adjacent baseline": number(counts.adjacent_uuas)}
+        figures["Margin"] = f"+{number(margin)}" if margin > 0 else number(margin)
     uuas = "UUAS (provisional)" if scored and not scored[0].complete else "UUAS"
-    for name, label in {"uuas": uuas, "adjacent": "Adjacent baseline", "margin": "Margin"}.items():
+    for name, label in {"UUAS": uuas, "Adjacent baseline": "Adjacent baseline", "Margin": "Margin"}.items():
         st.metric(label, figures.get(name, "–"), help=GLOSSARY[name], width="content")
+    st.caption(origin_note(result), width="content")
 
 
 def origin_note(result: Result) -> str:
@@ -40,6 +37,14 @@ def origin_note(result: Result) -> str:
         is_off = result.setup.parser == "none"
         cause = "The parser is off" if is_off else f"There is no parser for {language} here"
         return f"**No reference tree.** {cause}, so the model's tree stands alone. You can draw your own."
+    name = sentence.sent_id or result.choice.index + 1
+    place = plain(f"{treebank.name}, sentence {name}") if treebank else ""
+    if second := setting("second_gold"):
+        place = plain(f"{open_treebank(second).name}, sentence {name}") if treebank else ""
+    if sentence.scheme:
+        start = "the parser's tree" if result.parse else f"the tree from {place}"
+        start = "your edited tree" if sentence.origin is Origin.EDITED else start
+        return f"Above: {start}, **rewritten** by {' + '.join(sentence.scheme)}."
     if sentence.origin is Origin.EDITED:
         unfinished = " It is scored once every word has a head, and one is the root."
         return f"Above: a reference tree **edited by you**.{'' if sentence.has_tree else unfinished}"
@@ -47,43 +52,6 @@ def origin_note(result: Result) -> str:
         spec = result.parse.scores.spec
         by = f"{plain(spec.title)}, whose labels may not be UD" if not spec.weights else "our UD parser"
         return f"Above: a reference tree **predicted** by {by}. It can be wrong."
-    place = plain(f"{treebank.name}, sentence {sentence.sent_id}") if treebank else ""
     if sentence.origin is Origin.GOLD:
         return f"Above: the **gold** tree from {place}."
     return f"Above: a **{sentence.origin}** reference tree from {place}."
-
-
-def notices(result: Result, scored: list[Scores]) -> None:
-    spec, sentence = result.setup.spec, result.sentence
-    if result.model.error:
-        show_failure(result.model, "model")
-    if result.parse and result.parse.error and result.parse.error != result.model.error:
-        show_failure(result.parse, "parser", "There is no reference tree. ")
-    if len(sentence.scored) < 2:
-        st.info("There is nothing to link: a tree needs two words that are not punctuation.")
-    elif spec.copies_tree and not scored:
-        st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
-    if not (warnings := result.warnings):
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for warning in warnings:
-            st.caption(f":material/warning: {plain(warning)}", width="content")
-        if not spec.reads(result.choice.language) and policy().offers(MULTILINGUAL_MODEL):
-            st.button(
-                "Use multilingual BERT",
-                type="tertiary",
-                icon=":material/arrow_forward:",
-                on_click=lambda: st.session_state.update(model=MULTILINGUAL_MODEL),
-            )
-
-
-def export_menu(sentence: Sentence, result: Result, scored: list[Scores]) -> None:
-    ready = bool(scored) and scored[0].complete
-    with st.popover("Export", icon=":material/download:", disabled=not ready):
-        for name, form in FORMATS.items():
-            if ready and (name != "reference" or sentence.has_tree):
-                write = partial(form.write, sentence, scored[0], result.setup.decoding)
-                st.download_button(
-                    form.title, write, form.file_name, form.media_type, on_click="ignore", width=260
-                )
-        st.caption("To share this view, copy the page's address.")

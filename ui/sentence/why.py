@@ -1,4 +1,4 @@
-"""Why this arc? Both masked sentences, both probabilities, and the model's guesses."""
+"""Why this arc? Both masked sentences, both probabilities, the model's guesses, and how they add up."""
 
 import math
 from collections.abc import Iterator
@@ -11,64 +11,57 @@ from engine.models import hub
 from engine.progress import Progress
 from engine.scoring.scores import Scores
 from engine.sentence.trees import number
-from engine.sentence.why import Direction, Reading, Role, explain
+from engine.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
 from ui.jobs import Jobs
 from ui.runtime import service
-from ui.sentence.heatmap import show_heatmap
-from ui.state import kept, remembered
-from ui.text import plain
+from ui.sentence.pair import choose_pair, clicked_pair, explained_pair
 
 Guesses = dict[tuple[int, int | None], list[tuple[str, float]]]
 
 
-def chosen_pair(sentence: Sentence) -> Edge | None:
-    low, _, high = st.session_state["pair"].partition("-")
-    if low.isdecimal() and high.isdecimal() and len(low + high) < 9 and int(low) < int(high) < len(sentence):
-        return int(low), int(high)
-    return None
-
-
-def choose_pair(pair: Edge) -> None:
-    st.session_state.update(pair=f"{pair[0]}-{pair[1]}", tab="why")
-
-
 def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs) -> None:
-    edges, pairs, clicked = scores.edges(decoding), scores.pair_scores(decoding), chosen_pair(sentence)
-    pair = clicked or max(
-        sorted(edges), key=lambda edge: -math.inf if math.isnan(pairs[edge]) else pairs[edge]
+    if (pair := explained_pair(scores, decoding)) is None:
+        return
+    clicked, score = clicked_pair(sentence), scores.pair_scores(decoding)[pair]
+    lead = "Why this arc?" if pair in scores.edges(decoding) else "Why no arc?"
+    st.html(_heading(sentence, scores, decoding, pair, lead if clicked else "The strongest arc"))
+    if math.isnan(score):
+        st.caption("This pair has no score yet." if not scores.complete else "This pair is not scored.")
+        return
+    directions = [each for each in explain(scores, pair) if not math.isnan(each.score)]
+    guesses = _guesses(scores, directions, jobs) if clicked else {}
+    cards = "".join(_direction(sentence, scores, direction, guesses) for direction in directions)
+    how, formula = pair_formula(scores, pair, decoding)
+    total = f"<p class='why total'><span>{how}</span><span>{formula}<b>{number(score)}</b></span></p>"
+    st.html(f"<div class='directions'>{cards}</div>{total}{_context(scores)}")
+    if scores.spec.predicts_words and hub.needs_download(scores.spec):
+        st.caption("Top guesses appear once the model is downloaded, which any new sentence does.")
+    elif scores.spec.predicts_words and not clicked:
+        st.button("Show the model's top guesses", type="tertiary", on_click=choose_pair, args=(pair,))
+
+
+def _heading(sentence: Sentence, scores: Scores, decoding: Decoding, pair: Edge, lead: str) -> str:
+    trees = {"model's": scores.edges(decoding)}
+    if sentence.has_tree:
+        trees[sentence.noun] = sentence.edges
+    places = ", ".join(
+        f"{'in' if pair in edges else 'not in'} the {name} tree" for name, edges in trees.items()
     )
-    left, right = st.columns(2, gap="large")
-    with left:
-        symmetric = remembered("symmetrised", False)
-        st.toggle(
-            "Symmetrised",
-            help="Show the one score for each pair that the tree is built from.",
-            **kept("symmetrised"),
-        )
-        matrix = pairs if symmetric else scores.matrix
-        show_heatmap(
-            sentence, matrix, scores.spec.score_name, "_heatmap", edges, pair, choose_pair, symmetric
-        )
-    with right:
-        first, second = (visible(sentence.words[word]) for word in pair)
-        places = [f"{'in' if pair in edges else 'not in'} the model's tree"]
-        if sentence.has_tree:
-            places.append(f"{'in' if pair in sentence.edges else 'not in'} the {sentence.origin.noun} tree")
-        st.subheader(plain(f"{first} – {second}"), anchor=False, help=scores.spec.score.explanation)
-        lead = "" if clicked else "The strongest arc; click any other, or a cell. "
-        if math.isnan(pairs[pair]):
-            st.caption("This pair has no score yet." if not scores.complete else "This pair is not scored.")
-            return
-        st.caption(f"{lead}Its score is {number(pairs[pair])}: {', '.join(places)}.")
-        directions = explain(scores, pair)
-        guesses = _guesses(scores, directions, jobs) if clicked else {}
-        st.html("".join(_direction(sentence, scores, direction, guesses) for direction in directions))
-        if scores.spec.predicts_words and hub.needs_download(scores.spec):
-            st.caption("Top guesses appear once the model is downloaded, which any new sentence does.")
-        elif scores.spec.predicts_words and not clicked:
-            st.button("Show the model's top guesses", on_click=choose_pair, args=(pair,))
+    words = " – ".join(_word(sentence.words[word]) for word in pair)
+    return f"<div class='why pair'><h3>{words}</h3><small>{lead} · {places}</small></div>"
+
+
+def _context(scores: Scores) -> str:
+    passage = scores.request.passage
+    sides = {"before": passage.left, "after": passage.right}
+    return "".join(
+        f"<p class='why context'><small>The model also read, {side} the sentence: "
+        f"{_word(' '.join(span.words))}</small></p>"
+        for side, span in sides.items()
+        if span.words
+    )
 
 
 def _guesses(scores: Scores, directions: list[Direction], jobs: Jobs) -> Guesses:
@@ -88,24 +81,25 @@ def _guesses(scores: Scores, directions: list[Direction], jobs: Jobs) -> Guesses
 def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses: Guesses) -> str:
     spec = scores.spec
     target, other = (_word(sentence.words[word]) for word in (direction.target, direction.other))
-    if math.isnan(direction.score):
-        return ""
     if not direction.readings:
         meaning = spec.score.meaning.format(other=other)
-        return f"<p class='why'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
+        return f"<p class='why direction'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
     pieces = scores.pieces(direction.target)
     listed = " + ".join(_word(piece or "…") for piece in pieces)
     split = f" <small>in pieces: {listed}</small>" if len(pieces) > 1 else ""
     rows = "".join(
         _reading(
-            reading, f"{label} {other}", guesses.get((direction.target, reading.hidden), []), len(pieces) > 1
+            near_pair(reading, direction),
+            f"{label} {other}",
+            guesses.get((direction.target, reading.hidden), []),
+            len(pieces) > 1,
         )
         for label, reading in zip(("with", "without"), direction.readings, strict=True)
     )
     seen, unseen = (_probability(reading.log_probability) for reading in direction.readings)
     formula = spec.score.meaning.format(seen=seen, unseen=unseen)
     return (
-        "<section class='why'>"
+        "<section class='why direction'>"
         f"<p>How likely is {'the tag of ' if spec.predicts_tags else ''}<b>{target}</b>?{split}</p>"
         f"<table>{rows}</table><p class='ratio'>{spec.score_name} = {formula} = "
         f"<b>{number(direction.score)}</b></p></section>"
@@ -114,7 +108,7 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
 
 def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool) -> str:
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
-    words = " ".join(masks.get(role) or _word(word) for word, role in reading.words)
+    words = " ".join(masks.get(role) or escape(visible(word)) for word, role in reading.words)
     listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
     lead = "Top guesses for its first piece" if is_split else "Top guesses"
     top = f"<small>{lead}: {listed}</small>" if guesses else ""
@@ -123,7 +117,8 @@ def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_
 
 
 def _word(word: str) -> str:
-    return escape(visible(word))
+    """Isolated, so that a right-to-left word does not pull its neighbours round."""
+    return f"<bdi>{escape(visible(word))}</bdi>"
 
 
 def _probability(log_probability: float) -> str:

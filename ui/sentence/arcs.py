@@ -1,0 +1,37 @@
+"""The Sentence page's main figure."""
+
+import streamlit as st
+
+from engine.export.layout import word_centres
+from engine.scoring.scores import Scores
+from engine.sentence.edit import with_head
+from engine.sentence.result import Result
+from engine.sentence.trees import diagram_of
+from ui.diagram import show_diagram
+from ui.sentence import editing
+from ui.sentence.pair import choose_pair, explained_pair
+
+NARROWEST, WIDEST_BESIDE_TEXT = 480, 800  # a wider diagram has a laptop's row to itself
+
+
+def show_arcs(result: Result, scored: list[Scores]) -> None:
+    sentence, setup = result.sentence, result.setup
+    pair = explained_pair(scored[0], setup.decoding) if scored else None
+    diagram = diagram_of(sentence, scored, setup.decoding, frozenset([pair] if pair else []))
+    width = max(NARROWEST, word_centres(diagram)[1])
+
+    def attach(word: int, head: int) -> None:
+        editing.apply("diagram", result, lambda old: with_head(old, word, head))
+
+    st.html(f"<style>.st-key-arcs {{ --natural-width: {width:.0f}px; }}</style>")
+    show_diagram(
+        diagram,
+        "_arcs",
+        on_arc=choose_pair,
+        on_link=None if setup.rules else attach,
+        offer_root=True,
+        hint="Click an arc to see why it is there."
+        + ("" if setup.rules else " To correct the upper tree, click a word and then its head."),
+        screen_share=0.58 if width <= WIDEST_BESIDE_TEXT else 0.35,
+    )
+    editing.show_refusal("diagram")

@@ -1,0 +1,46 @@
+"""What the visitor should know before reading the trees. A notice that does not apply draws nothing."""
+
+import streamlit as st
+
+from engine.models.catalogue import MULTILINGUAL_MODEL
+from engine.scoring.scores import Scores
+from engine.sentence.result import Result
+from ui.jobs import show_failure
+from ui.runtime import policy
+from ui.state import change
+from ui.text import plain
+
+
+def show_notices(result: Result, scored: list[Scores]) -> None:
+    _failures(result)
+    _no_tree(result, scored)
+    _warnings(result)
+
+
+def _failures(result: Result) -> None:
+    if result.model.error:
+        show_failure(result.model, "model")
+    if result.parse and result.parse.error and result.parse.error != result.model.error:
+        show_failure(result.parse, "parser", "There is no reference tree. ")
+
+
+def _no_tree(result: Result, scored: list[Scores]) -> None:
+    if len(result.sentence.scored) < 2:
+        st.info("There is nothing to link: a tree needs two words that are not punctuation.")
+    elif result.setup.spec.copies_tree and not scored:
+        st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
+
+
+def _warnings(result: Result) -> None:
+    if not (warnings := result.warnings):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for warning in warnings:
+            st.caption(f":material/warning: {plain(warning)}", width="content")
+        if not result.setup.spec.reads(result.choice.language) and policy().offers(MULTILINGUAL_MODEL):
+            st.button(
+                "Use multilingual BERT",
+                type="tertiary",
+                icon=":material/arrow_forward:",
+                on_click=lambda: change(model=MULTILINGUAL_MODEL),
+            )
