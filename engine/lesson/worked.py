@@ -125,7 +125,7 @@ def weighted_tier(
 
 def judged_tier(sentence: Sentence, title: str, edges: frozenset[Edge]) -> Tier:
     arcs = (Arc(*e, kind=Kind.MATCH if e in sentence.edges else Kind.MISS, weight=0.5) for e in sorted(edges))
-    key = ((Kind.MATCH, f"in the {sentence.origin.noun} tree"), (Kind.MISS, "not in it"))
+    key = ((Kind.MATCH, f"in the {sentence.noun} tree"), (Kind.MISS, "not in it"))
     return Tier(f"{title}: {len(edges & sentence.edges)} of {len(sentence.edges)}", tuple(arcs), key=key)
 
 
