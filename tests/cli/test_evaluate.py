@@ -154,7 +154,7 @@ def test_out_holds_sentences_pairs_matrices_and_a_record(cpmi, save, tmp_path):
     pairs = pd.read_csv(out / "pairs.csv").set_index(["model", "sent_id", "low", "high"])
     assert len(pairs) == 2 * (6 + 3)
     assert list(pairs.loc[one, "s1", 1, 3])[:9] == ["b", "c", "NOUN", "AUX", 1, 2, 0, True, False]
-    assert list(pairs.loc[one, "s1", 1, 4])[-3:] == [False, True, "nsubj"]
+    assert list(pairs.loc[one, "s1", 1, 4])[7:10] == [False, True, "nsubj"]
     record = json.loads((out / "record.json").read_text())
     assert record["results"] == json.loads(first.out)["results"] and "torch" in record["versions"]
     again = cpmi("eval", file, "--model", out / record["models"][0]["matrices"], "--json")
