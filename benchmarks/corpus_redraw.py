@@ -22,6 +22,7 @@ from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
+from engine.models.spec import ModelSpec
 from engine.scoring.cache import ScoreCache
 from engine.scoring.disk_store import DiskStore, Entry
 from engine.scoring.request import treebank_requests
@@ -41,8 +42,8 @@ CHANGES: dict[str, dict] = {
 TABS = ("recall_by_label", "perplexity_fit", "score_by_distance", "decoding_grid", "jaccard")
 
 
-def cached_treebank(folder: Path, copies: int) -> Treebank:
-    """It is written to `folder`, and the five models' tables to the cache there."""
+def cached_treebank(folder: Path, copies: int, models: tuple[ModelSpec, ...] = MODELS) -> Treebank:
+    """It is written to `folder`, and the models' tables to the cache there."""
     path, pud = folder / "treebanks" / f"pud{copies}.conllu", load_treebank("UD_English-PUD").sentences
     path.parent.mkdir(exist_ok=True)
     sentences = [
@@ -52,7 +53,7 @@ def cached_treebank(folder: Path, copies: int) -> Treebank:
     ]
     path.write_text(to_conllu(sentences), encoding="utf-8")
     treebank, generator = load_treebank(path), np.random.default_rng(0)
-    for spec in MODELS:
+    for spec in models:
         requests = treebank_requests(spec, treebank, range(len(treebank)))
         tables = (ScoreTable(-8 * generator.random(each.wanted.shape, np.float32)) for each in requests)
         entries = [

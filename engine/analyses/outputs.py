@@ -89,7 +89,11 @@ def write_outputs(
         "models": models,
         "settings": asdict(study.settings) | {"device": device, "resamples": RESAMPLES},
         "selection": asdict(study.selection),
-        "versions": {"method": METHOD_VERSION, "python": platform.python_version()}
-        | {library: metadata.version(library) for library in LIBRARIES},
+        "versions": versions(),
     }
     folder.write(files, record)
+
+
+def versions() -> dict[str, object]:
+    libraries = {library: metadata.version(library) for library in LIBRARIES}
+    return {"method": METHOD_VERSION, "python": platform.python_version(), **libraries}

@@ -1,5 +1,7 @@
 """`cpmi find`: a construction's scores beside those of its controls."""
 
+import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -63,6 +65,13 @@ def find(
     parsed, selection = parse_pattern(pattern), Selection(limit=limit, sample=sample)
     names = parsed.pair(pair_names(pair))
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    folder = None
+    if out:
+        from engine.cli.inputs import input_files
+        from engine.experiments.outputs import FINDING_FILES, write_finding
+        from engine.files.run_folder import RunFolder
+
+        folder = RunFolder(out, FINDING_FILES, input_files([treebank, *(scheme or ())], specs))
     with progress_bar() as progress:
         source, gold = (
             load_treebank(treebank, encoding=encoding, progress=progress),
@@ -73,6 +82,9 @@ def find(
         finding = search.find(analyst, search.Question(study, parsed, names, cached), whole, progress)
     for note in finding.notes:
         log.warning("%s", note)
+    if folder:
+        write_finding(folder, finding, shlex.join(["cpmi", *sys.argv[1:]]))
+        log.info("Wrote the results and the matches to %s.", out)
     if as_json:
         print_json(summary(finding))
     else:

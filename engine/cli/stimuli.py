@@ -1,5 +1,7 @@
 """`cpmi stimuli`: the user's own sentences, by item and condition."""
 
+import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,11 +46,21 @@ def stimuli(
     from engine.scoring.service import ScoreService
 
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    folder = None
+    if out:
+        from engine.cli.inputs import input_files
+        from engine.experiments.outputs import OUTCOME_FILES, write_outcome
+        from engine.files.run_folder import RunFolder
+
+        folder = RunFolder(out, OUTCOME_FILES, [file, *input_files(models=specs)])
     loaded = load_stimuli(file, language, encoding)
     with progress_bar() as progress:
         outcome = measure(ScoreService(pool=ModelPool(device)), loaded, specs, Settings(seed=seed), progress)
     for note in notes(outcome):
         log.warning("%s", note)
+    if folder:
+        write_outcome(folder, outcome, shlex.join(["cpmi", *sys.argv[1:]]))
+        log.info("Wrote the rows and their contrasts to %s.", out)
     if as_json:
         print_json(summary(outcome))
     else:

@@ -1,37 +1,43 @@
-"""The files of `cpmi find --out` and `cpmi stimuli --out`, by their names."""
+"""The files of `cpmi find --out` and `cpmi stimuli --out`."""
 
 from dataclasses import asdict
 from typing import Any
 
+from engine.analyses.outputs import versions
+from engine.corpus.bootstrap import RESAMPLES
 from engine.experiments.find import tables as found
 from engine.experiments.find.finding import Finding
-from engine.experiments.stimuli import tables as stimuli
+from engine.experiments.stimuli import tables as contrasted
 from engine.experiments.stimuli.measures import Outcome
 from engine.export.tables import to_csv
+from engine.files.run_folder import RunFolder
+
+FORMAT_VERSION = 1
+FINDING_FILES = ("results.csv", "matches.csv")
+OUTCOME_FILES = ("rows.csv", "conditions.csv", "contrasts.csv", "accuracy.csv")
 
 
-def finding_files(finding: Finding) -> dict[str, str]:
-    return {"results.csv": to_csv(found.results(finding)), "matches.csv": to_csv(found.match_table(finding))}
-
-
-def finding_record(finding: Finding) -> dict[str, Any]:
-    study = finding.question.study
-    return found.summary(finding) | {
+def write_finding(folder: RunFolder, finding: Finding, command: str) -> None:
+    study, tables = finding.question.study, (found.results(finding), found.match_table(finding))
+    record = found.summary(finding) | {
         "models": [reading.spec.for_record() for reading in finding.readings],
         "decoding": asdict(study.decoding),
-        "settings": asdict(study.settings),
+        "settings": asdict(study.settings) | {"resamples": RESAMPLES},
         "selection": asdict(study.selection),
     }
+    folder.write(dict(zip(FINDING_FILES, map(to_csv, tables), strict=True)), _record(command, record))
 
 
-def outcome_files(outcome: Outcome) -> dict[str, str]:
-    return {f"{name}.csv": to_csv(table) for name, table in stimuli.tables(outcome).items()}
-
-
-def outcome_record(outcome: Outcome) -> dict[str, Any]:
-    return {
+def write_outcome(folder: RunFolder, outcome: Outcome, command: str) -> None:
+    files = {f"{name}.csv": to_csv(table) for name, table in contrasted.tables(outcome).items()}
+    record = {
         "stimuli": outcome.stimuli.name,
-        "notes": stimuli.notes(outcome),
+        "notes": contrasted.notes(outcome),
         "models": [spec.for_record() for spec in outcome.models],
-        "settings": {"language": outcome.stimuli.language, "seed": outcome.seed},
+        "settings": {"language": outcome.stimuli.language, "seed": outcome.seed, "resamples": RESAMPLES},
     }
+    folder.write(files, _record(command, record))
+
+
+def _record(command: str, own: dict[str, Any]) -> dict[str, Any]:
+    return {"format": FORMAT_VERSION, "command": command, **own, "versions": versions()}

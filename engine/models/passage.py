@@ -15,7 +15,7 @@ def span_of(*sentences: Sentence, limit: int | None = None) -> Span:
     for sentence in sentences:
         kept = sentence.words[:limit]
         space_before += (bool(words), *sentence.space_after)[: len(kept)]
-        words += (PENN_BRACKETS.get(word, word) for word in kept)
+        words += map(PENN_BRACKETS.get, kept, kept)
     return Span(tuple(words), tuple(space_before))
 
 

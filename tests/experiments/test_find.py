@@ -119,3 +119,13 @@ def test_command_and_function_agree(cpmi):
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
         cpmi_explorer.find(**{"treebank": "demo", "pattern": OBLIQUE} | wrong)
+
+
+def test_out_holds_every_match_in_a_form_that_stimuli_reads(cpmi, tmp_path):
+    command = ("find", "demo", "pattern { N -[amod]-> A; A [lemma=little|old] }", "--out", tmp_path / "out")
+    printed = json.loads(cpmi(*command, "--json").out)
+    record = json.loads((tmp_path / "out" / "record.json").read_text(encoding="utf-8"))
+    assert (record["results"], record["files"]) == (printed["results"], ["results.csv", "matches.csv"])
+    rows = cpmi_explorer.stimuli(tmp_path / "out" / "matches.csv").rows
+    assert len(rows) == printed["pairs"] > 1
+    assert rows["cpmi"].tolist() == pytest.approx(rows["score"].tolist())

@@ -79,3 +79,12 @@ def test_bad_input_names_its_cause(cpmi):
     for wrong in ({"source": 3}, {"source": [1]}, {"language": None}, {"seed": -1}, {"encoding": 8}):
         with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
             cpmi_explorer.stimuli(**{"source": EXAMPLE} | wrong)
+
+
+def test_out_keeps_words_as_text_and_never_replaces_the_stimuli(cpmi, tiny_model, tmp_path):
+    (path := tmp_path / "rows.csv").write_text("condition,sentence,note\n=A1,=SUM(1),@x\n")
+    command = ("stimuli", path, "--model", tiny_model(), "--out")
+    assert "rows.csv" in cpmi(*command, tmp_path).refusal()
+    assert cpmi(*command, tmp_path / "out").code == 0
+    rows = pd.read_csv(tmp_path / "out" / "rows.csv")
+    assert rows[["condition", "sentence", "note"]].to_numpy().tolist() == [["'=A1", "'=SUM(1)", "'@x"]]

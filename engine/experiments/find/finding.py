@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from engine.corpus.bootstrap import Floats
 from engine.corpus.comparison import both_ways
-from engine.corpus.ledger import Coverage
+from engine.corpus.fairness import bias_of
+from engine.corpus.ledger import Coverage, Ledger
 from engine.corpus.study import NOT_SCORED, Analyst, Study, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.experiments.find.pattern import Pattern
@@ -18,6 +19,7 @@ from engine.progress import Progress, silent
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
+from engine.trees.decoding import Decoding
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class Finding:
     def notes(self) -> list[str]:
         """What a reader must know before citing the numbers."""
         notes = [*self.survey.corpus.warnings, left_out_note(self.left_out), *self.search.notes]
+        if self.question.cached and (bias := bias_of(self.survey)):
+            notes.append(bias.note)
+        notes.append(self.survey.unknown_note)
         for reading in self.readings:
             title = reading.spec.title
             if reading.is_sampled:
@@ -110,23 +115,20 @@ def _read(service: ScoreService, study: Study, found: Search, coverage: Coverage
         controls = controls.loc[found.sampled_controls(study.settings.seed).index]
     gaps = pd.concat([matches[np.isnan(scores)], controls[controls["score"].isna()]])
     needed: dict[int, list[tuple[int, int]]] = {}
-    for index, low, high in _places(found, gaps):
+    for index, low, high in found.places(gaps):
         if index in partial:
             needed.setdefault(index, []).append((low, high))
     pending = service.unfinished([partial[index].only(pairs) for index, pairs in sorted(needed.items())])
-    in_tree = None
-    if not partial.keys() & (owners := set(corpus.sentence[matches["low"]].tolist())):
-        trees = {index: known[index].edges(study.decoding) for index in owners}
-        in_tree = np.array(
-            [(low, high) in trees[index] for index, low, high in _places(found, matches)], bool
-        )
+    owners = np.unique(corpus.sentence[matches["low"]]).tolist()
+    in_tree = None if partial.keys() & owners else _in_tree(found, ledger, owners, study.decoding)
     return Reading(ledger.spec, scores, controls, len(controls) < len(found.controls), in_tree, pending)
 
 
-def _places(found: Search, pairs: pd.DataFrame) -> list[list[int]]:
-    """Each pair's sentence, and its two words' places there."""
-    corpus, low, high = found.corpus, pairs["low"], pairs["high"]
-    return np.column_stack([corpus.sentence[low], corpus.word[low], corpus.word[high]]).tolist()
+def _in_tree(found: Search, ledger: Ledger, sentences: list[int], decoding: Decoding) -> NDArray[np.bool_]:
+    places, counts = ledger.edges(sentences, decoding)
+    owners = np.repeat(np.array(sentences, np.int64), counts)
+    edges = pd.MultiIndex.from_arrays([found.corpus.numbers(owners, end) for end in places.T])
+    return pd.MultiIndex.from_frame(found.matches[["low", "high"]]).isin(edges)
 
 
 def _pair_scores(found: Search, known: dict[int, Scores], pairs: pd.DataFrame) -> Floats:

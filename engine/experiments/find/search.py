@@ -25,6 +25,11 @@ class Search:
     kinds: int
     notes: tuple[str, ...]
 
+    def places(self, pairs: pd.DataFrame) -> list[list[int]]:
+        """Each pair's sentence, and its two words' places there."""
+        corpus, low, high = self.corpus, pairs["low"], pairs["high"]
+        return np.column_stack([corpus.sentence[low], corpus.word[low], corpus.word[high]]).tolist()
+
     def sampled_controls(self, seed: int) -> pd.DataFrame:
         """A pair's lot depends on the seed alone, so that related searches ask for the same entries."""
         lots = np.zeros(len(self.controls))

@@ -29,17 +29,16 @@ def match_table(finding: Finding) -> pd.DataFrame:
     """A row for each model and match. `low` and `high` are places in the sentence, from 0."""
     found, corpus = finding.search, finding.search.corpus
     low, high = found.matches["low"].to_numpy(), found.matches["high"].to_numpy()
-    indices, sentences = corpus.sentence[low].tolist(), corpus.treebank.sentences
-    places = np.column_stack([corpus.word[low], corpus.word[high]]).tolist()
+    places, sentences = found.places(found.matches), corpus.treebank.sentences
     words = {
-        "sent_id": [sentence_id(corpus.treebank, index) for index in indices],
+        "sent_id": [sentence_id(corpus.treebank, index) for index, _, _ in places],
         "low": corpus.word[low],
         "high": corpus.word[high],
         "low_word": corpus.forms[low],
         "high_word": corpus.forms[high],
         "distance": high - low,
     }
-    marked = [with_brackets(sentences[index], pair) for index, pair in zip(indices, places, strict=True)]
+    marked = [with_brackets(sentences[index], pair) for index, *pair in places]
     parts = (
         {"model": reading.spec.name, **words, **match_scores(found, reading), "sentence": marked}
         for reading in finding.readings
@@ -58,6 +57,7 @@ def summary(finding: Finding) -> dict[str, Any]:
     question, found = finding.question, finding.search
     return {
         "treebank": question.study.treebank.name,
+        "split": question.study.treebank.split,
         "trees": found.corpus.treebank.origin,
         "scheme": question.study.scheme.names,
         "pattern": question.pattern.text,
@@ -76,9 +76,9 @@ def describe(finding: Finding) -> str:
     treebank, count = found.corpus.treebank, len(found.matches)
     with_match = len(np.unique(found.corpus.sentence[found.matches["low"]]))
     parts = [
-        f"{study.treebank.name}: {count:,} {'–'.join(finding.question.pair)} "
+        f"{study.treebank.title}: {count:,} {'–'.join(finding.question.pair)} "
         f"{'pair' if count == 1 else 'pairs'} in {with_match:,} of {len(found.sentences):,} sentences",
-        *([] if treebank.origin is Origin.GOLD else [f"whose trees are {treebank.origin}"]),
+        *([] if treebank.provenance == Origin.GOLD else [f"whose trees are {treebank.provenance}"]),
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
         *([f"context {study.settings.context}"] if study.settings.context else []),
     ]
@@ -113,9 +113,10 @@ def _result(found: Search, reading: Reading, seed: int) -> dict[str, Any]:
 
 def _by_kind(found: Search, pairs: pd.DataFrame, seed: int) -> list[Floats]:
     """(1 + resamples, kinds), twice: how many pairs there are, and the sum of their scores."""
-    rows = np.searchsorted(found.sentences, found.corpus.sentence[pairs["low"]])
-    shape = len(found.sentences), found.kinds
-    return [
-        resampled_group_sums(rows, pairs["kind"], weights, shape, seed)
-        for weights in (np.ones(len(pairs)), pairs["score"])
-    ]
+    rows, kinds = np.searchsorted(found.sentences, found.corpus.sentence[pairs["low"]]), pairs["kind"]
+    groups, weights = (
+        np.hstack([kinds, kinds + found.kinds]),
+        np.hstack([np.ones(len(pairs)), pairs["score"]]),
+    )
+    shape = len(found.sentences), 2 * found.kinds
+    return np.hsplit(resampled_group_sums(np.tile(rows, 2), groups, weights, shape, seed), 2)
