@@ -3,3 +3,5 @@
 One index convention holds throughout: words count from 0, a matrix is `matrix[target, hidden]`,
 and an edge is `(low, high)`. Only files and messages to users count from 1.
 """
+
+__version__ = "0.2.0"

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.common.uuas import count_correct, uuas_columns
@@ -45,4 +46,5 @@ ANALYSIS = Analysis(
     tab="Accuracy",
     citation=PAPER,
     opens_table=True,
+    compact=compact.columns("uuas", "margin"),
 )

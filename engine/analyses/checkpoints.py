@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import Analysis, Chart
 from engine.analyses.common.uuas import log_likelihoods, uuas_columns
@@ -54,4 +55,5 @@ ANALYSIS = Analysis(
     needs_two_models=True,
     pages=("models",),
     takes_model_list=True,
+    compact=compact.columns("uuas", "perplexity"),
 )

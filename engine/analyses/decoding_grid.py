@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis, Chart
 from engine.analyses.common.uuas import uuas_columns
@@ -58,4 +59,5 @@ ANALYSIS = Analysis(
     needs="Baselines and parsers give their own trees, so there is no decoding to vary.",
     needs_scores=True,
     pickers=("Model",),  # each has sixteen trees a sentence to decode
+    compact=compact.by_model("uuas", "{decoder}, {symmetrize}, {sign}", "Decoding"),
 )

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from engine.analyses.common.arcs import shared_and_all
 from engine.analyses.common.focus import unshared
@@ -10,6 +11,10 @@ from engine.analyses.common.record import Analysis
 from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.bootstrap import quotient
 from engine.corpus.comparison import Comparison
+from engine.export import charts
+from engine.export.text import plotly_text
+
+ROWS_DRAWN = 12
 
 
 def disagreements(comparison: Comparison, first: str, second: str) -> pd.DataFrame:
@@ -32,6 +37,15 @@ def all_disagreements(comparison: Comparison) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
+def overview(table: pd.DataFrame, legend: charts.Legend) -> go.Figure:
+    rows = table.nlargest(ROWS_DRAWN, "unshared_edges")
+    ticks = [
+        f"{plotly_text(sent_id)}: {legend.title(model)} and {legend.title(other)}"
+        for sent_id, model, other in rows[["sent_id", "model", "other"]].to_numpy()
+    ]
+    return charts.intervals(rows, ticks, "unshared_edges", legend, "Arcs that only one has", 0)
+
+
 ANALYSIS = Analysis(
     "Disagreements",
     "The sentences where two models' trees differ, with the most unshared arcs first.",
@@ -43,4 +57,5 @@ ANALYSIS = Analysis(
     has_latex=False,
     pages=("models",),
     pickers=("Where does", "differ most from"),
+    overview=overview,
 )

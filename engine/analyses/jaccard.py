@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.arcs import shared_and_all
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import PAPER, Analysis, Chart
@@ -42,4 +43,5 @@ ANALYSIS = Analysis(
     tab="Overlap",
     citation=PAPER,
     pages=("models",),
+    compact=compact.by_model("jaccard", "{other}", "Trees"),
 )

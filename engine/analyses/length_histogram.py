@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common.arcs import capped_length, gold_of_length, length_name
+from engine.analyses.common import compact
+from engine.analyses.common.arcs import LENGTH_NAMES, capped_length, gold_of_length, length_name
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.corpus.bootstrap import ratio_interval
@@ -48,4 +49,5 @@ ANALYSIS = Analysis(
     edges_of_length,
     tab="Histogram",
     citation=PAPER,
+    compact=compact.by_model("share", "{length}", "Length", LENGTH_NAMES),
 )

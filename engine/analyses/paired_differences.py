@@ -5,10 +5,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import Analysis, Chart
 from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
+from engine.corpus.permutation import holm, permutation_p
 from engine.export import charts
 
 
@@ -21,9 +23,12 @@ def paired_differences(comparison: Comparison) -> pd.DataFrame:
     correct = {name: comparison.by_sentence(table, table["correct"]) for name, table in tables.items()}
     lead = np.column_stack([correct[first] - correct[second] for first, second in pairs])
     gold = comparison.by_sentence(comparison.gold)[:, None]
+    p_values = [permutation_p(each) for each in lead.T]
     return pd.DataFrame(pairs, columns=["model", "other"]).assign(
         sentences=len(comparison),
         **ratio_interval("difference", lead, gold, comparison.seed),
+        p_value=p_values,
+        p_holm=holm(p_values),
         wins=(lead > 0).sum(axis=0),
         ties=(lead == 0).sum(axis=0),
         losses=(lead < 0).sum(axis=0),
@@ -39,11 +44,13 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 ANALYSIS = Analysis(
     "Paired differences",
     "The first model's UUAS minus the second's, on the same sentences. Where a whisker crosses the "
-    "dashed line, these sentences cannot tell the two apart.",
+    "dashed line, these sentences cannot tell the two apart. The table adds permutation p-values, "
+    "and Holm's correction for comparing several pairs.",
     paired_differences,
     chart,
     unshared,
     tab="Differences",
     needs_two_models=True,
     pages=("models",),
+    compact=compact.columns("difference", "p_holm", rows="{model} − {other}", title="Models"),
 )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.common.uuas import sentence_scores
@@ -80,4 +81,5 @@ ANALYSIS = Analysis(
     tab="Perplexity",
     citation=PAPER,
     needs=f"The fit needs a model that predicts words, and {FEWEST_POINTS} sentences with arcs.",
+    compact=compact.columns("slope", "r_squared"),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.arcs import recall
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
@@ -49,4 +50,5 @@ ANALYSIS = Analysis(
     tab="Label",
     citation=PAPER,
     needs="These sentences have no relation labels (the DEPREL column is _).",
+    compact=compact.by_model("recall", "{label}", "Label"),
 )

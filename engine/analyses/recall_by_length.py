@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common.arcs import capped_length, gold_of_length, length_name, recall
+from engine.analyses.common import compact
+from engine.analyses.common.arcs import LENGTH_NAMES, capped_length, gold_of_length, length_name, recall
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.corpus.comparison import Comparison
 from engine.export import charts
@@ -30,4 +31,5 @@ ANALYSIS = Analysis(
     gold_of_length,
     tab="Length",
     citation=PAPER,
+    compact=compact.by_model("recall", "{length}", "Length", LENGTH_NAMES),
 )

@@ -15,6 +15,7 @@ ANALYSES = (
     "recall_by_length",
     "recall_by_label",
     "recall_by_label_far",
+    "recall_by_mean_length",
     "length_histogram",
     "perplexity_fit",
     "decoding_grid",
@@ -26,6 +27,8 @@ ANALYSES = (
     "paired_differences",
     "disagreements",
     "checkpoints",
+    "side_by_side",
+    "difference_of_differences",
 )
 
 

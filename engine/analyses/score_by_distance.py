@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common import compact
 from engine.analyses.common.arcs import gold_of_length
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis, Chart
@@ -79,4 +80,5 @@ ANALYSIS = Analysis(
     at_distance,
     tab="Distance",
     needs="Baselines give trees but no scores. Choose a model.",
+    compact=compact.by_model("difference", "{distance}", "Gap at distance"),
 )

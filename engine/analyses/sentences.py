@@ -1,15 +1,25 @@
 """A row for each model and sentence."""
 
+import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import Analysis
 from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.comparison import Comparison
+from engine.export import charts
 
 
 def all_sentence_scores(comparison: Comparison) -> pd.DataFrame:
     return pd.concat([sentence_scores(comparison, name) for name in comparison.chosen], ignore_index=True)
+
+
+def overview(table: pd.DataFrame, legend: charts.Legend) -> go.Figure:
+    tenths = table.assign(uuas=np.round(table["uuas"], 1)).dropna(subset="uuas")
+    counts = tenths.groupby(["uuas", "model"]).size().rename("sentences").reset_index()
+    ticks = counts["uuas"].map("{:.1f}".format)
+    return charts.bars(counts, ticks, "sentences", legend, ("UUAS of the sentence, rounded", "Sentences"))
 
 
 ANALYSIS = Analysis(
@@ -22,4 +32,5 @@ ANALYSIS = Analysis(
     has_latex=False,
     pages=("corpus",),
     pickers=("Model",),
+    overview=overview,
 )

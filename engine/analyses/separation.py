@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.analyses.common.arcs import LONGEST, gold_of_length, length_name
+from engine.analyses.common import compact
+from engine.analyses.common.arcs import LENGTH_NAMES, LONGEST, gold_of_length, length_name
 from engine.analyses.common.record import Analysis, Chart
 from engine.corpus.bootstrap import RESAMPLES, Floats, interval, quotient, resamples
 from engine.corpus.comparison import Comparison
@@ -104,4 +105,5 @@ ANALYSIS = Analysis(
     gold_of_length,
     tab="Separation",
     needs="No distance has both a pair that the trees link and one that they do not.",
+    compact=compact.by_model("separation", "{distance}", "Distance", LENGTH_NAMES),
 )

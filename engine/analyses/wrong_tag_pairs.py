@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.analyses.common import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis, Chart
 from engine.corpus.bootstrap import ratio_interval
@@ -65,4 +66,5 @@ ANALYSIS = Analysis(
     wrong_between,
     tab="Wrong links",
     needs="There is nothing to count: these sentences have no part-of-speech tags, or no link is wrong.",
+    compact=compact.by_model("wrong", "{left} – {right}", "Tags"),
 )

@@ -29,6 +29,7 @@ class Comparison:
     chosen: tuple[str, ...]
     decoding: Decoding
     seed: int
+    versus: dict[str, "Comparison"] = field(default_factory=dict)  # on other treebanks or schemes, by name
     _edges: dict[tuple[str, Decoding], pd.DataFrame] = field(default_factory=dict)
 
     def __len__(self) -> int:

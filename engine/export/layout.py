@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import accumulate
 
 from engine.export.diagram import Diagram, Tier
@@ -9,7 +10,21 @@ from engine.export.text import visible
 
 WORD_SIZE, LABEL_SIZE = 18, 12
 SMALLEST_TEXT = 11  # pixels; a page may shrink a figure only until its smallest label has this size
-WORD_GAP, END_GAP, LABEL_MARGIN, BOX_MARGIN = 14, 7, 18, 8
+END_GAP, BOX_MARGIN = 7, 8
+
+
+@dataclass(frozen=True)
+class Spacing:
+    word: float  # the size of its type
+    label: float
+    word_gap: float
+    end_gap: float  # between two arcs at one word
+    label_margin: float
+    box_margin: float
+    root: float  # the width of a root's label
+
+
+ON_SCREEN = Spacing(WORD_SIZE, LABEL_SIZE, 14, END_GAP, 18, BOX_MARGIN, 28)
 
 
 def text_width(text: str, size: float) -> float:
@@ -35,7 +50,7 @@ def is_right_to_left(words: tuple[str, ...]) -> bool:
     return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
-def end_offsets(tier: Tier) -> dict[tuple[int, int], float]:
+def end_offsets(tier: Tier, spacing: Spacing = ON_SCREEN) -> dict[tuple[int, int], float]:
     """(word, partner) → how far from the word's centre their arc ends, so that arcs fan out."""
     partners = defaultdict(list)
     for arc in tier.arcs:
@@ -47,23 +62,23 @@ def end_offsets(tier: Tier) -> dict[tuple[int, int], float]:
     for word, others in partners.items():
         others.sort(key=lambda other: ((other > word) - (other < word), -other))
         for place, other in enumerate(others):
-            offsets[word, other] = (place - (len(others) - 1) / 2) * END_GAP
+            offsets[word, other] = (place - (len(others) - 1) / 2) * spacing.end_gap
     return offsets
 
 
-def word_centres(diagram: Diagram) -> tuple[list[float], float]:
+def word_centres(diagram: Diagram, spacing: Spacing = ON_SCREEN) -> tuple[list[float], float]:
     """Each word's centre and the whole width, with room for every word, arc end and label."""
     tiers = [tier for tier in (diagram.above, *diagram.below) if tier]
-    widths = [text_width(visible(word), WORD_SIZE) for word in diagram.words]
-    offsets = [end_offsets(tier) for tier in tiers]
+    widths = [text_width(visible(word), spacing.word) for word in diagram.words]
+    offsets = [end_offsets(tier, spacing) for tier in tiers]
     for (word, other), offset in (item for ends in offsets for item in ends.items()):
-        widths[word] = max(widths[word], 2 * abs(offset) + (28 if word == other else 0))
-    steps = [(widths[word] + widths[word + 1]) / 2 + WORD_GAP for word in range(len(widths) - 1)]
+        widths[word] = max(widths[word], 2 * abs(offset) + (spacing.root if word == other else 0))
+    steps = [(widths[word] + widths[word + 1]) / 2 + spacing.word_gap for word in range(len(widths) - 1)]
     for tier, ends in zip(tiers, offsets, strict=True):
         for arc in sorted(tier.arcs, key=lambda arc: abs(arc.start - arc.end)):
             low, high = arc.edge
-            needed = text_width(arc.label, LABEL_SIZE) + LABEL_MARGIN + ends[low, high] - ends[high, low]
-            needed += BOX_MARGIN if arc.is_boxed else 0
+            needed = text_width(arc.label, spacing.label) + ends[low, high] - ends[high, low]
+            needed += spacing.label_margin + (spacing.box_margin if arc.is_boxed else 0)
             extra = max(0, needed - sum(steps[low:high])) / (high - low)
             steps[low:high] = [step + extra for step in steps[low:high]]
     centres = list(accumulate(steps, initial=widths[0] / 2))

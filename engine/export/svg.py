@@ -16,6 +16,7 @@ from engine.export.layout import (
     text_width,
     word_centres,
 )
+from engine.export.printing.convert import require_fonts
 from engine.export.text import visible, xml_text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
@@ -23,7 +24,7 @@ MARGIN, TITLE_ROW, WORD_ROW, LEVEL, TITLE_SIZE = 12, 22, 32, 19, 13
 FIRST_LEVEL_EXTRA, ROOMY_LEVELS, DIAGRAM_GAP = 6, 7, 20
 LONG_WORD = 16  # from this many letters on, an estimate could be off by more than the gap between words
 PNG_ZOOM, PNG_MAX_WIDTH = 3, 12000
-_COLOURS = {
+COLOURS = {
     Kind.PLAIN: palette.INK,
     Kind.FAINT: palette.GREY,
     Kind.MATCH: palette.MATCH,
@@ -54,7 +55,8 @@ def to_png(*diagrams: Diagram) -> bytes:
     import resvg_py
 
     width = min(PNG_ZOOM * max(_Drawing(diagram).width for diagram in diagrams), PNG_MAX_WIDTH)
-    return bytes(resvg_py.svg_to_bytes(svg_string=to_svg(*diagrams), width=round(width)))
+    require_fonts(svg := to_svg(*diagrams))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=round(width)))
 
 
 class _Drawing:
@@ -135,7 +137,7 @@ class _Drawing:
         kind, opacity = (f"{arc.kind} highlighted", 0.55) if arc.highlighted else (arc.kind, 0.0)
         glow = f'stroke="{palette.HIGHLIGHT}" stroke-opacity="{opacity}" stroke-width="10"'
         return (
-            f'<g class="arc {kind}" color="{_COLOURS[arc.kind]}" '
+            f'<g class="arc {kind}" color="{COLOURS[arc.kind]}" '
             f'data-low="{arc.edge[0]}" data-high="{arc.edge[1]}">'
             f"<title>{xml_text(self.diagram.describe(tier, arc))}</title>"
             f'<path class="glow" d="{path}" fill="none" {glow}/>'
@@ -188,7 +190,7 @@ def _title(tier: Tier, top: float) -> tuple[str, float]:
     x += 1.06 * text_width(tier.title, TITLE_SIZE)
     for kind, meaning in tier.key:
         parts.append(
-            f'<g class="{kind}" color="{_COLOURS[kind]}"><path d="M{x + 14:.1f} {y - 4:.1f}h26" '
+            f'<g class="{kind}" color="{COLOURS[kind]}"><path d="M{x + 14:.1f} {y - 4:.1f}h26" '
             f'{_stroke(kind, 0.4)}/><text x="{x + 45:.1f}" {text}>{xml_text(meaning)}</text></g>'
         )
         x += 45 + text_width(meaning, TITLE_SIZE)

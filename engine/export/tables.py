@@ -14,7 +14,8 @@ from engine.export.text import csv_cell, latex_text
 from engine.treebank.sentence import Treebank
 
 MISSING = "–"
-SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change"})
+SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change", "lead", "versus_lead"})
+P_VALUES = frozenset({"p_value", "p_holm"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
 _HEADINGS = {
     "uuas": "UUAS",
@@ -25,6 +26,8 @@ _HEADINGS = {
     "near_recall": "Length 1 recall",
     "far_precision": "Longer precision",
     "far_recall": "Longer recall",
+    "p_value": "p",
+    "p_holm": "p (Holm)",
     "r_squared": "R²",
     "sent_id": "Id",
     "perplexity": "Pseudo-perplexity",
@@ -71,6 +74,8 @@ def number(value: Any, signed: bool = False) -> str:
 
 
 def cell(record: dict[Any, Any], column: str) -> Cell:
+    if column in P_VALUES and record[column] < 0.001:
+        return Cell("<0.001")
     ends = (column, f"{column}_low", f"{column}_high")
     value, low, high = (number(record.get(end), column in SIGNED) for end in ends)
     return Cell(value, "" if low == high else f"[{low}, {high}]")
@@ -99,14 +104,14 @@ def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     words = {
         column: table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
         for column in table.columns
-        if not _is_numeric(table, column)
+        if not is_numeric(table, column)
     }
     return table.assign(**words).to_csv(index=False, lineterminator="\n")
 
 
 def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = None) -> str:
     columns = shown_columns(table)
-    numeric = [_is_numeric(table, column) for column in columns]
+    numeric = [is_numeric(table, column) for column in columns]
     rows = (
         [
             _latex_number(c) if is_number else latex_text(c.value)
@@ -143,7 +148,7 @@ TABLE_STYLE = """
 def to_html(table: pd.DataFrame, noun: str = "gold") -> str:
     """To be styled by `TABLE_STYLE`."""
     columns = shown_columns(table)
-    kinds = ["number" if _is_numeric(table, column) else "words" for column in columns]
+    kinds = ["number" if is_numeric(table, column) else "words" for column in columns]
     header = "".join(
         f'<th scope="col" class="{kind}">{escape(heading(column, noun))}</th>'
         for column, kind in zip(columns, kinds, strict=True)
@@ -164,5 +169,5 @@ def _latex_number(content: Cell) -> str:
     return f"${value}$" + (rf" {{\scriptsize ${content.interval}$}}" if content.interval else "")
 
 
-def _is_numeric(table: pd.DataFrame, column: str) -> bool:
+def is_numeric(table: pd.DataFrame, column: str) -> bool:
     return pd.api.types.is_numeric_dtype(table[column])

@@ -37,13 +37,23 @@ def visible(word: str) -> str:
     return word
 
 
+def storable(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
 def xml_text(text: str) -> str:
-    return html.escape(_NOT_IN_XML.sub("\ufffd", text))
+    return html.escape(storable(text))
 
 
 def plotly_text(text: str) -> str:
     """Plotly reads tags, and `$…$` as mathematics where MathJax is loaded. It does not know `&quot;`."""
     return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def from_plotly(text: str) -> str:
+    """What Plotly shows for a label."""
+    return storable(html.unescape(re.sub("</?[bi]>", "", text.replace("<br>", "\n"))))
 
 
 def latex_text(text: str) -> str:

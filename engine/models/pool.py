@@ -30,6 +30,7 @@ class ModelPool:
         # Least recently used first. A transformer is kept, and dropped, with all scorers built on it.
         self._groups: OrderedDict[Hashable, dict[Hashable, Any]] = OrderedDict()
         self._sizes: dict[Hashable, float] = {}
+        self._copied: Hashable = None  # the one copy that is kept of a model in the user's memory
         self._on_gpu = device not in ("auto", "cpu")  # for "auto", known once a transformer is loaded
 
     def scorer(self, spec: ModelSpec, precision: str = "float32", progress: Progress = silent) -> Scorer:
@@ -51,6 +52,10 @@ class ModelPool:
 
     def _keep(self, spec: ModelSpec, precision: str, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
         name = _group(spec, precision)
+        if spec.family.transformer and spec.family.transformer.copy and name not in self._groups:
+            self._groups.pop(self._copied, None)  # weights that are being trained never come back
+            self._sizes.pop(self._copied, None)
+            self._copied = name
         group = self._groups.setdefault(name, {})
         self._groups.move_to_end(name)
         if key not in group:

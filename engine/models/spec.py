@@ -59,6 +59,8 @@ class Transformer:
     reader: Callable[[Any, int], MaskedReader]  # from the model and its mask token's id
     passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
     int8_architectures: tuple[str, ...] = ()
+    # For a model that has no files: from a precision, a copy of it, its tokenizer and the loading report.
+    copy: Callable[[str], tuple[Any, Any, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

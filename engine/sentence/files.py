@@ -6,12 +6,16 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from engine.errors import CpmiError
 from engine.export.diagram import Diagram
+from engine.export.printing.arcs import printed_diagrams
+from engine.export.printing.convert import CONVERTERS, MEDIA_TYPES
+from engine.export.printing.page import COLUMN_CM
 from engine.export.svg import to_png, to_svg
 from engine.export.text import csv_cell
 from engine.export.tikz import to_tikz
@@ -39,6 +43,7 @@ class Export:
     decoding: Decoding = DEFAULT_DECODING
     symmetrised: bool = False
     pair: tuple[Sentence, Scores] | None = None
+    width_cm: float = COLUMN_CM  # of a figure for print
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -186,6 +191,22 @@ def _distinct_ids(sentences: Sequence[Sentence]) -> list[str]:
     return ids if len(set(ids)) == len(ids) else [f"{each}-{place}" for place, each in enumerate(ids, 1)]
 
 
+def print_arcs(export: Export, kind: str) -> bytes:
+    return CONVERTERS[kind](printed_diagrams(*export.diagrams, width_cm=export.width_cm))
+
+
+def print_heatmap(export: Export, kind: str) -> bytes:
+    """Of the first model."""
+    from engine.export.printing.matrix import printed_heatmap  # matplotlib is slow to import
+
+    scores, decoding, symmetrised = export.scored[0], export.decoding, export.symmetrised
+    matrix = scores.pair_scores(decoding) if symmetrised else scores.matrix
+    edges, mirrored = scores.edges(decoding), scores.spec.left_to_right
+    name = scores.spec.score_name
+    svg = printed_heatmap(export.sentence, matrix, name, edges, symmetrised, mirrored, export.width_cm)
+    return CONVERTERS[kind](svg)
+
+
 @dataclass(frozen=True)
 class Format:
     title: str
@@ -201,6 +222,13 @@ class Format:
 FORMATS = {
     "svg": Format("SVG", "arcs.svg", "image/svg+xml", lambda export: to_svg(*export.diagrams)),
     "png": Format("PNG", "arcs.png", "image/png", lambda export: to_png(*export.diagrams)),
+    "pdf": Format("PDF for print", "arcs.pdf", MEDIA_TYPES["pdf"], partial(print_arcs, kind="pdf")),
+    **{
+        f"heatmap-{kind}": Format(
+            f"Heatmap as {kind.upper()}", f"heatmap.{kind}", media_type, partial(print_heatmap, kind=kind)
+        )
+        for kind, media_type in MEDIA_TYPES.items()
+    },
     "tikz": Format("TikZ", "arcs.tex", "application/x-tex", lambda export: to_tikz(*export.diagrams)),
     "conllu": Format("CoNLL-U of the model's tree", "model.conllu", "text/plain", as_conllu),
     "reference": Format("CoNLL-U of the reference tree", "reference.conllu", "text/plain", as_reference),

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from engine.errors import CpmiError
 from engine.models.passage import span_of
 from engine.models.protocol import Span
 from engine.sentence.edit import from_link
 from engine.treebank.load import DEMO, load_treebank
-from engine.treebank.normalize import one_line
+from engine.treebank.normalize import normalize_text, one_line
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.typed import from_split_text, from_text
 
@@ -50,6 +51,34 @@ def choose(
     if not found or (split and split.words != found.sentence.words):
         found = Choice(split or from_text(text, language), language)
     return replace(found, already_split=already_split)
+
+
+def choose_words(sentence: Sentence, language: str, treebanks: Iterable[Treebank]) -> Choice:
+    """A sentence that came split. Bare words may be a treebank's sentence, as typed text may."""
+    found = None if sentence.rows else find(sentence.text, treebanks, language=language)
+    if not found or found.sentence.words != sentence.words:
+        found = Choice(sentence, language)
+    return replace(found, already_split=True)
+
+
+def in_file(choice: Choice, treebank: Treebank) -> Choice:
+    """The file's sentence with these words, or else with these letters, however it splits them."""
+    ours, same_letters = choice.sentence, []
+    for index, theirs in enumerate(treebank.sentences):
+        if _letters(ours.words) in (_letters(theirs.words), _letters([theirs.text])):
+            same_letters.append(replace(choice, sentence=theirs, treebank=treebank, index=index))
+    same_words = [each for each in same_letters if each.sentence.words == ours.words]
+    if not (found := same_words or ([] if choice.already_split else same_letters)):
+        cause = "splits this sentence into other words" if same_letters else "does not have this sentence"
+        example = (same_letters[0].sentence if same_letters else treebank.sentences[0]).words
+        raise CpmiError(f"{treebank.name} {cause}. It has {' '.join(example)[:200]!r}.")
+    if not found[0].sentence.has_tree:
+        raise CpmiError(f"In {treebank.name}, this sentence has no tree: its HEAD column is _.")
+    return found[0]
+
+
+def _letters(words: Iterable[str]) -> str:
+    return "".join(normalize_text(" ".join(words)).split())
 
 
 def find(text: str, treebanks: Iterable[Treebank], sent_id: str = "", language: str = "en") -> Choice | None:

@@ -1,12 +1,16 @@
 """The one road from a sentence to its trees, for the page, `cpmi parse` and Python alike."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from engine.errors import CpmiError, log
+from engine.models.catalogue import CATALOGUE
 from engine.models.passage import context_of
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
+from engine.models.trained.weights_file import read_info
 from engine.progress import progress_bar
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.options import Options
@@ -15,8 +19,9 @@ from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import Scores, decoding_for
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Ticket
-from engine.sentence.input import Choice
+from engine.sentence.input import Choice, in_file
 from engine.sentence.mismatch import Mismatch, mismatch
+from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import languages
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
@@ -118,8 +123,24 @@ def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) ->
     return Result(choice, setup, parse, score(request))
 
 
+def tree_file(reference: str) -> Path | None:
+    """The treebank file that a reference names, if it names no parser."""
+    path = Path(os.path.expanduser(reference))  # noqa: PTH111 (it never raises)
+    if reference in ("auto", "known", "none", *CATALOGUE):
+        return None
+    if not os.path.isfile(path):  # noqa: PTH113
+        return path if ".conll" in path.name.lower() else None
+    try:
+        read_info(path)
+    except CpmiError:
+        return path
+    return None
+
+
 def examine_now(service: ScoreService, choice: Choice, setup: Setup, reference: str | None) -> Result:
     """For callers who wait. A named `reference` replaces even a treebank's tree; `known` runs no parser."""
+    if reference and (file := tree_file(reference)):
+        choice, reference = in_file(choice, read_treebank(file)), "known"
     if not reference:
         reference = "auto" if setup.spec.copies_tree else "known"
     if reference not in ("auto", "known"):

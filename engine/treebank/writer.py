@@ -31,6 +31,12 @@ def to_conllu(sentences: Iterable[Sentence]) -> str:
     return "".join(line + "\n" for line in lines)
 
 
+def word_cells(sentence: Sentence, column: int) -> list[str]:
+    """A column that only the file's rows hold, such as the lemmas, with one cell for each word."""
+    cells = [row[column] for row in sentence.rows if not _NOT_A_WORD.fullmatch(row[ID])]
+    return cells or [BLANK] * len(sentence)
+
+
 def _file_columns(sentences: list[Sentence]) -> tuple[str, ...]:
     layouts = dict.fromkeys(sentence.columns or COLUMNS for sentence in sentences)
     names = [name for layout in layouts for name in layout]

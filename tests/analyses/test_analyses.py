@@ -155,7 +155,13 @@ def test_every_analysis_survives_a_file_without_tags_or_labels(tmp_path):
     bare = tuple(replace(each, upos=("_",) * len(each), labels=("_",) * len(each)) for each in SENTENCES)
     comparison = compare(write_models(tmp_path), Treebank("bare", bare))
     empty = {name for name in ANALYSES if table_of(name, comparison).empty}
-    assert empty == {"recall_by_label", "recall_by_label_far", "wrong_tag_pairs", "perplexity_fit"}
+    assert empty - {"side_by_side", "difference_of_differences"} == {
+        "recall_by_label",
+        "recall_by_label_far",
+        "recall_by_mean_length",
+        "wrong_tag_pairs",
+        "perplexity_fit",
+    }
 
 
 def test_drilling_finds_the_arcs_behind_a_bar(worked):

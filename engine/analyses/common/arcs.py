@@ -9,6 +9,7 @@ from engine.corpus.bootstrap import interval, quotient, resampled_sums
 from engine.corpus.comparison import ADJACENT, Comparison, among
 
 LONGEST = 10  # longer arcs are rare, so they count as this long
+LENGTH_NAMES = {str(LONGEST): f"{LONGEST}+"}
 
 
 def capped_length(arcs: pd.DataFrame) -> NDArray[np.int64]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from engine.analyses.common.compact import Compact
 from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import Comparison
 from engine.export import charts
@@ -17,6 +18,7 @@ class Exhibit(Section):
     # `focus` takes the values of a row of `points`, whose index is the marks' `customdata`.
     points: pd.DataFrame = field(default_factory=pd.DataFrame)
     focus: Callable[..., Focus] | None = None
+    compact: Callable[[], Compact] | None = field(default=None, kw_only=True)
 
     @property
     def interval_note(self) -> str:

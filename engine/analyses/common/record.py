@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analyses.common.exhibit import Exhibit, legend_of
+from engine.analyses.common.compact import Compact, Condense, whole
+from engine.analyses.common.exhibit import Exhibit, legend_of, titled
 from engine.analyses.common.focus import Focus
-from engine.corpus.comparison import Comparison
+from engine.corpus.comparison import ADJACENT, Comparison
+from engine.errors import CpmiError
 from engine.export import charts
 
 PAPER = "Hoover, Du, Sordoni and O'Donnell (2021)"
@@ -33,8 +35,11 @@ class Analysis:
     citation: str = ""
     needs: str = "These sentences give nothing to count."  # said in place of an empty table
     needs_two_models: bool = False
+    needs_versus: bool = False  # further treebanks or schemes
     needs_scores: bool = False  # so no baseline can be picked
     has_latex: bool = True
+    compact: Condense | None = None  # what of its table a paper would print, if not all
+    overview: Callable[[pd.DataFrame, charts.Legend], go.Figure] | None = None  # a figure, if it has no chart
     pages: tuple[str, ...] = ("corpus", "models")
     pickers: tuple[str, ...] = ()  # the page shows one model at a time, or a pair: a label for each
     toggle: tuple[str, str] | None = None  # the link parameter and label that swap it into another's tab
@@ -43,7 +48,16 @@ class Analysis:
     name: str = ""  # of its module and its files; the table fills it in
 
     def suits(self, comparison: Comparison) -> bool:
-        return len(comparison.chosen) > 1 or not self.needs_two_models
+        return not self.lacks(comparison)
+
+    def lacks(self, comparison: Comparison) -> str:
+        if self.needs_two_models and len(comparison.chosen) < 2:
+            return "two models or more"
+        return (
+            "another treebank or scheme, named by versus"
+            if self.needs_versus and not comparison.versus
+            else ""
+        )
 
     def exhibit(self, comparison: Comparison) -> Exhibit:
         aid = self.explanation.replace("{noun}", comparison.corpus.noun)
@@ -54,4 +68,27 @@ class Analysis:
             return Exhibit(self.name, self.title, self.needs, table, None)
         figure, points, note = self.chart(comparison, table, legend_of(comparison))
         focus = partial(self.focus, comparison) if self.focus else None
-        return Exhibit(self.name, self.title, aid + note, table, figure, points, focus, source=self.citation)
+        more: dict[str, Any] = {
+            "source": self.citation,
+            "compact": partial(self.condensed, comparison, table),
+        }
+        return Exhibit(self.name, self.title, aid + note, table, figure, points, focus, **more)
+
+    def figure(self, comparison: Comparison, table: pd.DataFrame) -> go.Figure:
+        if self.chart:
+            return self.chart(comparison, table, legend_of(comparison)).figure
+        if self.overview is None:
+            raise CpmiError(f"{self.name} has a table, but no figure.")
+        return self.overview(table, legend_of(comparison))
+
+    def condensed(self, comparison: Comparison, table: pd.DataFrame) -> Compact:
+        table, noun = titled(table, comparison), comparison.corpus.noun
+        models = [comparison.titles[name] for name in (comparison.gold_name, *comparison.chosen, ADJACENT)]
+        return self.compact(table, noun, models) if self.compact else whole(table, noun)
+
+    def filled_table(self, comparison: Comparison) -> pd.DataFrame:
+        """For a figure or a printed table, which cannot be empty."""
+        if (table := self.table(comparison)).empty:
+            cause = self.needs if self.suits(comparison) else f"It needs {self.lacks(comparison)}."
+            raise CpmiError(f"The analysis {self.name} is empty. {cause}")
+        return table

@@ -15,6 +15,7 @@ _RECORDS = (
     "reference:REFERENCE",
     "spacy:SPACY",
     "imported:IMPORTED",
+    "function:FUNCTION",
     "baselines:ADJACENT",
     "baselines:RANDOM",
     "baselines:LENGTH_MATCHED",

@@ -74,6 +74,6 @@ SPACY = Family(
     score=OWN,
     is_parser=True,
     recognise=_recognise,
-    load=lambda spec, device, transformer: SpacyScorer(spec.name.removeprefix("spacy:")),
+    load=lambda spec, device, transformer: SpacyScorer(spec.weights_hash.partition(" ")[0]),
     operations=1e7,
 )

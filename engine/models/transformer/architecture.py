@@ -16,6 +16,10 @@ def describe(name: str, config_file: Path, source: str, revision: str) -> ModelS
         config = dict(json.loads(config_file.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise CpmiError(f"The config.json of {name} cannot be read.") from error
+    return described(name, config, source, revision)
+
+
+def described(name: str, config: dict[str, Any], source: str, revision: str) -> ModelSpec:
     family = _family(name, config)
     return ModelSpec(
         name,

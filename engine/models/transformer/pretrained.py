@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -95,20 +96,9 @@ def load_pretrained(
     if precision == INT8:
         raise CpmiError("int8 speeds up only the scoring of pairs; here use float32, bfloat16 or float16.")
     place = choose_device(device)
-    folder = hub.fetch(spec, progress)
-    progress(f"Loading {spec.title}", 0, 0)
-    _check_folder(spec, folder)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    safely = {"trust_remote_code": False, "local_files_only": True}
+    opened = _way(spec.family).copy or partial(_from_folder, spec, _fetched(spec, progress))
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        # A byte-level tokenizer must not add spaces of its own. SentencePiece must, or it marks none at all.
-        if tokenizer.tokenize("a")[0].startswith("Ġ"):
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
-        model, report = getattr(transformers, _way(spec.family).auto_class).from_pretrained(
-            folder, dtype=getattr(torch, precision), output_loading_info=True, **safely
-        )
+        model, tokenizer, report = opened(precision)
         model.to(place)
     except Exception as error:  # a damaged checkpoint can raise nearly anything
         raise CpmiError(f"Cannot load {spec.name} as a {spec.family.title}: {first_line(error)}") from error
@@ -122,13 +112,29 @@ def load_pretrained(
     return Pretrained(model, tokenizer, spec.family, spec.title)
 
 
+def _from_folder(spec: ModelSpec, folder: Path, precision: str) -> tuple[Any, Any, Any]:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    safely = {"trust_remote_code": False, "local_files_only": True}
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+    # A byte-level tokenizer must not add spaces of its own. SentencePiece must, or it marks none at all.
+    if tokenizer.tokenize("a")[0].startswith("Ġ"):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
+    model, report = getattr(transformers, _way(spec.family).auto_class).from_pretrained(
+        folder, dtype=getattr(torch, precision), output_loading_info=True, **safely
+    )
+    return model, tokenizer, report
+
+
 def _way(family: Family) -> Transformer:
     if family.transformer is None:
         raise ValueError(f"a {family.title} is no transformer")
     return family.transformer
 
 
-def _check_folder(spec: ModelSpec, folder: Path) -> None:
+def _fetched(spec: ModelSpec, progress: Progress) -> Path:
+    folder = hub.fetch(spec, progress)
+    progress(f"Loading {spec.title}", 0, 0)
     config = json.loads((folder / "config.json").read_bytes())
     own_classes = [str(path).rpartition(".")[2] for path in config.get("auto_map", {}).values()]
     if not all(hasattr(transformers, name) for name in own_classes):
@@ -138,6 +144,7 @@ def _check_folder(spec: ModelSpec, folder: Path) -> None:
     # Without one, transformers would quietly build a tokenizer that knows no word.
     if not hub.has_vocabulary(folder):
         raise CpmiError(f"{spec.name} has no tokenizer files; save the tokenizer beside the weights.")
+    return folder
 
 
 def _window(model: Any, tokenizer: Any) -> int:

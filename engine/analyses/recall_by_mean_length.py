@@ -1,0 +1,81 @@
+"""The paper's Figure 5: is a relation found more often only because its arcs are short?"""
+
+import pandas as pd
+
+from engine.analyses.common import compact
+from engine.analyses.common.focus import Focus
+from engine.analyses.common.record import PAPER, Analysis, Chart
+from engine.analyses.recall_by_label import gold_with_label, recall_by_label
+from engine.corpus.comparison import ADJACENT, Comparison
+from engine.export import charts
+from engine.export.text import plotly_text
+
+LABELS_DRAWN = 12
+ALL, FAR = "all arcs", "longer than 1"
+_TICKS = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24)
+
+
+def recall_by_mean_length(comparison: Comparison) -> pd.DataFrame:
+    """Recall by label twice: over all arcs, and without those between neighbours."""
+    parts = [recall_by_label(comparison, arcs == FAR).assign(arcs=arcs) for arcs in (ALL, FAR)]
+    if parts[0].empty:
+        return pd.DataFrame()
+    table = pd.concat([part for part in parts if not part.empty], ignore_index=True)
+    kept = ["model", "arcs", "label", "gold_edges", "mean_length", "recall", "recall_low", "recall_high"]
+    return table[kept]
+
+
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+    traces, axes, panels = [], {}, table.groupby("arcs", sort=False)
+    for place, (arcs, rows) in enumerate(panels):
+        number = str(place + 1) if place else ""
+        on = {"type": "scatter", "xaxis": f"x{number}", "yaxis": f"y{number}", "cliponaxis": False}
+        shown = [*comparison.chosen, *([ADJACENT] if arcs == ALL else [])]  # it finds no longer arc
+        rows = rows[rows["label"].isin(rows["label"].unique()[:LABELS_DRAWN]) & rows["model"].isin(shown)]
+        for name, own in rows.groupby("model", sort=False):
+            name = str(name)
+            marker = {"color": legend.colour(name), "symbol": legend.symbol(name), "line": charts.OUTLINE}
+            trace = on | {"x": own["mean_length"].tolist(), "y": own["recall"].tolist(), "mode": "markers"}
+            trace |= {"name": legend.title(name), "legendgroup": name, "showlegend": not place}
+            if name == comparison.chosen[0]:
+                names = [plotly_text(charts.shortened(label, 16)) for label in own["label"]]
+                trace |= {"mode": "markers+text", "text": names, "textposition": _sides(own)}
+            traces.append(
+                trace | {"marker": marker | {"size": 7 if name in legend.minor else 10}} | legend.marks(own)
+            )
+        shortest, longest = rows["mean_length"].agg(["min", "max"])
+        ticks = [tick for tick in _TICKS if shortest / 1.3 <= tick <= longest * 1.3]
+        domain = [place / len(panels) + 0.04 * place, (place + 1) / len(panels) - 0.04 * (not place)]
+        title = f"Mean length of a label's arcs ({arcs})"
+        axes[f"xaxis{number}"] = charts.axis(
+            title, type="log", tickvals=ticks, domain=domain, anchor=f"y{number}"
+        )
+        axes[f"yaxis{number}"] = charts.axis("Recall", range=[-0.08, 1.1], anchor=f"x{number}")
+    return Chart(charts.figure(traces, 440, showlegend=True, **axes), table[["model", "label", "arcs"]])
+
+
+def _sides(rows: pd.DataFrame) -> list[str]:
+    """Dots that are neighbours in height put their names on different sides."""
+    sides = ("middle right", "bottom center", "middle left", "top center")
+    return [sides[int(rank) % len(sides)] for rank in rows["recall"].rank(method="first")]
+
+
+def _focus(comparison: Comparison, name: str, label: str, arcs: str) -> Focus:
+    return gold_with_label(comparison, name, label, arcs == FAR)
+
+
+ANALYSIS = Analysis(
+    "Recall against a label's mean arc length",
+    "A dot is one of the commonest relations. If recall falls with length over all arcs, but not among "
+    "those longer than 1, the model owes it to linking neighbours.",
+    recall_by_mean_length,
+    chart,
+    _focus,
+    tab="Label",
+    citation=PAPER,
+    needs="These sentences have no relation labels (the DEPREL column is _).",
+    toggle=("mean_length", "Plot against mean arc length"),
+    compact=lambda table, noun, models: compact.by_model(
+        "recall", "{label} ({mean_length:.1f})", "Label (mean length)"
+    )(table[table["arcs"] == ALL], noun, models),
+)
