@@ -9,6 +9,7 @@ from engine.models.resolve import score_suffixes, title_of
 from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
+from engine.server.library import named_file
 from ui.runtime import open_model, policy, service
 from ui.state import change, kept, remembered, setting
 from ui.text import errors_shown, plain, show_error
@@ -28,7 +29,7 @@ def model_picker() -> str:
     st.selectbox(
         "Model",
         _options([base]),
-        format_func=title_of,
+        format_func=lambda name: named_file(name) or title_of(name),
         key="_base",
         on_change=lambda: change(model=st.session_state["_base"]),
         accept_new_options=rules.may_name_models,
@@ -67,7 +68,7 @@ def _suffixes(name: str) -> list[str]:
 def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpec]:
     """Several models. One that cannot be opened gets its message and is left out."""
     rules = policy()
-    names = remembered(key, list(filter(rules.offers, default)), rules.offers)[:MAX_MODELS]
+    names = remembered(key, list(filter(rules.offers, default)), rules.offers)
     scores = (
         []
         if not rules.may_name_models
@@ -86,8 +87,10 @@ def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpe
         help=_OPEN_HELP if rules.may_name_models else None,
         **kept(key),
     )
+    if left_out := ", ".join(map(title_of, names[MAX_MODELS:])):
+        st.warning(plain(f"At most {MAX_MODELS} models are compared at once. Left out: {left_out}."))
     specs = []
-    for name in names:
+    for name in names[:MAX_MODELS]:
         with errors_shown():
             specs.append(open_model(name))
     return specs

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from engine.export.tables import Source
 from engine.glossary import GLOSSARY
 from engine.replication import charts, languages, tables
 from engine.scheme_study.shipped import published
@@ -10,6 +11,7 @@ from ui.corpus.display import show_exhibit, show_whole_table
 from ui.state import kept, remembered
 from ui.text import plain
 
+_ENGLISH = Source(languages.ENGLISH_PUD, "test")
 _TABLES = {
     1: "Table 1: CPMI on the Wall Street Journal",
     3: "Table 3: POS-CPMI",
@@ -29,7 +31,7 @@ def same_data_tab() -> None:
     title = "Multilingual BERT on English PUD: correct arcs of 17,725"
     table = tables.decoding_table()
     _explain_statuses(table)
-    show_whole_table(title, "pud_decodings", table)
+    show_whole_table(title, "pud_decodings", table, source=_ENGLISH)
     st.markdown("This gives the first row:")
     st.code(tables.PUD_COMMAND, "bash", wrap_lines=True)
 
@@ -45,9 +47,9 @@ def english_tab() -> None:
     _explain_statuses(table)
     for number, title in _TABLES.items():
         rows = table[table["table"] == number].drop(columns=["table", "data"])
-        show_whole_table(title, f"hoover_table_{number}", charts.titled(rows))
+        show_whole_table(title, f"hoover_table_{number}", charts.titled(rows), source=_ENGLISH)
     others = charts.titled(tables.other_models())
-    show_whole_table("Models that these tables leave out", "pud_other_models", others)
+    show_whole_table("Models that these tables leave out", "pud_other_models", others, source=_ENGLISH)
     st.markdown(
         "If you have the Penn Treebank as CoNLL-X, converted to Stanford Dependencies, "
         "this scores the paper's section:"
@@ -63,20 +65,27 @@ def breakdown_tab() -> None:
         st.info("Choose a model to see its recall by arc length and by label.")
         return
     for exhibit in charts.breakdowns(chosen):
-        show_exhibit(exhibit)
+        show_exhibit(exhibit, source=_ENGLISH)
 
 
 def language_tab() -> None:
     table = charts.titled(tables.language_table())
     _explain_statuses(table)
-    show_whole_table("UUAS in each language", "pud_languages", table)
+    show_whole_table(
+        "UUAS in each language", "pud_languages", table, source=Source("each language's PUD", "test")
+    )
     st.caption(plain(languages.CREDIT))
 
 
 def parser_tab() -> None:
     table = tables.parser_table()
     _explain_statuses(table)
-    show_whole_table("Which annotation scheme a parser learns better", "parser_study", table)
+    show_whole_table(
+        "Which annotation scheme a parser learns better",
+        "parser_study",
+        table,
+        source=Source("UD 1.3", "test"),
+    )
     st.caption(f"Published figures: {plain(published()['source'])}. The Schemes page has the whole study.")
 
 

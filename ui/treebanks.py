@@ -10,10 +10,10 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.progress import Progress, silent
 from engine.server.library import Upload, named_file
-from engine.server.uploads import TREEBANK, add_parsed_text, uploaded_treebank
-from engine.treebank.load import DEMO, Listing, list_treebanks, load_treebank
-from engine.treebank.reader import read_bytes, read_treebank
-from engine.treebank.sentence import Treebank
+from engine.server.uploads import TREEBANK, uploaded_treebank
+from engine.treebank.load import DEMO, Listing, list_treebanks, load_treebank, split_named, with_split
+from engine.treebank.reader import read_treebank
+from engine.treebank.sentence import ALL_SPLITS, Treebank
 from ui.runtime import library, policy
 
 CLASS_EXAMPLES = "Class examples"
@@ -42,15 +42,6 @@ def own_treebanks() -> dict[str, Treebank]:
     return own
 
 
-def add_upload(treebank: Treebank) -> str:
-    return add_parsed_text(library(), treebank).name
-
-
-def read_upload(data: bytes, file_name: str, encoding: str | None = None) -> Treebank:
-    policy().check_upload(len(data))
-    return read_bytes(data, file_name, encoding, policy().max_unpacked_bytes)
-
-
 @st.cache_resource(ttl=5, show_spinner=False)
 def listings() -> dict[str, Listing]:
     return {row.name: row for row in list_treebanks() if row.on_disk or policy().may_download}
@@ -64,34 +55,54 @@ def treebank_names() -> list[str]:
 def treebank_title(name: str) -> str:
     if name == DEMO:
         return "Demo (model-labelled)"
-    if name in class_examples() or name in listings():
+    if name in class_examples() or listing_of(name):
         return name
     upload = upload_named(name)
     return upload.title if upload else f"{named_file(name) or name} (missing)"
 
 
+def listing_of(name: str) -> Listing | None:
+    """The name may end in a split."""
+    return listings().get(split_named(name)[0])
+
+
 def link_name(treebank: Treebank) -> str:
     """What opens it again."""
     upload = upload_named(treebank.name)
-    return upload.name if upload else treebank.name
+    return upload.name if upload else with_split(treebank.name, treebank.split)
+
+
+def command_name(treebank: Treebank) -> tuple[str, str | None]:
+    """What a command line calls it, and its encoding."""
+    upload = upload_named(treebank.name)
+    return (upload.file_name, upload.encoding or None) if upload else (link_name(treebank), None)
 
 
 def is_at_hand(name: str) -> bool:
     """Whether it is on this machine."""
-    if name in listings():
-        return listings()[name].on_disk
+    if listing_of(name):
+        return not _lacks_files(name)
     return name in class_examples() or bool(upload_named(name))
 
 
 def needs_download(name: str) -> bool:
-    return name in listings() and not listings()[name].on_disk
+    return policy().may_download and _lacks_files(name)
+
+
+def _lacks_files(name: str) -> bool:
+    if (listing := listing_of(name)) is None:
+        return False
+    split = split_named(name)[1]
+    if split == ALL_SPLITS:
+        return bool(listing.absent_splits)
+    return split in listing.absent_splits if split else not listing.on_disk
 
 
 def open_treebank(name: str) -> Treebank:
     """Only names on offer, never a path. It does not download: see `offer_download`."""
     if name in class_examples():
         return class_examples()[name]
-    if name in listings():
+    if listing_of(name):
         return _shared(name)
     if named_file(name) or upload_named(name):
         return uploaded_treebank(library(), name)
@@ -100,9 +111,8 @@ def open_treebank(name: str) -> Treebank:
 
 def offer_download(name: str) -> None:
     """A button that fetches a catalogue treebank, with its licence beside it."""
-    if st.button(
-        f"Download {name} ({listings()[name].licence})", icon=":material/download:", key=f"_get {name}"
-    ):
+    licence = listings()[split_named(name)[0]].licence
+    if st.button(f"Download {name} ({licence})", icon=":material/download:", key=f"_get {name}"):
         download_treebanks([name])
 
 

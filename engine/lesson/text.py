@@ -52,6 +52,16 @@ def verdict(drawn: int, correct: int, model_correct: int, arcs: int) -> str:
     return _written()["verdicts"]["empty" if not drawn else "perfect" if correct == arcs else against_model]
 
 
+def without_model(correct: int, near: int, arcs: int) -> str:
+    """What to tell a student when the model has no tree to compare with theirs."""
+    return _written()["verdicts"]["no_model"].format(yours=correct, near=near, arcs=arcs)
+
+
+def heading(phenomenon: str) -> str:
+    """An author who uses capitals, as in "PP attachment" or "vP shells", has chosen them."""
+    return phenomenon.capitalize() if phenomenon.islower() else phenomenon
+
+
 def times_as_likely(ratio: float) -> str:
     if 0.9 < ratio < 1.1:
         return "hardly any more or less likely"

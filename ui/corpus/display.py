@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 import streamlit as st
 
-from engine.analyses.common.exhibit import Exhibit, titled
+from engine.analyses.common.exhibit import Exhibit, counted_on, titled
 from engine.corpus.comparison import Comparison
+from engine.export.charts import least_width
 from engine.export.report import chart_config
-from engine.export.tables import TABLE_STYLE, to_html
+from engine.export.tables import TABLE_STYLE, Source, to_html
 from ui.controls import tab_bar
-from ui.corpus.downloads import table_downloads
+from ui.corpus.downloads import file_stem, table_downloads
 from ui.corpus.sentences import LIST_SETTINGS, show_sentences
 from ui.state import change, remembered
 from ui.text import plain
@@ -24,21 +25,28 @@ def show_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
         tabs[labels[name]]()
 
 
-def show_exhibit(exhibit: Exhibit, comparison: Comparison | None = None, open_table: bool = False) -> None:
+def show_exhibit(
+    exhibit: Exhibit,
+    comparison: Comparison | None = None,
+    open_table: bool = False,
+    source: Source | None = None,
+) -> None:
+    """`source` is for a table that comes from no comparison, and does not name its treebanks itself."""
     if exhibit.figure is None:
         st.info(plain(exhibit.aid), icon=":material/info:")
         return
     noun = comparison.corpus.noun if comparison else "gold"
     readable = titled(exhibit.table, comparison) if comparison else exhibit.table
+    source = counted_on(comparison) if comparison else source
     st.markdown(plain(exhibit.aid))
-    _chart(exhibit)
+    _chart(exhibit, source)
     if open_table:
         show_table(readable.drop(columns=["sentences", "gold_edges"]), noun)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicks = "" if exhibit.points.empty else "Click the chart for the sentences behind it. "
-        source = f" After {exhibit.source}." if exhibit.source else ""
-        st.caption(f"{clicks}{exhibit.interval_note} The camera saves the chart as SVG.{source}")
-        table_downloads(exhibit.name, exhibit.table, readable, noun)
+        credit = f" After {exhibit.source}." if exhibit.source else ""
+        st.caption(f"{clicks}{exhibit.interval_note} The camera saves the chart as SVG.{credit}")
+        table_downloads(exhibit.name, exhibit.table, readable, noun, source)
     if not open_table:
         numbers = st.expander("The numbers", key=f"_numbers {exhibit.name}", on_change="rerun")
         if numbers.open:
@@ -51,15 +59,17 @@ def show_table(table: pd.DataFrame, noun: str) -> None:
     st.html(f"<style>{TABLE_STYLE}</style>{to_html(table, noun)}")
 
 
-def show_whole_table(title: str, name: str, table: pd.DataFrame, noun: str = "gold") -> None:
+def show_whole_table(
+    title: str, name: str, table: pd.DataFrame, noun: str = "gold", source: Source | None = None
+) -> None:
     """A table that has no chart, under its title and its downloads."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"**{title}**", width="stretch")
-        table_downloads(name, table, table, noun)
+        table_downloads(name, table, table, noun, source)
     show_table(table, noun)
 
 
-def _chart(exhibit: Exhibit) -> None:
+def _chart(exhibit: Exhibit, source: Source | None) -> None:
     state = st.session_state
     key = f"_chart {exhibit.name} {state.get('_clicks', 0)}"  # a new key clears the last click's selection
 
@@ -70,10 +80,19 @@ def _chart(exhibit: Exhibit) -> None:
                     change(drill=_mark(exhibit, exhibit.points.loc[[row]].to_numpy(object)[0].tolist()))
         state["_clicks"] = state.get("_clicks", 0) + 1
 
-    config = chart_config(exhibit.name)
-    st.plotly_chart(
-        exhibit.figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=exhibit.title
-    )
+    config, frame = chart_config(file_stem(exhibit.name, source)), f"chart-{exhibit.name}"
+    with st.container(key=frame, gap=None):
+        if width := least_width(exhibit.figure):
+            wide = f".st-key-{frame} > :has(.stPlotlyChart) {{ min-width: {width}px }}"
+            st.html(f"<style>.st-key-{frame} {{ overflow: auto hidden }} {wide}</style>")
+        st.plotly_chart(
+            exhibit.figure,
+            key=key,
+            on_select=clicked,
+            selection_mode="points",
+            config=config,
+            alt=exhibit.title,
+        )
 
 
 def _drill(exhibit: Exhibit) -> None:

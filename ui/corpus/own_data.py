@@ -14,7 +14,7 @@ from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
-from ui.treebanks import open_treebank, upload_named
+from ui.treebanks import open_treebank
 
 TEXT_FILE = "text.conllu"
 AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
@@ -58,13 +58,13 @@ def imported_models() -> list[ModelSpec]:
             on_click=change,
             kwargs={"imported": [each for each in names if each != name]},
         )
-    return [open_model(name) for name in names]
+    return [open_model(name) for name in names if library().find(MATRICES, name)]
 
 
-def file_of(name: str) -> tuple[str, str | None]:
-    """The treebank as a command line names it, and its encoding."""
-    upload = upload_named(name)
-    return (upload.file_name, upload.encoding or None) if upload else (name, None)
+def require_imported() -> None:
+    """Call it after the controls are drawn, so that a missing file can be uploaded again."""
+    for name in setting("imported"):
+        library().require(MATRICES, name)
 
 
 def _treebank_form() -> None:

@@ -16,16 +16,18 @@ from engine.scoring.cost import duration
 from engine.scoring.worker import Job
 from engine.server.admission import run_name
 from engine.server.estimates import corpus_seconds
+from engine.server.uploads import upload_of
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download
-from ui.corpus.own_data import collect_parsed_text, file_of, imported_models
+from ui.corpus.own_data import collect_parsed_text, imported_models, require_imported
 from ui.corpus.runs import offer_run, watch
 from ui.corpus.settings import study_controls
 from ui.model_picker import models_picker
-from ui.runtime import admission, service
+from ui.runtime import admission, library, service
 from ui.state import change
 from ui.text import plain, public
+from ui.treebanks import command_name
 
 ORIGIN_NOTES = {
     Origin.MODEL_LABELLED: "A language model wrote these trees, so they are a reference, not gold.",
@@ -51,6 +53,7 @@ def open_comparison(models_key: str, default_models: Sequence[str], question: st
         watch(runs)
     if (study := study_controls(models)) is None:
         return None
+    require_imported()
     with status:
         try:
             survey = analyst().survey(study)
@@ -72,9 +75,11 @@ def reproduction(survey: Survey) -> str:
     """Uploads go by their file names. With sentences still to score, the line runs no model either."""
     study = survey.study
     if second := study.scheme.second_gold:
-        second = replace(second, name=file_of(second.name)[0])
+        second = replace(second, name=command_name(second)[0])
         study = replace(study, scheme=replace(study.scheme, second_gold=second))
-    return command_line(study, *file_of(study.treebank.name), cached=bool(survey.pending))
+    uploads = ((spec, upload_of(library(), spec)) for spec in study.models)
+    models = tuple(replace(spec, name=upload.file_name) if upload else spec for spec, upload in uploads)
+    return command_line(replace(study, models=models), *command_name(study.treebank), bool(survey.pending))
 
 
 def show_bias(survey: Survey) -> None:
@@ -133,7 +138,7 @@ def _export_menu(survey: Survey, comparison: Comparison) -> None:
             "text/html",
         )
         if treebank.origin is Origin.PREDICTED:
-            name = file_of(treebank.name)[0]
+            name = command_name(treebank)[0]
             download(
                 f"{plain(name)}, for that command", lambda: to_conllu(treebank.sentences), name, "text/plain"
             )

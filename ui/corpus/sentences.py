@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from engine.analyses.common.exhibit import counted_on
 from engine.analyses.common.focus import Focus
 from engine.export.tables import number, to_csv
 from ui.corpus.downloads import download
@@ -40,7 +41,8 @@ def show_sentences(focus: Focus, key: str) -> None:
         page = remembered(f"{key}_page", 1, range(1, pages + 1))
         if pages > 1:
             st.pagination(pages, **kept(f"{key}_page"))
-        download("CSV", lambda: to_csv(table), f"{key}-sentences.csv", "text/csv")
+        source = counted_on(focus.comparison)
+        download("CSV", lambda: to_csv(table, source), f"{key}-sentences.csv", "text/csv")
     for place, row in enumerate(table.index[(page - 1) * A_PAGE : page * A_PAGE]):
         scores = table.loc[row]
         facts = f"UUAS {number(scores['uuas'])} · margin over adjacent {number(scores['margin'], True)}"
@@ -80,7 +82,12 @@ def _search_controls(focus: Focus, key: str) -> tuple[str, str, tuple[float, flo
         return kept(f"{key}_{name}") | {"on_change": lambda: change(**{f"{key}_page": None})}
 
     with st.container(horizontal=True, gap="medium"):
-        st.text_input("Word or sentence id", icon=":material/search:", **control("search"))
+        st.text_input(
+            "Word or sentence id",
+            placeholder="A phrase works too",
+            icon=":material/search:",
+            **control("search"),
+        )
         st.selectbox("Label", labels, format_func=lambda label: label or "Any", **control("label"))
         st.slider("UUAS", *ANY_UUAS, step=0.05, **control("uuas"))
         st.selectbox("Order", list(orders), format_func=orders.__getitem__, **control("order"))

@@ -11,8 +11,8 @@ from engine.corpus.study import Study
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
-from engine.treebank.load import DEMO
-from engine.treebank.sentence import Treebank
+from engine.treebank.load import DEMO, split_named, with_split
+from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
@@ -21,6 +21,7 @@ from ui.state import change, kept, remembered
 from ui.text import plain
 from ui.treebanks import (
     is_at_hand,
+    listing_of,
     needs_download,
     offer_download,
     open_treebank,
@@ -105,23 +106,41 @@ def number(label: str, key: str, default: int, valid: range, hint: str | None = 
     return value
 
 
-def treebank_control() -> str:
-    """A name that is not on offer stays chosen, so that opening it can say so."""
-    name = remembered("treebank", DEMO, bool)
-    names = list(dict.fromkeys((*treebank_names(), name)))
+def treebank_control(width: int = SIDEBAR_WIDTH) -> str:
+    """The treebank, and its split if it has several. A missing one stays chosen, and opening it fails."""
+    state, name = st.session_state, remembered("treebank", DEMO, bool)
+    listing = listing_of(name)
+    base, split = split_named(name) if listing else (name, "")
+    state["_treebank"] = base
     st.selectbox(
         "Treebank",
-        names,
+        list(dict.fromkeys((*treebank_names(), base))),
         format_func=treebank_title,
-        on_change=lambda: change(second_gold=""),
-        **kept("treebank"),
+        width=width,
+        key="_treebank",
+        on_change=lambda: change(treebank=state["_treebank"], second_gold=None),
     )
+    if listing and len(listing.splits) > 1:
+        splits = (*listing.splits, ALL_SPLITS)
+        state["_split"] = next((each for each in splits if each == (split or "test")), None)
+        st.segmented_control(
+            "Split",
+            splits,
+            required=True,
+            format_func=str.capitalize,
+            help="The treebank comes in several files: for training a parser, tuning it and testing it.",
+            key="_split",
+            on_change=lambda: change(treebank=with_split(base, state["_split"]), second_gold=None),
+        )
     return name
 
 
 def _second_gold_control(treebank: str) -> str:
-    names = ["", *(name for name in treebank_names() if name not in (treebank, DEMO) and is_at_hand(name))]
-    names.sort(key=lambda name: bool(name) and treebank.removeprefix("UD_") not in name)  # likely ones first
+    base, split = split_named(treebank)
+    others = (name for name in treebank_names() if name not in (base, DEMO))
+    same_split = (with_split(name, split) if _has_splits(name) else name for name in others)
+    names = ["", *filter(is_at_hand, same_split)]
+    names.sort(key=lambda name: bool(name) and base.removeprefix("UD_") not in name)  # likely ones first
     name = remembered("second_gold", "")
     st.selectbox(
         "Second gold file",
@@ -131,6 +150,10 @@ def _second_gold_control(treebank: str) -> str:
         **kept("second_gold"),
     )
     return name
+
+
+def _has_splits(name: str) -> bool:
+    return (listing := listing_of(name)) is not None and len(listing.splits) > 1
 
 
 def _opened(name: str) -> Treebank:

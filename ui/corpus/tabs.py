@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.analyses.common.exhibit import titled
+from engine.analyses.common.exhibit import counted_on, titled
 from engine.analyses.common.record import Analysis
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.comparison import Comparison
@@ -52,14 +52,14 @@ def _listing(analysis: Analysis, comparison: Comparison) -> None:
     """Without a chart, a tab lists its sentences, or else its first rows."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         comparison = _picked(analysis, comparison)
-        table, noun = analysis.table(comparison), comparison.corpus.noun
+        table, noun, source = analysis.table(comparison), comparison.corpus.noun, counted_on(comparison)
         focus = analysis.focus(comparison, *comparison.chosen) if analysis.focus else None
         rows = f"{analysis.explanation} The CSV file has all {len(table):,} rows"
         st.markdown(plain(f"{focus.title if focus else rows}."), width="stretch")
         if focus:
-            table_downloads(analysis.name, table, titled(table, comparison), noun)
+            table_downloads(analysis.name, table, titled(table, comparison), noun, source)
         else:
-            download("CSV", lambda: to_csv(table), f"{analysis.name}.csv", "text/csv")
+            download("CSV", lambda: to_csv(table, source), f"{analysis.name}.csv", "text/csv")
     if focus:
         show_sentences(focus, analysis.name)
     else:

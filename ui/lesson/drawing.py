@@ -8,22 +8,24 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.export.diagram import Arc, Tier
 from engine.lesson import worked
-from engine.lesson.text import verdict
+from engine.lesson.text import verdict, without_model
 from engine.scoring.scores import Scores
 from engine.sentence.trees import diagram_of
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.baselines import adjacent
 from engine.trees.metrics import agreement
-from ui.lesson.examples import own_scores, own_sentences
+from ui.lesson.examples import own_scores, own_sentences, own_treebank
 from ui.lesson.stage import Stage
 from ui.lesson.trees import BASELINE
-from ui.state import change, kept, remembered
+from ui.state import change, current_link, kept, remembered
 from ui.text import plain
 
 MOST_LINKS = 200
 
 
 def draw(stage: Stage) -> None:
+    if current_link().get("drawn", [""])[-1].startswith("own-"):
+        own_treebank()  # raises if the file is missing, or another sentence would stand in for its own
     own = {f"own-{at + 1}": each for at, each in enumerate(own_sentences()) if each.has_tree and each.edges}
     offered = {name: worked.demo_scores()[name].sentence for name in worked.DRAWING_SENTENCES} | own
     name = remembered("drawn", worked.DRAWING_SENTENCES[0], offered)
@@ -38,8 +40,9 @@ def draw(stage: Stage) -> None:
     sentence, links = offered[name], _links(offered[name])
     if not stage.slide:
         _canvas(stage, sentence, links)
-    elif scores := own_scores(sentence) if name in own else worked.demo_scores()[name]:
-        _reveal(stage, scores, frozenset(links))
+    else:
+        scores = own_scores(sentence) if name in own else worked.demo_scores()[name]
+        _reveal(stage, sentence, scores, frozenset(links))
 
 
 def _links(sentence: Sentence) -> list[Edge]:
@@ -84,23 +87,32 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
         st.warning(plain(reason))
 
 
-def _reveal(stage: Stage, scores: Scores, links: frozenset[Edge]) -> None:
-    sentence = scores.sentence
-    yours, model = agreement(sentence, links), agreement(sentence, scores.edges())
-    noun, arcs = sentence.noun, model.gold_edges
-    stage.tell(
-        yours=yours.correct,
-        arcs=arcs,
-        correct=model.correct,
-        near=model.near_gold,
-        noun=noun,
-        verdict=verdict(len(links), yours.correct, model.correct, arcs).format(noun=noun),
-    )
-    trees = {"You": links, scores.spec.title: scores.edges(), BASELINE: adjacent(sentence)}
+def _reveal(stage: Stage, sentence: Sentence, scores: Scores | None, links: frozenset[Edge]) -> None:
+    """The student's score does not wait for the model's."""
+    yours, noun = agreement(sentence, links), sentence.noun
+    arcs, trees = yours.gold_edges, {"You": links}
+    if scores:
+        model = agreement(sentence, scores.edges())
+        trees[scores.spec.title] = scores.edges()
+        stage.tell(
+            yours=yours.correct,
+            arcs=arcs,
+            correct=model.correct,
+            near=yours.near_gold,
+            noun=noun,
+            verdict=verdict(len(links), yours.correct, model.correct, arcs).format(noun=noun),
+        )
+    else:
+        stage.say(without_model(yours.correct, yours.near_gold, arcs))
+    trees[BASELINE] = adjacent(sentence)
     # One key for all three, in the caption: beside each title it would shrink the trees.
     tiers = [replace(worked.judged_tier(sentence, title, edges), key=()) for title, edges in trees.items()]
     diagrams = [diagram_of(sentence, []), *(worked.one_tree(sentence, tier) for tier in tiers)]
-    cells = [cell for _ in range(2) for cell in st.columns(2, vertical_alignment="bottom", border=True)]
+    cells = [
+        cell
+        for row in (2, len(diagrams) - 2)
+        for cell in st.columns(row, vertical_alignment="bottom", border=True)
+    ]
     for at, (cell, diagram) in enumerate(zip(cells, diagrams, strict=True)):
         with cell:
             stage.diagram(diagram, f"revealed {at}", share=0.3)

@@ -4,21 +4,24 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.lesson.gallery import gallery
+from engine.lesson.text import heading
 from engine.lesson.worked import demo_scores
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
 from engine.sentence.input import Choice
 from engine.sentence.result import Setup
 from engine.sentence.trees import diagram_of
+from engine.server.uploads import TREEBANK, add_treebank
 from engine.treebank.load import DEMO
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu
 from ui import treebanks
 from ui.jobs import Jobs, show_failure
 from ui.lesson.stage import Stage
+from ui.library import upload_list
 from ui.links import sentence_link, sentence_view
-from ui.runtime import open_model, policy
-from ui.state import change, kept
+from ui.runtime import library, open_model, policy
+from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 
 MOST_EXAMPLES = 200
@@ -26,9 +29,9 @@ MOST_EXAMPLES = 200
 
 def show_gallery(stage: Stage) -> None:
     example = gallery()[stage.slide]
-    stage.say(f"**{example.phenomenon.capitalize()}.** {example.point}")
+    stage.say(f"**{heading(example.phenomenon)}.** {example.point}")
     with stage.settings:
-        stage.slide_control([each.phenomenon.capitalize() for each in gallery()])
+        stage.slide_control([heading(each.phenomenon) for each in gallery()])
     cells = st.columns(len(example.exhibits), gap="large")
     for at, (cell, exhibit) in enumerate(zip(cells, example.exhibits, strict=True)):
         scores, named = exhibit.scores, frozenset(edge for _, edge in exhibit.claims)
@@ -42,21 +45,33 @@ def show_gallery(stage: Stage) -> None:
 
 
 def own_treebank() -> Treebank | None:
-    """This visitor's latest upload here, else the teacher's file."""
-    offered = treebanks.own_treebanks()
-    return offered.get(st.session_state.get("_examples", "")) or offered.get(treebanks.CLASS_EXAMPLES)
+    """The chosen file of examples. It raises if the link names one that is missing."""
+    name = _chosen_file()
+    return treebanks.open_treebank(name) if name else None
 
 
 def own_sentences() -> tuple[Sentence, ...]:
-    treebank = own_treebank()
+    """None if the file is missing: the step that shows it says so."""
+    try:
+        treebank = own_treebank()
+    except CpmiError:
+        return ()
     return treebank.sentences[:MOST_EXAMPLES] if treebank else ()
+
+
+def _chosen_file() -> str:
+    return remembered("examples", next(iter(treebanks.class_examples()), ""))
 
 
 def own_scores(sentence: Sentence) -> Scores | None:
     """None, with the reason or the progress drawn here, until the model is through."""
     jobs, rules = Jobs(), policy()
     setup = Setup(open_model(rules.models[0]), settings=Settings(precision=rules.precision), parser="none")
-    result = jobs.examine(Choice(sentence), setup)
+    try:
+        result = jobs.examine(Choice(sentence), setup)
+    except CpmiError as error:
+        show_error(error)
+        return None
     jobs.wait_briefly()
     if result.model.error:
         show_failure(result.model, "example")
@@ -65,18 +80,18 @@ def own_scores(sentence: Sentence) -> Scores | None:
 
 
 def show_own(stage: Stage) -> None:
-    treebank, sentences = own_treebank(), own_sentences()
+    sentences = own_sentences()
     if not stage.presenting:
         with stage.settings:
             _file_controls(sentences)
-    if treebank is None:
+    if (treebank := own_treebank()) is None:
         stage.say("Now try sentences of your own. Can you find one that fools the model?")
         if not stage.presenting:
             sentence_link("Type a sentence", {}, "keyboard")
         return
     sentence = sentences[stage.slide]
     phenomenon, point = sentence.comment("phenomenon"), sentence.comment("point") or sentence.text
-    stage.say((f"**{plain(phenomenon.capitalize())}.** " if phenomenon else "") + plain(point))
+    stage.say((f"**{plain(heading(phenomenon))}.** " if phenomenon else "") + plain(point))
     scores = own_scores(sentence)
     stage.diagram(diagram_of(sentence, [scores] if scores else []), share=0.45)
     if scores:
@@ -97,6 +112,17 @@ def _explore(stage: Stage, treebank: Treebank, scores: Scores) -> None:
 
 def _file_controls(sentences: tuple[Sentence, ...]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        uploads = (upload.name for upload in library().uploads(TREEBANK))
+        files = list(dict.fromkeys((*(treebanks.class_examples() or [""]), *uploads, _chosen_file())))
+        if len(files) > 1:
+            st.selectbox(
+                "File",
+                files,
+                format_func=lambda name: treebanks.treebank_title(name) if name else "None",
+                on_change=lambda: _open_file(st.session_state["examples"]),
+                width=220,
+                **kept("examples"),
+            )
         if sentences:
             st.selectbox(
                 "Example",
@@ -114,6 +140,7 @@ def _file_controls(sentences: tuple[Sentence, ...]) -> None:
             st.download_button(
                 "Sample file", _sample, "examples.conllu", on_click="ignore", icon=":material/download:"
             )
+            upload_list({})
     if refusal := st.session_state.pop("_refused_file", ""):
         show_error(refusal)
 
@@ -127,8 +154,10 @@ def _take_file() -> None:
     state = st.session_state
     if file := state["_example_file"]:
         try:
-            name = treebanks.add_upload(treebanks.read_upload(file.getvalue(), file.name))
-            state["_examples"] = name
-            change(slide=None, drawn=None, links=None)
+            _open_file(add_treebank(library(), policy(), file.name, file.getvalue()).name)
         except CpmiError as error:
             state["_refused_file"] = str(error)
+
+
+def _open_file(name: str) -> None:
+    change(examples=name, slide=None, drawn=None, links=None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from engine.export.tables import Source
 from engine.progress import Progress
 from engine.scheme_study import charts, paper, tables
 from engine.scheme_study.results import ParserStudy
@@ -34,7 +35,7 @@ def shipped_tab() -> None:
         st.columns(2, gap="large"), (charts.win_rate_exhibit, charts.coherence_exhibit), strict=True
     ):
         with column:
-            show_exhibit(exhibit(studies))
+            show_exhibit(exhibit(studies), source=Source(f"{ours['languages']} treebanks of UD 1.3", "test"))
     show_whole_table("Our largest differences", "parser_extremes", tables.extremes(studies)[_FIGURES])
     extremes = paper.published_extremes(studies).drop(columns="treebank")
     show_whole_table(
@@ -63,7 +64,7 @@ def own_tab(treebank: Treebank) -> None:
     if job and job.active:
         st.fragment(_watch, run_every=0.7)(job)
     elif job and job.result:
-        _show_study(job.result)
+        _show_study(job.result, Source(treebank.name, "test"))
     else:
         if job and job.error:
             show_error(job.error)
@@ -92,7 +93,7 @@ def _watch(job: Job) -> None:
         st.button("Cancel", icon=":material/stop:", on_click=job.cancel)
 
 
-def _show_study(study: ParserStudy) -> None:
+def _show_study(study: ParserStudy, source: Source) -> None:
     for note in study.notes:
         st.caption(plain(note))
     if study.ud is None:
@@ -100,7 +101,12 @@ def _show_study(study: ParserStudy) -> None:
         return
     differences = tables.differences([study]).drop(columns="treebank")
     show_whole_table(
-        f"UAS on {study.test_words:,} test words; a difference above 0 favours UD", "own_study", differences
+        f"UAS on {study.test_words:,} test words; a difference above 0 favours UD",
+        "own_study",
+        differences,
+        source=source,
     )
     rows = tables.study_rows([study])[["rule", *study.ud.measures]]
-    show_whole_table("Learnability measures; lower is meant to be easier", "own_measures", rows)
+    show_whole_table(
+        "Learnability measures; lower is meant to be easier", "own_measures", rows, source=source
+    )

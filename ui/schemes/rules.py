@@ -6,18 +6,22 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from engine.corpus.corpus import Scheme
+from engine.corpus.selection import Selection
 from engine.corpus.study import Study
+from engine.export.tables import source_of
 from engine.scheme_study.changes import rule_changes
 from engine.scheme_study.charts import before_and_after, margin_exhibit
 from engine.scheme_study.margins import margin_changes
 from engine.schemes.rules import RULES
 from engine.schemes.transform import transform_treebank
-from engine.treebank.sentence import Treebank
+from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls
 from ui.corpus.display import show_exhibit, show_whole_table
-from ui.corpus.downloads import download
-from ui.corpus.page import ORIGIN_NOTES, analyst
+from ui.corpus.downloads import download, file_stem
+from ui.corpus.own_data import imported_models, require_imported
+from ui.corpus.page import ORIGIN_NOTES, analyst, show_bias
+from ui.corpus.settings import every_control, sample_control
 from ui.diagram import show_diagram
 from ui.links import sentence_link, sentence_view
 from ui.model_picker import models_picker
@@ -52,7 +56,7 @@ def sentence_tab(treebank: Treebank) -> None:
     listed = changed[:EXAMPLES_LISTED]
     index = remembered("example", listed[0], listed)
     top.selectbox(
-        f"Sentence ({len(changed):,} of {len(treebank):,} change)",
+        f"Sentence ({len(changed):,} of {len(treebank):,} change in {plain(treebank.title)})",
         listed,
         format_func=lambda at: f"{at + 1}. {before[at].text}",
         **kept("example"),
@@ -65,8 +69,10 @@ def sentence_tab(treebank: Treebank) -> None:
         sentence_link(
             "Score it under these rules", sentence_view(treebank, index, scheme=Scheme(tuple(rules)))
         )
-        file_name = f"transformed-{'-'.join(rules)}.conllu"
-        download("The whole treebank, transformed", lambda: to_conllu(after), file_name, "text/plain")
+        is_whole = treebank.split in ("", ALL_SPLITS)
+        label = f"The {'whole treebank' if is_whole else f'{treebank.split} split'}, transformed"
+        file_name = f"{file_stem('transformed', source_of(treebank, rules))}.conllu"
+        download(label, lambda: to_conllu(after), file_name, "text/plain")
 
 
 def treebank_tab(treebank: Treebank) -> None:
@@ -76,19 +82,27 @@ def treebank_tab(treebank: Treebank) -> None:
     )
     table = _changes(treebank).drop(columns="example")
     table = table[[*table.columns.drop("explanation"), "explanation"]]
-    show_whole_table(plain(treebank.name), "rule_changes", table, treebank.noun)
+    title = plain(f"{treebank.title}, {len(treebank):,} sentences")
+    show_whole_table(title, "rule_changes", table, treebank.noun, source_of(treebank))
 
 
 def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        models = models_picker("Models", "scheme_models", default_models)
-        study = Study(treebank, tuple(models), decoding_controls(models))
+        models = [*models_picker("Models", "scheme_models", default_models), *imported_models()]
+        decoding = decoding_controls(models)
+        with st.container(width=100):
+            sample = sample_control()
+        study = Study(
+            treebank, tuple(models), decoding, selection=Selection(sample=sample, every=every_control())
+        )
+    require_imported()
     survey = analyst().survey(study)
     if not survey.shared:
         st.info("No sentence has been scored by all these models yet. The Corpus page scores a treebank.")
         return
     comparison = analyst().compare(survey)
-    sample = ":orange-badge[Sample] " if survey.pending else ""
+    badge = ":orange-badge[Sample] " if survey.pending or study.selection != Selection() else ""
     counted = f"{len(comparison):,} of {len(survey.chosen):,} sentences, those that every model has scored."
-    st.caption(f"{sample}{counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
+    st.caption(f"{badge}{plain(treebank.title)}: {counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
+    show_bias(survey)
     show_exhibit(margin_exhibit(margin_changes(analyst(), study), comparison), comparison)
