@@ -6,11 +6,12 @@ The parts stand in one wrapping row, which `assets/web/sentence.css` arranges fo
 import streamlit as st
 
 from engine.paths import ASSETS
+from engine.sentence.result import Result
 from ui.controls import tab_bar
 from ui.jobs import Jobs
 from ui.model_picker import model_picker
 from ui.runtime import open_model
-from ui.sentence import choice, editing, exports, heatmap, notices, settings, summary, why
+from ui.sentence import choice, editing, exports, heatmap, notices, offer, settings, summary, why
 from ui.sentence.arcs import show_arcs
 from ui.sentence.tabs import TABS
 from ui.text import errors_shown
@@ -20,6 +21,39 @@ PARTS = ("text-box", "toolbar", "notices", "score-row", "arcs", "explanation", "
 st.html(ASSETS / "web" / "sentence.css")
 with st.container(horizontal=True, key="sentence-page"):
     part = {name: st.container(key=name, horizontal=name in ("toolbar", "score-row")) for name in PARTS}
+
+
+def show_result(result: Result, jobs: Jobs) -> None:
+    setup = result.setup
+    scored = result.drawable
+
+    with part["score-row"]:
+        summary.score_row(result, scored)
+        with st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
+            settings.changed_settings(setup.spec)
+            editing.undo_buttons()
+        status = st.container(gap=None, key="status")
+    with part["notices"]:
+        notices.show_notices(result, scored)
+        jobs.ask()
+    with part["arcs"]:
+        show_arcs(result, scored)
+    if scored and len(result.sentence.scored) > 1:
+        with part["matrix"]:
+            heatmap.heatmap_panel(result.sentence, scored[0], setup.decoding)
+        with part["explanation"], errors_shown():
+            why.why_panel(result.sentence, scored[0], setup.decoding, jobs)
+
+    beside = None
+    with part["tools"]:
+        name, panel = tab_bar("tab", {name: tab.label for name, tab in TABS.items()})
+        with panel, errors_shown():
+            beside = TABS[name].show(result, jobs)
+    with part["toolbar"]:
+        exports.export_menu(result, scored, beside)
+    with status:
+        jobs.finish()
+
 
 with part["text-box"]:
     choice.text_box()
@@ -32,31 +66,7 @@ with part["notices"]:
 jobs = Jobs()
 result = jobs.examine(chosen, setup)
 jobs.wait_briefly()
-scored = result.drawable
-
-with part["score-row"]:
-    summary.score_row(result, scored)
-    with st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
-        settings.changed_settings(setup.spec)
-        editing.undo_buttons()
-    status = st.container(gap=None, key="status")
 with part["notices"]:
-    notices.show_notices(result, scored)
-    jobs.ask()
-with part["arcs"]:
-    show_arcs(result, scored)
-if scored and len(result.sentence.scored) > 1:
-    with part["matrix"]:
-        heatmap.heatmap_panel(result.sentence, scored[0], setup.decoding)
-    with part["explanation"], errors_shown():
-        why.why_panel(result.sentence, scored[0], setup.decoding, jobs)
-
-beside = None
-with part["tools"]:
-    name, panel = tab_bar("tab", {name: tab.label for name, tab in TABS.items()})
-    with panel, errors_shown():
-        beside = TABS[name].show(result, jobs)
-with part["toolbar"]:
-    exports.export_menu(result, scored, beside)
-with status:
-    jobs.finish()
+    is_unsuited = offer.offer_instead(result)
+if not is_unsuited:
+    show_result(result, jobs)

@@ -30,6 +30,7 @@ class Jobs:
         self._jobs: dict[Hashable, Job] = {}
         self._questions: dict[Hashable, str] = {}
         self._asked: set[Hashable] = set()
+        self._downloads: dict[str, Hashable] = {}
         self._new: list[Job] = []
         self._unfinished: list[Job] = []
         self._answers: dict[Hashable, bool] = st.session_state.setdefault("_go_ahead", {})
@@ -48,6 +49,9 @@ class Jobs:
         if asks_to_download and hub.needs_download(request.spec):
             self._answers.setdefault(job_key(request), False)
         ticket = admission().score(request, visitor(), self._answers)
+        if ticket.question and hub.needs_download(request.spec):
+            if self._downloads.setdefault(request.spec.source, job_key(request)) != job_key(request):
+                return ticket  # the question before this one is about the same download
         if ticket.question and job_key(request) not in self._asked:
             self._questions[job_key(request)] = ticket.question
         if ticket.job:

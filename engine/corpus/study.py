@@ -12,6 +12,7 @@ from engine.corpus.selection import EVERYTHING, Selection
 from engine.errors import CpmiError, log
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.spec import ModelSpec
+from engine.models.trained.parser_facts import seen_note
 from engine.progress import Progress, silent
 from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import decoding_for
@@ -95,8 +96,13 @@ class Survey:
             else ""
         )
 
+    @property
+    def warnings(self) -> list[str]:
+        seen = (seen_note(spec, self.study.treebank) for spec in self.study.models)
+        return [*self.corpus.warnings, *filter(None, seen)]
+
     def log_warnings(self) -> None:
-        for warning in filter(None, (*self.corpus.warnings, left_out_note(self.left_out), self.unknown_note)):
+        for warning in filter(None, (*self.warnings, left_out_note(self.left_out), self.unknown_note)):
             log.warning("%s", warning)
 
 

@@ -69,7 +69,12 @@ def _plain_model(name: str) -> ModelSpec:
         raise CpmiError(f"The model name is empty; try {DEFAULT_MODEL}.")
     row = CATALOGUE.get(name)
     if row and row.weights:
-        return replace(_trained(name, row.weights), title=row.title, language=row.language)
+        return replace(
+            _trained(name, row.weights),
+            title=row.title,
+            language=row.language,
+            language_count=row.language_count,
+        )
     if row:
         return row if row.revision or not row.source else replace(row, revision=hub.find(row.source)[0])
     if path := _existing_path(name):

@@ -13,33 +13,30 @@ from engine.treebank.typed import languages
 @dataclass(frozen=True)
 class Mismatch:
     reason: str
-    language: str  # the code to use
-    model: str  # the name to use
-    remedy: str  # what changes, such as "German and Multilingual BERT"
+    language: str  # the code to use; empty if the chosen one is right
+    model: str  # the name to use; likewise
+
+    @property
+    def remedy(self) -> str:
+        return " and ".join(filter(None, (languages().get(self.language), title_of(self.model))))
 
     def __str__(self) -> str:
-        return f"{self.reason} Use {self.remedy}: language {self.language}, model {self.model}."
+        options = {"language": self.language, "model": self.model}
+        changes = ", ".join(f"{option} {value}" for option, value in options.items() if value)
+        return f"{self.reason} Use {self.remedy}: {changes}."
 
 
 def mismatch(choice: Choice, scores: Scores) -> Mismatch | None:
-    """The language is told from the text alone, so `scores` need not be computed yet."""
+    """For typed text. The language is told from the text alone, so `scores` need not be computed yet."""
     spec, sentence = scores.spec, choice.sentence
-    found = None if choice.treebank else other_language(sentence.text, choice.language)
-    unknown = set(scores.table.unknown if scores.table else ()) & set(sentence.scored)
-    mostly_unknown = 2 * len(unknown) > len(sentence.scored)
-    model = spec.name
-    if found and not spec.reads(found):
-        model = MULTILINGUAL_MODEL
-    elif mostly_unknown and not found and not spec.name.startswith(MULTILINGUAL_MODEL):
-        # Word2Vec and the LSTMs have small vocabularies; a transformer fails only at another script.
-        model = DEFAULT_MODEL if choice.language == "en" and not spec.source else MULTILINGUAL_MODEL
-    changes = [languages()[found]] if found else []
-    changes += [title_of(model)] if model != spec.name else []
-    if not changes:
+    if choice.treebank:
         return None
-    reason = (
-        f"This text looks like {languages()[found]}, not {languages()[choice.language]}."
-        if found
-        else f"{spec.title} does not know most of these words."
-    )
-    return Mismatch(reason, found or choice.language, model, " and ".join(changes))
+    if found := other_language(sentence.text, choice.language):
+        reason = f"This text looks like {languages()[found]}, not {languages()[choice.language]}."
+        return Mismatch(reason, found, "" if spec.reads(found) else MULTILINGUAL_MODEL)
+    unknown = set(scores.table.unknown if scores.table else ()) & set(sentence.scored)
+    if 2 * len(unknown) <= len(sentence.scored) or spec.language_count:
+        return None
+    # Word2Vec and the LSTMs have small vocabularies; a transformer fails only at another script.
+    model = DEFAULT_MODEL if choice.language == "en" and not spec.source else MULTILINGUAL_MODEL
+    return Mismatch(f"{spec.title} does not know most of these words.", "", model)

@@ -42,10 +42,17 @@ class Admission:
         download = hub.needs_download(spec)
         if download and not self.policy.may_download:
             return Ticket(known, refusal=f"{spec.title} is not on this server. The teacher can download it.")
-        if not answers.get(key, seconds + (download_seconds(spec) if download else 0) <= ASK_FIRST_S):
+        # A model and a parser may stand on one transformer, whose download is agreed to once.
+        waiting = download_seconds(spec) if download and not answers.get(spec.source) else 0
+        if not answers.get(key, seconds + waiting <= ASK_FIRST_S):
             cost = cost_in_words(seconds, [request])
-            return Ticket(known, question=f"Scoring this with {spec.title} will take {cost}.")
-        answers[key] = True  # the estimate may grow, but a started job is not asked about again
+            work_named = (
+                "Predicting the reference tree" if spec.is_parser else f"Scoring this with {spec.title}"
+            )
+            return Ticket(known, question=f"{work_named} will take {cost}.")
+        answers[key] = answers[spec.source] = (
+            True  # the estimate may grow, but a started job is not asked about again
+        )
         priority, verb = (Priority.MOMENT, "Parsing") if spec.is_parser else (Priority.SENTENCE, "Scoring")
         work = partial(self.service.watched_steps, request)
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.models import hub
+from engine.models.spec import ModelSpec
 from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
@@ -15,9 +16,14 @@ def corpus_seconds(service: ScoreService, requests: Sequence[Request]) -> float:
 
 def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:
     specs = {request.spec.source: request.spec for request in requests}.values()
-    sizes = [spec.megabytes for spec in specs if hub.needs_download(spec)]
+    sizes = [_megabytes_to_fetch(spec) for spec in specs if hub.needs_download(spec)]
     download = f"{sum(sizes):,.0f} MB" if all(sizes) else "the weights"
     return f"{duration(seconds)}, after a download of {download}" if sizes else duration(seconds)
+
+
+def _megabytes_to_fetch(spec: ModelSpec) -> float:
+    """A parser's or a probe's own file is here already."""
+    return max(0, spec.megabytes - (spec.weights.stat().st_size / 1e6 if spec.weights else 0))
 
 
 def sentence_status(worker: Worker, job: Job) -> str:

@@ -31,7 +31,7 @@ from ui.text import plain
 from ui.treebanks import treebank_title
 
 MENU_WIDTH, CHIP_LETTERS = 440, 40
-_PARSERS = {"auto": "Our UD parser (English)", "none": "None"}
+_PARSERS = {"auto": "Our UD parser", "none": "None"}
 _pipelines = cache(installed_pipelines)
 
 # What a setting's chip says, given its value.
@@ -117,7 +117,7 @@ def _language_control() -> None:
         "Language of typed text",
         list(languages()),
         format_func=languages().__getitem__,
-        help="It picks the word splitter. A treebank's sentence has the treebank's language.",
+        help="It picks the word splitter and the parser. A treebank's sentence has the treebank's language.",
         **kept("lang"),
     )
 

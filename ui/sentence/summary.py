@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.glossary import GLOSSARY
+from engine.models.trained.parser_facts import accuracy_note
 from engine.scoring.scores import Scores
 from engine.sentence.result import Result
 from engine.sentence.trees import number
@@ -51,7 +52,8 @@ def origin_note(result: Result) -> str:
     if result.parse:
         spec = result.parse.scores.spec
         by = f"{plain(spec.title)}, whose labels may not be UD" if not spec.weights else "our UD parser"
-        return f"Above: a reference tree **predicted** by {by}. It can be wrong."
+        accuracy = accuracy_note(spec, result.choice.language) or "It can be wrong."
+        return f"Above: a reference tree **predicted** by {by}. {plain(accuracy)}"
     if sentence.origin is Origin.GOLD:
         return f"Above: the **gold** tree from {place}."
     return f"Above: a **{sentence.origin}** reference tree from {place}."
