@@ -50,7 +50,8 @@ class Jobs:
             self._answers.setdefault(job_key(request), False)
         ticket = admission().score(request, visitor(), self._answers)
         if ticket.question and hub.needs_download(request.spec):
-            if self._downloads.setdefault(request.spec.source, job_key(request)) != job_key(request):
+            first = self._downloads.setdefault(request.spec.source, job_key(request))
+            if first != job_key(request):
                 return ticket  # the question before this one is about the same download
         if ticket.question and job_key(request) not in self._asked:
             self._questions[job_key(request)] = ticket.question

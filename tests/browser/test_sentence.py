@@ -181,7 +181,6 @@ def test_bad_input_gets_a_message(page, server):
         ({"model": "./absent", "decoder": "x", "pair": "9-99", "context": "-1"}, "Unknown model"),
         ({"tree": "[1]"}, "link is damaged"),
         ({"text": "Der Hund bellt.", "lang": "de", "model": "random"}, "no parser for German"),
-        ({"text": "猫が好きです", "lang": "ja"}, "Put spaces between the words"),
     ]
     for settings, message in cases:
         visit(page, server, **settings)

@@ -29,6 +29,15 @@ def test_a_long_download_is_asked_about_or_refused(not_downloaded):
     assert refused.job is None and "not on this server" in refused.error
 
 
+def test_a_download_that_two_models_share_is_agreed_to_once(not_downloaded, monkeypatch):
+    admission, answers = Admission(Policy()), {}
+    monkeypatch.setattr(admission.worker, "submit", lambda *job: job)
+    first, second = (replace(not_downloaded, spec=resolve_model(name)) for name in ("mbert", "mbert:dist"))
+    assert "714 MB" in admission.score(second, "Ann", answers).question
+    answers[job_key(first)] = True
+    assert admission.score(first, "Ann", answers).job and admission.score(second, "Ann", answers).job
+
+
 def test_a_stopped_job_is_asked_about_however_short(not_downloaded):
     request = replace(not_downloaded, spec=resolve_model("distilbert"))
     assert Admission(Policy()).score(request, "Ann", {job_key(request): False}).question
