@@ -13,12 +13,13 @@ PAGES = {
     "sentence": "Sentence",
     "corpus": "Corpus",
     "models": "Models",
+    "experiments": "Experiments",
     "languages": "Languages",
     "schemes": "Schemes",
     "replication": "Replication",
     "lesson": "Lesson",
 }
-TREEBANK_PAGES = ("corpus", "models", "schemes")  # the menu takes the chosen treebank from one to the next
+TREEBANK_PAGES = ("corpus", "models", "experiments", "schemes")  # the menu takes the chosen treebank along
 
 
 def run_page() -> None:

@@ -1,7 +1,7 @@
 """Square brackets that mark words: `The [keys] to the cabinet [are] missing.`"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -56,11 +56,18 @@ def read_marks(text: str, language: str = "en") -> Marked:
     return Marked(plain, sentence, tuple(marks))
 
 
+def stretches(sentence: Sentence, marked: Collection[int]) -> Iterator[tuple[str, bool]]:
+    """The sentence's words and the spaces between them, each with whether it is marked."""
+    for place, word in enumerate(sentence.words):
+        if place and sentence.space_after[place - 1]:
+            yield " ", False
+        yield word, place in marked
+
+
 def with_brackets(sentence: Sentence, marked: Collection[int]) -> str:
     """The text that `read_marks` reads."""
-    words = [word.replace("[", r"\[").replace("]", r"\]") for word in sentence.words]
-    bracketed = tuple(f"[{word}]" if place in marked else word for place, word in enumerate(words))
-    return "".join(_spaced(replace(sentence, words=bracketed), range(len(words)))).rstrip()
+    parts = ((re.sub(r"[\[\]]", r"\\\g<0>", text), mark) for text, mark in stretches(sentence, marked))
+    return "".join(f"[{text}]" if is_marked else text for text, is_marked in parts)
 
 
 def _spaced(sentence: Sentence, words: range) -> list[str]:

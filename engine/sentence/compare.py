@@ -7,6 +7,7 @@ from itertools import accumulate, combinations, pairwise
 
 from engine.scoring.scores import Scores
 from engine.sentence.resplit import with_words
+from engine.sentence.trees import number
 from engine.treebank.sentence import Edge, Sentence
 from engine.treebank.typed import from_text
 from engine.trees.decoding import Decoding
@@ -24,6 +25,18 @@ class PairChanges:
     lost: frozenset[Edge]  # arcs of the first sentence that the second lacks
     gained: frozenset[Edge]  # and the other way round
     shifts: list[tuple[Edge, float, float]]  # a pair in the first and its two scores, most changed first
+
+
+def preference(first: Scores, second: Scores) -> str:
+    """Which of two sentences the model finds the more probable. Empty if it gives words no probability."""
+    ours, theirs = first.pseudo_log_likelihood, second.pseudo_log_likelihood
+    if ours is None or theirs is None:
+        return ""
+    measure = "log-probability" if first.spec.left_to_right else "pseudo-log-likelihood"
+    verdict = "neither" if ours == theirs else "the first" if ours > theirs else "the second"
+    caveat = "" if len(first.sentence) == len(second.sentence) else " Fewer words tend to be more probable."
+    lower, higher = map(number, sorted((ours, theirs)))
+    return f"{verdict}, with a {measure} of {higher} against {lower}.{caveat}"
 
 
 def split_like(second: Sentence, first: Sentence, language: str) -> Sentence:

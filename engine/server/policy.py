@@ -24,6 +24,7 @@ class Policy:
     max_words: int = 200
     max_upload_mb: int = 200
     max_jobs: int | None = None
+    max_stimuli: int | None = None  # sentences in one table of them
     device: str = "auto"
     precision: str = "float32"
     examples: str = ""  # the path of the teacher's CoNLL-U file
@@ -83,6 +84,7 @@ CLASSROOM = Policy(
     max_words=40,
     max_upload_mb=5,
     max_jobs=4,
+    max_stimuli=100,
     may_run_corpora=False,
     may_download=False,
     may_name_models=False,

@@ -53,6 +53,11 @@ def test_a_file_as_people_save_it_gives_the_clean_files_table(content):
     pd.testing.assert_frame_equal(read(content), read(CLEAN))
 
 
+def test_a_spreadsheets_capitals_and_points_make_no_new_conditions_or_items():
+    table = read("item,condition,sentence\n1.0,good,a\n1,aB,a\n2,Good,a\n2,Ab,a")
+    assert (list(table["item"]), list(table["condition"])) == ([1, 1, 2, 2], ["good", "aB", "good", "Ab"])
+
+
 def test_plain_lines_keep_their_commas_and_quotation_marks():
     lines = ['"Yes," he said; twice.', "[The] end, at last."]
     for content, name in (("\n\n".join(lines), "s.txt"), ("\n".join(["Sentence", *lines]), "s.csv")):
@@ -91,6 +96,7 @@ def test_blimp_is_read_whole(shared):
         ("sentence\n" + "a\n" * 4, "4 sentences; the limit here is 3"),
         ('{"sentence": "a"}\n{"sentence": ', "line 2: JSON Lines needs"),
         ("sentence\ncafé".encode("latin-1"), "line 2: the text is not UTF-8"),
+        ('// exported\n{"sentence": "a"}', "line 1: JSON Lines needs"),
         (workbook(ROWS, ROWS), "several sheets"),
         (workbook(ROWS)[:-40], "damaged, or is no xlsx"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),

@@ -17,7 +17,13 @@ POLL_S, PAUSE_FACTOR = 0.7, 4
 LONG_RUN_S = 3600
 
 
-def offer_run(work: Hashable, requests: Sequence[Request], title: str, runs: Sequence[Job]) -> None:
+def offer_run(
+    work: Hashable,
+    requests: Sequence[Request],
+    title: str,
+    runs: Sequence[Job],
+    action: str = "Score the rest",
+) -> None:
     """A button that scores `requests`, with what that will cost."""
     earlier = admission().find_run(work)
     if not requests or earlier in runs:
@@ -31,7 +37,7 @@ def offer_run(work: Hashable, requests: Sequence[Request], title: str, runs: Seq
     verb = verbs.get(earlier.state, "") if earlier else ""
     seconds = corpus_seconds(service(), requests)
     hint = "A sample, or short sentences, would be quicker." if seconds > LONG_RUN_S else None
-    label = f"{verb or 'Score the rest'} ({cost_in_words(seconds, requests)})"
+    label = f"{verb or action} ({cost_in_words(seconds, requests)})"
     if st.button(
         label,
         icon=":material/play_arrow:",

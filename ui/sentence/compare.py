@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.sentence.compare import pair_changes, shared_arcs, split_like
+from engine.sentence.compare import pair_changes, preference, shared_arcs, split_like
 from engine.sentence.files import Export
 from engine.sentence.input import Choice, choose
 from engine.sentence.result import Result
@@ -75,6 +75,8 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
     if not (firsts and seconds and firsts[0].complete and seconds[0].complete):
         return None
     changes = pair_changes(firsts[0], seconds[0], decoding)
+    if preferred := preference(firsts[0], seconds[0]):
+        st.markdown(f"**{plain(firsts[0].spec.title)} prefers** {preferred}")
     sides = ((result, firsts, changes.lost), (other, seconds, changes.gained))
     row = st.container(horizontal=True, key="minimal-pair")
     for at, (side, scored, moved) in enumerate(sides):

@@ -6,6 +6,7 @@ from html import escape
 
 import streamlit as st
 
+from engine.experiments.find.constructions import construction_like
 from engine.export.text import visible
 from engine.models import hub
 from engine.progress import Progress
@@ -17,6 +18,7 @@ from engine.trees.decoding import Decoding
 from ui.jobs import Jobs
 from ui.runtime import service
 from ui.sentence.pair import choose_pair, clicked_pair, explained_pair
+from ui.state import current_link, link_of
 
 Guesses = dict[tuple[int, int | None], list[tuple[str, float]]]
 
@@ -36,6 +38,26 @@ def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs
     how, formula = pair_formula(scores, pair, decoding)
     total = f"<p class='why total'><span>{how}</span><span>{formula}<b>{number(score)}</b></span></p>"
     st.html(f"<div class='directions'>{cards}</div>{total}{_context(scores)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _offer_guesses(scores, pair, bool(clicked))
+        _offer_search(sentence, scores, pair)
+
+
+def _offer_search(sentence: Sentence, scores: Scores, pair: Edge) -> None:
+    like, source = construction_like(sentence, pair), current_link().get("source", [""])[-1]
+    view = {"pattern": like.pattern, "pair": like.pair, "treebank": source or None}
+    st.page_link(
+        "pages/experiments.py",
+        label="Find more like this",
+        icon=":material/search:",
+        help="Search a treebank for pairs with these tags and this path between them, and score them all.",
+        query_params=link_of(
+            view | {"experiment_models": None if scores.spec.is_imported else scores.spec.name}
+        ),
+    )
+
+
+def _offer_guesses(scores: Scores, pair: Edge, clicked: bool) -> None:
     if scores.spec.predicts_words and hub.needs_download(scores.spec):
         st.caption("Top guesses appear once the model is downloaded, which any new sentence does.")
     elif scores.spec.predicts_words and not clicked:

@@ -25,9 +25,9 @@ from engine.treebank.typed import from_text
 from engine.treebank.unpack import file_bytes
 
 EXAMPLE = ASSETS / "experiments" / "agreement.csv"
-MAX_SENTENCES = 20_000
 MAX_MARKS = 10
 MAX_CONDITIONS = 50
+GOOD_AND_BAD = (("good", "bad"), ("grammatical", "ungrammatical"), ("acceptable", "unacceptable"))
 _RESULT_COLUMN = re.compile(r"model|condition|log_probability|cpmi|(mark|surprisal)_\d+")
 _WHOLE_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})"
 
@@ -42,8 +42,9 @@ class Stimuli:
 
 @dataclass(frozen=True)
 class Limits:
-    sentences: int = MAX_SENTENCES
+    sentences: int = 20_000
     words: int = MAX_WORDS
+    bytes: int = 20 * 10**6
 
 
 WIDEST = Limits()
@@ -56,7 +57,7 @@ def load_stimuli(path: Path, language: str = "en", encoding: str | None = None) 
 def read_stimuli(
     data: bytes, name: str, language: str = "en", encoding: str | None = None, limits: Limits = WIDEST
 ) -> Stimuli:
-    return _stimuli(read_cells(data, name, encoding), name, language, limits, "line")
+    return _stimuli(read_cells(data, name, encoding, limits.bytes), name, language, limits, "line")
 
 
 def stimuli_from_table(
@@ -110,7 +111,13 @@ def _tidy(cells: pd.DataFrame, sides: list[str]) -> pd.DataFrame:
         items = cells["pairID"]
     else:
         items = pd.Series(range(1, len(cells) + 1), cells.index).astype(str)
-    items = items.astype(int) if items.str.fullmatch(_WHOLE_NUMBER).all() else items
+    if items.str.fullmatch(rf"{_WHOLE_NUMBER}(?:\.0)?").all():  # pandas writes 2 as 2.0
+        items = items.str.removesuffix(".0").astype(int)
+    if CONDITION in cells:  # Good is good. Other names may differ by case on purpose, as aB and Ab do
+        lowered = cells[CONDITION].str.casefold()
+        spelling = cells[CONDITION].groupby(lowered).transform("first")
+        is_verdict = lowered.isin([word for pair in GOOD_AND_BAD for word in pair])
+        cells = cells.assign(condition=spelling.where(is_verdict, cells[CONDITION]))
     used = {ITEM, *sides} if len(sides) > 1 else {ITEM, CONDITION, SENTENCE}
     kept = {}
     for column in (each for each in cells.columns if each not in used):

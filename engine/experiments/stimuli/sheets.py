@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import PurePath
 
 import pandas as pd
@@ -15,25 +16,25 @@ import pandas as pd
 from engine.errors import CpmiError, first_line
 from engine.treebank.unpack import decode, unpack
 
-MAX_BYTES = 20 * 10**6
 MAX_LINES = 50_000  # empty ones too
 MAX_COLUMNS = 100
 TITLE_LINES = 30  # that may stand above the header
 SENTENCE, ITEM, CONDITION = "sentence", "item", "condition"
 SIDES = {"sentence_good": "good", "sentence_bad": "bad"}
+_JSON_START = re.compile(r'\[?\s*\{\s*"|[\[{]$')
 _WORKBOOK, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_cells(data: bytes, name: str, encoding: str | None = None) -> pd.DataFrame:
-    data = unpack(data, name, MAX_BYTES)
+def read_cells(data: bytes, name: str, encoding: str | None, max_bytes: int) -> pd.DataFrame:
+    data = unpack(data, name, max_bytes)
     if data.startswith(_OLD_WORKBOOK):
         raise CpmiError(f"{name} is an older or a locked Office file. Save it as xlsx or CSV.")
     if data.startswith(_WORKBOOK):
-        return _workbook(data, name)
+        return _workbook(data, name, 2 * max_bytes)  # its XML is wordier than any CSV
     lines = re.split(r"\r\n?|\n", decode(data, name, encoding).replace("\ufeff", "").rstrip("\x1a"))
     _check_size(len(lines), 1, name)
     filled = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
-    if re.match(r'\[?\s*\{\s*"|[\[{]$', next(iter(filled.values()), "")):
+    if any(map(_JSON_START.match, islice(filled.values(), TITLE_LINES))):
         return _json_lines(filled, name)
     for skipped, line in enumerate(lines[:TITLE_LINES]):
         headers = {mark: next(csv.reader([line[:10_000]], delimiter=mark), []) for mark in "\t;,"}
@@ -91,8 +92,8 @@ def _separated(lines: Sequence[str], mark: str, first: int, name: str) -> pd.Dat
     return pd.DataFrame(padded, index=list(rows))
 
 
-def _workbook(data: bytes, name: str) -> pd.DataFrame:
-    sheets = _sheets(data, name)
+def _workbook(data: bytes, name: str, max_bytes: int) -> pd.DataFrame:
+    sheets = _sheets(data, name, max_bytes)
     headed = {}
     for title, cells in sheets.items():
         if starts := [line for line, row in cells.head(TITLE_LINES).iterrows() if is_header(row)]:
@@ -104,12 +105,12 @@ def _workbook(data: bytes, name: str) -> pd.DataFrame:
     return _under_header(*headed.values(), name)
 
 
-def _sheets(data: bytes, name: str) -> dict[str, pd.DataFrame]:
+def _sheets(data: bytes, name: str, max_bytes: int) -> dict[str, pd.DataFrame]:
     sheets, lines = {}, 0
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 2 * MAX_BYTES:
-                raise CpmiError(f"{name} unpacks to more than {2 * MAX_BYTES / 1e6:g} MB. Save it as CSV.")
+            if sum(member.file_size for member in archive.infolist()) > max_bytes:
+                raise CpmiError(f"{name} unpacks to more than {max_bytes / 1e6:g} MB. Save it as CSV.")
         with (
             warnings.catch_warnings(action="ignore"),  # about styles that openpyxl does not know
             closing(pd.ExcelFile(io.BytesIO(data), engine="openpyxl")) as file,

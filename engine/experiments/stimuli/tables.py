@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.corpus.bootstrap import ratio_interval
+from engine.experiments.stimuli.design import GOOD_AND_BAD
 from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
 from engine.experiments.stimuli.sheets import CONDITION, ITEM
 from engine.export.tables import records
 
-GOOD_AND_BAD = (("good", "bad"), ("grammatical", "ungrammatical"), ("acceptable", "unacceptable"))
 ALL_PAIRS_UP_TO = 8  # conditions; of more, the first is contrasted with each other one
 NO_CONDITION = "all"
 _CONTRAST = ["model", "measure", "first", "second", "items"]
@@ -75,6 +75,9 @@ def notes(outcome: Outcome) -> list[str]:
         more.append("No item has two conditions, so there are no contrasts. Give matched sentences one item.")
     if table[CONDITION].notna().all() and table.duplicated([ITEM, CONDITION]).any():
         more.append("Where an item has several sentences in one condition, their mean stands for it.")
+    names = table[CONDITION].dropna().drop_duplicates()
+    if alike := list(names[names.map(str.casefold).duplicated(keep=False)]):
+        more.append(f"These conditions differ only in letter case, and are kept apart: {', '.join(alike)}.")
     return outcome.notes + more
 
 

@@ -1,0 +1,38 @@
+"""The command lines that give a page's numbers again."""
+
+import shlex
+from collections.abc import Callable, Iterable
+
+from engine.experiments.find.finding import Question
+from engine.experiments.stimuli.measures import Outcome
+
+
+def find_line(question: Question, file_of: Callable[[str], tuple[str, str | None]]) -> str:
+    """`file_of` gives a treebank's file and its encoding."""
+    study = question.study
+    source, encoding = file_of(study.treebank.name)
+    options = [
+        ("pair", ",".join(question.pair)),
+        *(("model", spec.name) for spec in study.models),
+        *(("scheme", file_of(name)[0]) for name in study.scheme.names),
+        ("sample", study.selection.sample),
+        ("encoding", encoding),
+    ]
+    line = _line("find", source, [question.pattern.text], options)
+    return f"{line} --cached" if question.cached else line
+
+
+def stimuli_line(outcome: Outcome, file_name: str) -> str:
+    language = outcome.stimuli.language
+    options = [
+        *(("model", spec.name) for spec in outcome.models),
+        ("language", language != "en" and language),
+    ]
+    return _line("stimuli", file_name, [], options)
+
+
+def _line(command: str, source: str, arguments: list[str], options: Iterable[tuple[str, object]]) -> str:
+    flags = (word for name, value in options if value for word in (f"--{name}", str(value)))
+    return shlex.join(
+        ["cpmi", command, f"./{source}" if source.startswith("-") else source, *arguments, *flags]
+    )

@@ -1,0 +1,76 @@
+"""Experiments on a server: stimuli in the library, their limits, and their turn at the model."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import pandas as pd
+
+from engine.errors import CpmiError
+from engine.experiments.stimuli.design import (
+    EXAMPLE,
+    WIDEST,
+    Limits,
+    Stimuli,
+    read_stimuli,
+    stimuli_from_table,
+)
+from engine.models import hub
+from engine.scoring.request import Request
+from engine.scoring.worker import Job, Priority
+from engine.server.admission import ASK_FIRST_S, Admission, job_key
+from engine.server.estimates import corpus_seconds
+from engine.server.library import Library, Upload
+from engine.server.policy import Policy
+
+STIMULI = "stimuli"
+_read = lru_cache(maxsize=32)(read_stimuli)
+
+
+def limits_of(policy: Policy) -> Limits:
+    size = min(WIDEST.bytes, policy.max_upload_mb * 10**6)
+    return Limits(policy.max_stimuli or WIDEST.sentences, policy.max_words, size)
+
+
+def add_stimuli(library: Library, policy: Policy, file_name: str, data: bytes, language: str) -> Upload:
+    """A file that is refused is not kept."""
+    policy.check_upload(len(data))
+    _read(data, file_name, language, None, limits_of(policy))
+    return library.add(STIMULI, file_name, data)
+
+
+def add_edited(
+    library: Library, policy: Policy, file_name: str, table: pd.DataFrame, language: str
+) -> Upload:
+    checked = stimuli_from_table(table, "The table", language, limits_of(policy)).table
+    return add_stimuli(library, policy, file_name, checked.to_csv(index=False).encode(), language)
+
+
+def stimuli_file(library: Library, name: str) -> tuple[bytes, str]:
+    """The content and file name of an upload, by its name in a link. No name stands for the example."""
+    if not name:
+        return EXAMPLE.read_bytes(), EXAMPLE.name
+    upload = library.require(STIMULI, name)
+    return library.read(upload), upload.file_name
+
+
+def open_stimuli(library: Library, policy: Policy, name: str, language: str) -> Stimuli:
+    return _read(*stimuli_file(library, name), language, None, limits_of(policy))
+
+
+def may_start_unasked(admission: Admission, requests: Sequence[Request]) -> bool:
+    """Where there are no corpus runs, the policy's limits keep the work short."""
+    if not admission.policy.may_run_corpora:
+        return True
+    is_here = not any(map(hub.needs_download, {request.spec for request in requests}))
+    return is_here and corpus_seconds(admission.service, requests) <= ASK_FIRST_S
+
+
+def start_scoring(admission: Admission, requests: Sequence[Request], visitor: str) -> Job:
+    """It takes turns with other visitors' sentences, and replaces this visitor's earlier ones."""
+    for spec in {request.spec for request in requests}:
+        if not admission.policy.may_download and hub.needs_download(spec):
+            raise CpmiError(f"{spec.title} is not on this server. The teacher can download it.")
+    key, service = frozenset(map(job_key, requests)), admission.service
+    admission.worker.keep_only(visitor, {key})
+    work, seconds = partial(service.corpus_steps, requests), corpus_seconds(service, requests)
+    return admission.worker.submit(key, work, visitor, Priority.SENTENCE, seconds, "Scoring")

@@ -1,0 +1,93 @@
+"""What both tabs show: the scoring that is still to do, a chart, notes, and a list of sentences."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.experiments.marks import stretches
+from engine.export.report import chart_config
+from engine.scoring.request import Request
+from engine.scoring.worker import Job
+from engine.server.estimates import sentence_status
+from engine.server.experiments import may_start_unasked, start_scoring
+from engine.treebank.sentence import Sentence
+from ui.corpus.runs import offer_run
+from ui.jobs import IN_LINE_S
+from ui.links import View, sentence_link
+from ui.runtime import admission, visitor, worker
+from ui.state import change, kept, remembered
+from ui.text import plain, show_error
+
+A_PAGE = 8
+
+
+class Listed(NamedTuple):
+    sentence: Sentence
+    marked: Sequence[int]
+    facts: str
+    view: View
+
+
+def score_pending(
+    name: Hashable, requests: Sequence[Request], title: str, runs: Sequence[Job], verb: str
+) -> None:
+    """Short work is done at once, and the page is then drawn anew. Longer work gets a button."""
+    if admission().find_run(name) in runs or not may_start_unasked(admission(), requests):
+        offer_run(name, requests, title, runs, verb)
+        return
+    bar = st.empty()
+    # Asking again keeps the job alive. Streamlit ends this run at the bar if the visitor moves on.
+    while (job := start_scoring(admission(), requests, visitor())).active:
+        bar.progress(job.fraction, plain(sentence_status(worker(), job)))
+        job.wait(IN_LINE_S / 2)
+    bar.empty()
+    worker().forget(job)
+    if not job.error:
+        st.rerun()
+    show_error(job.error)
+    st.button("Try again")
+
+
+def show_chart(figure: go.Figure, name: str, title: str) -> None:
+    st.plotly_chart(figure, key=f"_chart {name}", config=chart_config(name), alt=title)
+
+
+def show_notes(notes: Sequence[str]) -> None:
+    for note in notes:
+        st.info(plain(note), icon=":material/info:")
+
+
+def sorted_list(
+    key: str, table: pd.DataFrame, orders: Mapping[str, str], listed: Callable[[int], Listed]
+) -> None:
+    """`orders` gives a title to each column that may sort the table. `listed` takes a label of its index."""
+    titles = {"": "As in the file"}
+    for column, title in orders.items():
+        titles |= {f"-{column}": f"{title}, highest first", column: f"{title}, lowest first"}
+    order, pages = remembered(f"{key}_order", "", titles), -(-len(table) // A_PAGE)
+    page = remembered(f"{key}_page", 1, range(1, pages + 1))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Order",
+            list(titles),
+            format_func=titles.__getitem__,
+            on_change=lambda: change(**{f"{key}_page": None}),
+            width=300,
+            **kept(f"{key}_order"),
+        )
+        if pages > 1:
+            st.pagination(pages, **kept(f"{key}_page"))
+    if order:
+        table = table.sort_values(order.lstrip("-"), ascending=order in orders, kind="stable")
+    for row in map(listed, table.index[(page - 1) * A_PAGE : page * A_PAGE]):
+        words = "".join(
+            f"<mark>{escape(text)}</mark>" if is_marked else escape(text)
+            for text, is_marked in stretches(row.sentence, row.marked)
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f"<p class='listed'><bdi>{words}</bdi><small>{escape(row.facts)}</small></p>")
+            sentence_link("Open", row.view, hint="Open on the Sentence page")
