@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
+import pandas as pd
 import streamlit as st
 
 from engine.corpus.comparison import titles_of
