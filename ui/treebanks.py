@@ -11,7 +11,17 @@ from engine.errors import CpmiError
 from engine.progress import Progress, silent
 from engine.server.library import Upload, named_file
 from engine.server.uploads import TREEBANK, uploaded_treebank
-from engine.treebank.load import DEMO, Listing, list_treebanks, load_treebank, split_named, with_split
+from engine.treebank.catalogue import find_entry
+from engine.treebank.download import UNVERIFIED
+from engine.treebank.load import (
+    DEMO,
+    Listing,
+    find_online,
+    list_treebanks,
+    load_treebank,
+    split_named,
+    with_split,
+)
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from ui.runtime import library, policy
@@ -110,10 +120,19 @@ def open_treebank(name: str) -> Treebank:
 
 
 def offer_download(name: str) -> None:
-    """A button that fetches a catalogue treebank, with its licence beside it."""
+    """A button that fetches a listed treebank, with its licence beside it."""
     licence = listings()[split_named(name)[0]].licence
     if st.button(f"Download {name} ({licence})", icon=":material/download:", key=f"_get {name}"):
         download_treebanks([name])
+    if not find_entry(split_named(name)[0]):
+        st.caption(UNVERIFIED)
+
+
+def add_ud_treebank(name: str) -> str:
+    """Ask the UD project about a treebank outside the catalogue, and return the name that now lists it."""
+    listed = find_online(name.strip())
+    listings.clear()
+    return listed
 
 
 def download_treebanks(names: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""A visitor's own data: a treebank file, raw text, or matrices from elsewhere. It goes to their library."""
+"""A visitor's own data: a treebank file, raw text, matrices from elsewhere, or any UD treebank."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
-from ui.treebanks import open_treebank
+from ui.treebanks import add_ud_treebank, open_treebank
 
 TEXT_FILE = "text.conllu"
 AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
@@ -25,7 +25,9 @@ def own_data_menu() -> None:
     # Parsing text is a corpus run, and imported matrices are a model that is not on the list.
     if policy().may_run_corpora and policy().may_name_models:
         forms |= {"Raw text": _text_form, "Matrices": _matrices_form}
-    with st.popover("Use your own data", icon=":material/upload:", width="stretch"), st.container(width=380):
+    if policy().may_download:
+        forms["UD name"] = _name_form
+    with st.popover("Use your own data", icon=":material/upload:", width="stretch"), st.container(width=460):
         *tabs, kept = st.tabs([*forms, "Your uploads"])
         for tab, form in zip(tabs, forms.values(), strict=True):
             with tab:
@@ -69,7 +71,7 @@ def require_imported() -> None:
 
 def _treebank_form() -> None:
     st.radio("Use it as", (AS_TREEBANK, AS_SCHEME), key="_role", horizontal=True)
-    _uploader("CoNLL-U or CoNLL-X; plain, .gz or .xz", "_file", _take_treebank)
+    _uploader("CoNLL-U, another CoNLL layout or MaltTab; plain, .gz or .xz", "_file", _take_treebank)
     st.text_input(
         "Encoding, if it is not Unicode", key="_encoding", on_change=_attempt, args=(_take_treebank,)
     )
@@ -83,6 +85,17 @@ def _text_form() -> None:
 def _matrices_form() -> None:
     _uploader("An npz file, to use as a model", "_matrices", _take_matrices)
     st.caption("One words × words array for each sentence, named by the sentence's id.")
+
+
+def _name_form() -> None:
+    st.text_input(
+        "Any Universal Dependencies treebank",
+        placeholder="UD_Welsh-CCG, or UD_Welsh-CCG@r2.16",
+        key="_ud_name",
+        on_change=_attempt,
+        args=(_take_name,),
+    )
+    st.caption("You see its licence before it is downloaded.")
 
 
 def _uploader(label: str, key: str, take: Callable[[], None]) -> None:
@@ -107,6 +120,11 @@ def _take_treebank() -> None:
         change(second_gold=upload.name)
     else:
         _use_treebank(upload)
+
+
+def _take_name() -> None:
+    if name := st.session_state["_ud_name"]:
+        change(treebank=add_ud_treebank(name), second_gold=None)
 
 
 def _start_parsing() -> None:

@@ -20,7 +20,7 @@ from ui.text import errors_shown
 MAX_CHARACTERS = 20_000
 LISTED_SENTENCES = 3000  # more would slow every redraw
 # The settings that belong to one sentence, and end with it.
-OF_ONE_SENTENCE = dict.fromkeys(("id", "place", "part", "tree", "pair", "before", "after", "other"))
+OF_ONE_SENTENCE = dict.fromkeys(("id", "place", "part", "tree", "pair", "before", "after", "other", "anyway"))
 
 _with_trees_from = lru_cache(maxsize=4)(with_trees_from)
 
