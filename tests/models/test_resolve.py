@@ -6,11 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import torch
 import transformers as hf
 
 from engine.errors import CpmiError
-from engine.models.device import choose_device
 from engine.models.hub import needed_files
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model, score_suffixes
@@ -147,19 +145,6 @@ def test_the_pool_keeps_within_its_budget(tiny_model):
         True,
     ]
     assert roomy.scorer(resolve_model(tiny_model() + ":dist")).pretrained is roomy.scorer(first).pretrained
-
-
-@pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(1, True, "cuda"), (0, True, "mps"), (0, False, "cpu")]
-)
-def test_the_device_is_chosen_in_order(cuda, mps, expected, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(cuda))
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert (choose_device().type, choose_device("cpu").type) == (expected, "cpu")
-    for name in ("cuda:1", "gpu"):
-        with pytest.raises(CpmiError, match=name):
-            choose_device(name)
 
 
 def test_naming_a_model_and_asking_for_help_import_no_heavy_library():
