@@ -1,11 +1,12 @@
 """The Mann–Whitney count of wins, in every resample of sentences at once."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from engine.compiled import compiled
 
-@njit(cache=True, nogil=True)
+
+@compiled(nogil=True)
 def rank_sums(
     scores: NDArray[np.float64], is_gold: NDArray[np.bool_], rows: NDArray[np.int64], draws: NDArray[np.uint8]
 ) -> NDArray[np.float64]:

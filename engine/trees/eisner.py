@@ -1,15 +1,16 @@
 """The best projective tree (Eisner 1996), for undirected edges."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from engine.compiled import compiled
 
 # A span's worth is compared field by field: fewest NaN edges, then highest score, then shortest edges.
 Worth = tuple[float, float, float]
 RIGHTWARD, LEFTWARD, LINKED = 0, 1, 2
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _joined(worth: NDArray[np.float64], first: tuple[int, int, int], second: tuple[int, int, int]) -> Worth:
     return (
         worth[(*first, 0)] + worth[(*second, 0)],
@@ -18,7 +19,7 @@ def _joined(worth: NDArray[np.float64], first: tuple[int, int, int], second: tup
     )
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _halves(kind: int, low: int, cut: int, high: int) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
     """A span is headed by its first word, headed by its last, or has an edge that links the two."""
     if kind == LINKED:
@@ -28,7 +29,7 @@ def _halves(kind: int, low: int, cut: int, high: int) -> tuple[tuple[int, int, i
     return (LEFTWARD, low, cut), (LINKED, cut, high)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def eisner(scores: NDArray[np.float64]) -> NDArray[np.int64]:
     """Symmetric (n, n) scores → (n − 1, 2) edges, no two of which cross.
 

@@ -1,15 +1,16 @@
 """A random tree with given arc lengths, at a bounded cost. Rejection sampling stalls on long sentences."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from engine.compiled import compiled
 
 TRIES, SWEEPS = 10, 10
 NOISE_PER_EDGE = TRIES + SWEEPS
 Edges = NDArray[np.int64]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def same_lengths(gold: Edges, size: int, noise: NDArray[np.float64]) -> Edges:
     """`gold` lists its edges longest first; `noise` is uniform, (NOISE_PER_EDGE, edges).
 
@@ -31,7 +32,7 @@ def same_lengths(gold: Edges, size: int, noise: NDArray[np.float64]) -> Edges:
     return edges
 
 
-@njit(cache=True)
+@compiled()
 def _redraw(edges: Edges, moved: int, size: int, chance: float) -> bool:
     """Move one edge to a random place where it closes no cycle, if there is one."""
     parents = np.arange(size)
@@ -46,7 +47,7 @@ def _redraw(edges: Edges, moved: int, size: int, chance: float) -> bool:
     return len(places) > 0
 
 
-@njit(cache=True)
+@compiled()
 def _top(parents: NDArray[np.int64], word: int) -> int:
     while parents[word] != word:
         parents[word] = parents[parents[word]]

@@ -1,18 +1,19 @@
 """The best tree of any shape (Prim 1957)."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from engine.compiled import compiled
 
-@njit(cache=True, inline="always")
+
+@compiled(inline="always")
 def _rank(scores: NDArray[np.float64], first: int, second: int) -> tuple[float, int, int]:
     """Higher is better: by score with NaN last, then the shorter edge, then the earlier."""
     score = scores[first, second]
     return (score if np.isfinite(score) else -np.inf), -abs(first - second), -min(first, second)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def prim(scores: NDArray[np.float64]) -> NDArray[np.int64]:
     """Symmetric (n, n) scores → (n − 1, 2) edges, in the order in which the tree grows from word 0.
 

@@ -17,6 +17,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_word2vec_from_text_and_a_treebank(cpmi, folder):
+    pytest.importorskip("gensim")
     (folder / "text.txt").write_text("Ships don't sail.\n" * 100)
     run = cpmi("train", "word2vec", "text.txt", "--treebank", "toy", "--vocabulary", "6", "-o", "out")
     assert run.code == 0 and "counted_pmi_correlation" in run.out
@@ -24,9 +25,7 @@ def test_word2vec_from_text_and_a_treebank(cpmi, folder):
 
 
 def test_word2vec_from_gensim(cpmi, folder):
-    from gensim.models import Word2Vec
-
-    Word2Vec([["a", "b"]] * 5, sg=1, vector_size=4).save("mine.model")
+    pytest.importorskip("gensim.models").Word2Vec([["a", "b"]] * 5, sg=1, vector_size=4).save("mine.model")
     assert cpmi("train", "word2vec", "--from-gensim", "mine.model", "-o", "out").code == 0
     assert read_info(folder / "out").parameters == 16
 
@@ -71,6 +70,8 @@ def test_probe_and_reference_give_files_that_name_a_model(cpmi, folder):
     ],
 )
 def test_refusals(cpmi, folder, arguments, cause):
+    if arguments.startswith("word2vec"):
+        pytest.importorskip("gensim")
     (folder / "short.txt").write_text("Too few words.")
     (folder / "latin.txt").write_bytes("café".encode("latin-1"))
     assert cause in cpmi("train", *arguments.split()).refusal()

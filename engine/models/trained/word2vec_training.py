@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
-from gensim.utils import SaveLoad
 
 from engine.errors import CpmiError, first_line
 from engine.models.passage import span_of
@@ -20,6 +17,16 @@ from engine.progress import Progress, silent
 from engine.treebank.load import load_treebank
 from engine.treebank.typed import from_text
 from engine.treebank.unpack import file_bytes, unpack
+
+try:
+    from gensim.models import KeyedVectors, Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+    from gensim.utils import SaveLoad
+except ModuleNotFoundError as absence:
+    raise CpmiError(
+        "Training or converting Word2Vec needs gensim, which is installed only under Python 3.11 to 3.13. "
+        "The model word2vec, and any that was trained before, works without it."
+    ) from absence
 
 WIDTH = 100
 WINDOW = 5

@@ -8,17 +8,15 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from engine.compiled import compiled
+
 BLOCK = 16  # float32 numbers in a cache line
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing, so that passing it arrays needs no reference counting."""
-    options = {"nogil": True, "_nrt": False, "error_model": "numpy", "forceinline": True}
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder can be written: compile on each start
-        return numba.njit(**options)(function)
+    return compiled(nogil=True, _nrt=False, error_model="numpy", forceinline=True)(function)
 
 
 @kernel

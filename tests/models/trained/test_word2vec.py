@@ -1,9 +1,11 @@
+# ruff: noqa: E402
 import gzip
 import random
 
 import numpy as np
 import pytest
-from gensim.models import Word2Vec
+
+Word2Vec = pytest.importorskip("gensim.models").Word2Vec
 
 from engine.errors import CpmiError
 from engine.models.catalogue import CATALOGUE

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from engine.compiled import compiled
 
 Floats = NDArray[np.float32]
 Codes = NDArray[np.uint8]
@@ -38,7 +39,7 @@ _ERF_BELOW = tuple(
 )
 
 _ROWS, _ROW, _CHOICE, _CODES = "f4[:, ::1]", "f4[::1]", "i8[::1]", "u1[:, ::1]"
-_compiled = partial(njit, cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = partial(compiled, nogil=True, fastmath=True, error_model="numpy")
 
 
 def kernel(*arguments: str) -> Any:
