@@ -11,6 +11,7 @@ from engine.models.spec import ModelSpec
 from engine.progress import Progress, silent
 
 TIMEOUT_S = 15
+WATCHED_BYTES = 1e7  # a smaller file gets no progress bar
 _VOCABULARY_ENDINGS = ("tokenizer.json", "vocab.txt", "vocab.json", ".model")
 _SMALL_FILES = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 _WEIGHTS = (("model", ".safetensors"), ("pytorch_model", ".bin"))  # in order of preference
@@ -92,14 +93,21 @@ def _download(hub_id: str, file: str, revision: str | None, progress: Progress, 
     import huggingface_hub
     from tqdm import tqdm
 
+    furthest = 0.0
+
     class Reporter(tqdm):
+        """Xet makes two, for the bytes received and for those written. The one that is ahead counts."""
+
         def __init__(self, **settings: Any) -> None:
             super().__init__(**settings | {"disable": True})
+            self.size = self.total or 0  # Xet goes on to change `total`
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
             self.n += n or 0
-            if (self.total or 0) > 1e7:
-                progress(f"{task} ({self.total / 1e6:,.0f} MB)", self.n, self.total)
+            furthest = max(furthest, min(self.n, self.size))
+            if self.size > WATCHED_BYTES:
+                progress(f"{task} ({self.size / 1e6:,.0f} MB)", furthest, self.size)
 
     return Path(huggingface_hub.hf_hub_download(hub_id, file, revision=revision, tqdm_class=Reporter))
 
@@ -112,6 +120,11 @@ def _hub_errors(hub_id: str, revision: str) -> Iterator[None]:
     name = f"{hub_id}@{revision}" if revision else hub_id
     try:
         yield
+    except errors.GatedRepoError as error:
+        raise CpmiError(
+            f"The model {hub_id} is gated: accept its terms on its Hugging Face page, "
+            "then log in with `hf auth login` or set HF_TOKEN."
+        ) from error
     except (errors.HfHubHTTPError, errors.HFValidationError) as error:
         status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else 404
         if status in (401, 403, 404):
@@ -121,6 +134,11 @@ def _hub_errors(hub_id: str, revision: str) -> Iterator[None]:
     except (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
         raise DownloadError(
             f"The model {name} is not on this machine, and the Hugging Face hub cannot be reached."
+        ) from error
+    except (RuntimeError, ConnectionError) as error:  # from Xet, which fetches large files from other hosts
+        raise DownloadError(
+            f"Cannot download {name}: {first_line(error).rstrip('.')}. "
+            "Try again, or set HF_HUB_DISABLE_XET=1 to download by plain HTTPS."
         ) from error
     except OSError as error:
         raise DownloadError(f"Cannot download {name}: {error.strerror or first_line(error)}.") from error

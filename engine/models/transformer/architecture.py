@@ -9,6 +9,7 @@ from engine.models.families import FAMILIES
 from engine.models.spec import Family, ModelSpec
 
 _LANGUAGE_MODEL_HEADS = ("MaskedLM", "PreTraining", "CausalLM", "ConditionalGeneration")
+_MULTIMODAL_PARTS = ("vision_config", "audio_config", "text_config", "thinker_config", "mm_vision_tower")
 
 
 def describe(name: str, config_file: Path, source: str, revision: str) -> ModelSpec:
@@ -16,6 +17,8 @@ def describe(name: str, config_file: Path, source: str, revision: str) -> ModelS
         config = dict(json.loads(config_file.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise CpmiError(f"The config.json of {name} cannot be read.") from error
+    if _needs_remote_code(config):
+        raise CpmiError(f"{name} needs its own remote code, which CPMI Explorer never runs.")
     return described(name, config, source, revision)
 
 
@@ -41,7 +44,18 @@ def _first(config: dict[str, Any], *keys: str) -> int:
     return next((config[key] for key in keys if isinstance(config.get(key), int)), 0)
 
 
+def _needs_remote_code(config: dict[str, Any]) -> bool:
+    """Many repositories still name code of their own for classes that transformers has taken in."""
+    if not config.get("auto_map"):
+        return False
+    import transformers
+
+    return not {str(path).rpartition(".")[2] for path in config["auto_map"].values()} <= {*dir(transformers)}
+
+
 def _family(name: str, config: dict[str, Any]) -> Family:
+    if any(config.get(part) is not None for part in _MULTIMODAL_PARTS):
+        raise CpmiError(f"{name} is multimodal, and only models of text alone are supported.")
     kind = config.get("model_type")
     architecture = str((config.get("architectures") or [""])[0])
     if "For" in architecture.replace("Former", "") and not architecture.endswith(_LANGUAGE_MODEL_HEADS):
