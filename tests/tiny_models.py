@@ -63,7 +63,7 @@ def moses(folder):
 
 def _parts(kind, folder):
     positions = {"max_position_embeddings": WINDOW}
-    if kind in ("bert", "electra"):
+    if kind in ("bert", "electra", "albert"):
         return wordpiece(folder), hf.AutoModelForMaskedLM, SIZE | positions
     if kind == "distilbert":
         return (

@@ -14,7 +14,7 @@ from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.spec import ModelSpec
 from engine.models.trained.parser_facts import seen_note
 from engine.progress import Progress, silent
-from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
+from engine.scoring.request import DEFAULT_SETTINGS, MAX_WORDS, Request, Settings
 from engine.scoring.scores import decoding_for
 from engine.scoring.service import ScoreService
 from engine.treebank.sentence import BLANK, WITHHELD, Treebank
@@ -99,7 +99,9 @@ class Survey:
     @property
     def warnings(self) -> list[str]:
         seen = (seen_note(spec, self.study.treebank) for spec in self.study.models)
-        return [*self.corpus.warnings, *filter(None, seen)]
+        fewest = max(self.study.settings.context, self.corpus.sizes[self.chosen].min(initial=MAX_WORDS))
+        short = (spec.short_input_warning(fewest) for spec in self.study.models)
+        return [*self.corpus.warnings, *filter(None, (*seen, *short))]
 
     def log_warnings(self) -> None:
         for warning in filter(None, (*self.warnings, left_out_note(self.left_out), self.unknown_note)):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 EXACT, INT8 = "float32", "int8"
 PRECISIONS = (EXACT, INT8, "bfloat16", "float16")
+ENOUGH_WORDS = 30  # the context that Hoover et al. give
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +58,10 @@ class Transformer:
     fits: Callable[[Mapping[str, Any]], bool]
     auto_class: str
     reader: Callable[[Any, int], MaskedReader]  # from the model and its mask token's id
+    mend: Callable[[Any], None] = lambda model: None  # for what transformers gets wrong in loading it
     passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
     int8_architectures: tuple[str, ...] = ()
+    poor_on_short_input: tuple[str, ...] = ()  # architectures that need `ENOUGH_WORDS`
     # For a model that has no files: from a precision, a copy of it, its tokenizer and the loading report.
     copy: Callable[[str], tuple[Any, Any, Any]] | None = None
 
@@ -181,6 +184,16 @@ class ModelSpec:
     def score_name(self) -> str:
         """What to call the numbers in its matrix."""
         return self.score.measure or self.score.title
+
+    def short_input_warning(self, words: int) -> str:
+        """For an input of so many words, context included. Mostly nothing."""
+        ways = self.family.transformer
+        if words >= ENOUGH_WORDS or not ways or self.architecture not in ways.poor_on_short_input:
+            return ""
+        return (
+            f"{self.title} guesses badly on short input, so its scores here mean little. "
+            f"Give it context, for {ENOUGH_WORDS} words or more in all."
+        )
 
     def refusals(self) -> dict[str, str]:
         """The options that make no sense for this model, each with its reason."""

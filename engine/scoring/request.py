@@ -14,6 +14,7 @@ from engine.models.passage import context_of, span_of
 from engine.models.protocol import Passage, Span
 from engine.models.resolve import resolve_model
 from engine.models.spec import EXACT, INT8, PRECISIONS, ModelSpec
+from engine.models.transformer.framing import framing_of
 from engine.treebank.sentence import BLANK, Sentence, Treebank
 
 MAX_WORDS = 200
@@ -93,7 +94,8 @@ class Request:
         passage = self.passage
         spans = [(span.words, span.space_before) for span in (passage.sentence, passage.left, passage.right)]
         tags = resolve_model("reference").weights_hash if self.needs_tagger else passage.tags
-        return hashlib.sha256((self.identity + json.dumps([spans, tags])).encode()).hexdigest()
+        framing = framing_of(self.spec.architecture, self.spec.left_to_right).departures(passage)
+        return hashlib.sha256((self.identity + json.dumps([spans, tags, *framing])).encode()).hexdigest()
 
     @cached_property
     def shown(self) -> NDArray[np.bool_]:

@@ -98,6 +98,10 @@ class Result:
         if unknown := self.model.scores.unknown_words:
             words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))
             warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
+        read = self.model.scores.request.passage
+        length = len(read.left) + len(read.sentence) + len(read.right)
+        if warning := self.setup.spec.short_input_warning(length):
+            warnings.append(warning)
         if self.setup.rules and (warning := not_ud_warning(count_labels([self.annotated]), "this sentence")):
             warnings.append(warning)
         return warnings

@@ -1,5 +1,7 @@
 """XLNet: mask tokens, a permutation mask that hides them from all, and a target mapping for the reads."""
 
+from typing import Any
+
 from engine.models.scores.cpmi import CPMI
 from engine.models.spec import Family, Transformer
 from engine.models.transformer.reader import Batch, MaskedReader, Tensor
@@ -24,6 +26,14 @@ class XLNetReader(MaskedReader):
         ]
 
 
+def _in_one_precision(model: Any) -> None:
+    """Whatever it is asked for, transformers makes XLNet's attention weights and positions in float32."""
+    base, precision = model.base_model, model.get_input_embeddings().weight.dtype
+    model.to(precision)
+    positions = base.relative_positional_encoding
+    base.relative_positional_encoding = lambda *sizes, **named: positions(*sizes, **named).to(precision)
+
+
 PERMUTATION = Family(
     name="permutation",
     title="permutation language model",
@@ -34,5 +44,7 @@ PERMUTATION = Family(
         fits=lambda config: config.get("model_type") == "xlnet",
         auto_class="AutoModelForCausalLM",  # how transformers registers it
         reader=XLNetReader,
+        mend=_in_one_precision,
+        poor_on_short_input=("xlnet",),
     ),
 )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.models.protocol import Passage, Span
+from engine.models.transformer.framing import USUAL, Framing
 
 SPACE_MARK = "▁"  # SentencePiece's
 WORDS_REMEMBERED = 20_000
@@ -33,9 +34,10 @@ class Framed:
 class PieceSplitter:
     """Tokenises each word on its own, so that no piece straddles two words. Not thread-safe."""
 
-    def __init__(self, tokenizer: Any, left_to_right: bool) -> None:
+    def __init__(self, tokenizer: Any, left_to_right: bool, framing: Framing = USUAL) -> None:
         self.tokenizer = tokenizer
         self._left_to_right = left_to_right
+        self._separates_left = framing.separates_left and not left_to_right
         self._unknown = (
             tokenizer.unk_token_id if tokenizer.unk_token_id is not None else tokenizer.eos_token_id
         )
@@ -43,14 +45,16 @@ class PieceSplitter:
         self._backend = getattr(tokenizer, "backend_tokenizer", None)
         self._marks_every_word = any(token.startswith(SPACE_MARK) for token in tokenizer.tokenize("a"))
         self._opening, self._closing = self._frame_tokens()
+        if framing.opens_with_cls:
+            self._opening = [tokenizer.cls_token_id]
         self._encode = lru_cache(WORDS_REMEMBERED)(self._tokenise)
 
     def frame(self, passage: Passage) -> Framed:
         """`[CLS] left [SEP] sentence right [SEP]`, or for a left-to-right model `<s> left sentence`."""
         ids = self._opening + self._tokens(passage.left, opens_text=True)
-        if passage.left and not self._left_to_right:
+        if passage.left and self._separates_left:
             ids += self._closing[:1]
-        words = self.split(passage.sentence, opens_text=not (passage.left and self._left_to_right))
+        words = self.split(passage.sentence, opens_text=not passage.left or self._separates_left)
         bounds = np.array(list(accumulate(map(len, words), initial=len(ids))))
         ids += [piece.token for word in words for piece in word]
         if not self._left_to_right:

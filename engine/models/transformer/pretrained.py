@@ -1,6 +1,5 @@
 """Loading a Hugging Face language model, and refusing what is not one."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from engine.models import hub
 from engine.models.device import choose_device
 from engine.models.protocol import Passage, ScoreTable, Span, Wanted
 from engine.models.spec import INT8, Family, ModelSpec, Transformer
+from engine.models.transformer.framing import framing_of
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
 from engine.models.transformer.reader import MaskedReader
@@ -38,8 +38,10 @@ class Pretrained:
 
     def __init__(self, model: Any, tokenizer: Any, family: Family, title: str) -> None:
         self.model = model.eval().requires_grad_(False)
+        _way(family).mend(model)
         self.family, self.title = family, title
-        self.splitter = PieceSplitter(tokenizer, left_to_right=family.left_to_right)
+        framing = framing_of(model.config.model_type, family.left_to_right)
+        self.splitter = PieceSplitter(tokenizer, family.left_to_right, framing)
         self.device: torch.device = model.device
         self.hidden_size: int = model.config.hidden_size
         self.layer_count: int = model.config.num_hidden_layers
@@ -107,8 +109,9 @@ def load_pretrained(
             f"{spec.name} has no language-model head: its checkpoint lacks {missing[0]}, "
             "so its scores would be random."
         )
-    if not spec.family.left_to_right and tokenizer.mask_token_id is None:
-        raise CpmiError(f"{spec.name} has no mask token, so a word cannot be hidden from it.")
+    known = range(len(model.get_input_embeddings().weight))  # BART for summaries has dropped its mask's row
+    if not spec.family.left_to_right and tokenizer.mask_token_id not in known:
+        raise CpmiError(f"{spec.name} has no mask token among its embeddings to hide a word with.")
     return Pretrained(model, tokenizer, spec.family, spec.title)
 
 
@@ -135,10 +138,6 @@ def _way(family: Family) -> Transformer:
 def _fetched(spec: ModelSpec, progress: Progress) -> Path:
     folder = hub.fetch(spec, progress)
     progress(f"Loading {spec.title}", 0, 0)
-    config = json.loads((folder / "config.json").read_bytes())
-    own_classes = [str(path).rpartition(".")[2] for path in config.get("auto_map", {}).values()]
-    if not all(hasattr(transformers, name) for name in own_classes):
-        raise CpmiError(f"{spec.name} needs its own remote code, which CPMI Explorer never runs.")
     if not hub.has_weights(folder):
         raise CpmiError(f"{spec.name} has no weights file (model.safetensors).")
     # Without one, transformers would quietly build a tokenizer that knows no word.
