@@ -21,6 +21,7 @@ ANALYSES = (
     "decoding_grid",
     "wrong_tag_pairs",
     "score_by_distance",
+    "by_comment",
     "sentences",
     "pairs",
     "jaccard",

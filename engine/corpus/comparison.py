@@ -30,6 +30,7 @@ class Comparison:
     decoding: Decoding
     seed: int
     versus: dict[str, "Comparison"] = field(default_factory=dict)  # on other treebanks or schemes, by name
+    comment: str = ""  # the one to group sentences by, if not by each
     _edges: dict[tuple[str, Decoding], pd.DataFrame] = field(default_factory=dict)
 
     def __len__(self) -> int:

@@ -42,6 +42,7 @@ class Tier:
     roots: tuple[int, ...] = ()
     colour: str = ""  # of a dot beside the title
     key: tuple[tuple[Kind, str], ...] = ()  # what each kind of line means
+    notes: tuple[str, ...] = ()  # for a tier below the words: none, or one to stand under each word
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,12 @@ class Diagram:
         trees = (
             f"{tier.title}: {', '.join(self.describe(tier, arc) for arc in tier.arcs)}." for tier in tiers
         )
-        return " ".join((f"Arc diagram of: {' '.join(self.words)}", *trees))
+        notes = (
+            f"Under the words: {', '.join(map(' '.join, zip(self.words, tier.notes, strict=True)))}."
+            for tier in tiers
+            if tier.notes
+        )
+        return " ".join((f"Arc diagram of: {' '.join(self.words)}", *trees, *notes))
 
     def describe(self, tier: Tier, arc: Arc) -> str:
         notes = ", ".join(filter(None, (arc.label, dict(tier.key).get(arc.kind))))

@@ -70,6 +70,8 @@ def word_centres(diagram: Diagram, spacing: Spacing = ON_SCREEN) -> tuple[list[f
     """Each word's centre and the whole width, with room for every word, arc end and label."""
     tiers = [tier for tier in (diagram.above, *diagram.below) if tier]
     widths = [text_width(visible(word), spacing.word) for word in diagram.words]
+    for word, note in (item for tier in tiers for item in enumerate(tier.notes)):
+        widths[word] = max(widths[word], text_width(note, spacing.label))
     offsets = [end_offsets(tier, spacing) for tier in tiers]
     for (word, other), offset in (item for ends in offsets for item in ends.items()):
         widths[word] = max(widths[word], 2 * abs(offset) + (spacing.root if word == other else 0))

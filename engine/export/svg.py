@@ -21,7 +21,7 @@ from engine.export.text import visible, xml_text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
 MARGIN, TITLE_ROW, WORD_ROW, LEVEL, TITLE_SIZE = 12, 22, 32, 19, 13
-FIRST_LEVEL_EXTRA, ROOMY_LEVELS, DIAGRAM_GAP = 6, 7, 20
+FIRST_LEVEL_EXTRA, ROOMY_LEVELS, DIAGRAM_GAP, NOTE_ROW = 6, 7, 20, 16
 LONG_WORD = 16  # from this many letters on, an estimate could be off by more than the gap between words
 PNG_ZOOM, PNG_MAX_WIDTH = 3, 12000
 COLOURS = {
@@ -81,6 +81,9 @@ class _Drawing:
             if number:
                 parts.append(self._words(y + 8))
                 y += 8 + WORD_ROW
+            if tier.notes:
+                parts.append(self._notes(tier, y))
+                y += NOTE_ROW
             parts.append(self._tier(tier, f"below-{number}", y, 1))
             y += _height(tier)
             parts.append(_title(tier, y)[0])
@@ -103,6 +106,14 @@ class _Drawing:
                 f'style="unicode-bidi:plaintext" fill="currentColor"{fitted}>{xml_text(word)}</text></g>'
             )
         return "".join(parts)
+
+    def _notes(self, tier: Tier, top: float) -> str:
+        texts = (
+            f'<text x="{x:.1f}" y="{top + 9:.1f}">{xml_text(note)}</text>'
+            for x, note in zip(self.centres, tier.notes, strict=True)
+        )
+        style = f'font-size="{LABEL_SIZE}" font-style="italic" text-anchor="middle" fill="currentColor"'
+        return f'<g class="notes" {style}>{"".join(texts)}</g>'
 
     def _tier(self, tier: Tier, name: str, base: float, outward: int) -> str:
         ends = {pair: self.centres[pair[0]] + self.direction * dx for pair, dx in end_offsets(tier).items()}

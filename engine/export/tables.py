@@ -101,12 +101,10 @@ def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns."""
     if source:
         table = table.assign(**{name: value for name, value in source._asdict().items() if value})
-    words = {
-        column: table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
-        for column in table.columns
-        if not is_numeric(table, column)
-    }
-    return table.assign(**words).to_csv(index=False, lineterminator="\n")
+    safe = table.copy(deep=False)
+    for column in (column for column in table.columns if not is_numeric(table, column)):
+        safe[column] = table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
+    return safe.rename(columns=csv_cell).to_csv(index=False, lineterminator="\n")
 
 
 def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = None) -> str:

@@ -37,11 +37,13 @@ def _pictures(diagram: Diagram) -> list[str]:
     """One picture for each tree below the words; the tree above them goes into the first."""
     count = len(diagram.words)
     columns = list(range(count, 0, -1) if is_right_to_left(diagram.words) else range(1, count + 1))
-    words = [latex_text(visible(word)) for _, word in sorted(zip(columns, diagram.words, strict=True))]
     lines = []
     for number, below in enumerate(diagram.below or (None,)):
         lines += [r"\begin{dependency}", r"  \begin{deptext}[column sep=1.2em]"]
-        lines += ["    " + r" \& ".join(words) + r" \\", r"  \end{deptext}"]
+        for row in filter(None, ([visible(word) for word in diagram.words], below.notes if below else ())):
+            cells = (latex_text(text) for _, text in sorted(zip(columns, row, strict=True)))
+            lines.append("    " + r" \& ".join(cells) + r" \\")
+        lines.append(r"  \end{deptext}")
         if diagram.above and number == 0:
             lines += _tier(diagram.above, columns, "above")
         if below:

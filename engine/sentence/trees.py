@@ -1,6 +1,7 @@
 """One sentence's trees side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,9 +25,12 @@ def diagram_of(
     scored: Sequence[Scores],
     decoding: Decoding = DEFAULT_DECODING,
     highlighted: frozenset[Edge] = frozenset(),
+    surprisal: bool = False,
 ) -> Diagram:
     """The sentence's own tree, if it has one, above the words, and each model's below."""
     below = tuple(model_tier(sentence, scores, decoding, highlighted) for scores in scored)
+    if surprisal:
+        below = tuple(map(_with_surprisal, below, scored))
     above = None
     if any(head is not None for head in sentence.heads):
         found = (
@@ -34,6 +38,13 @@ def diagram_of(
         )
         above = tree_tier(sentence, tree_title(sentence), found, highlighted)
     return Diagram(sentence.words, sentence.punctuation, above, below)
+
+
+def _with_surprisal(tier: Tier, scores: Scores) -> Tier:
+    if scores.table is None or not scores.spec.predicts_words:
+        return tier
+    notes = tuple("" if np.isnan(value) else number(-value, 1) for value in scores.table.values.diagonal())
+    return replace(tier, title=f"{tier.title}, with surprisal in nats", notes=notes)
 
 
 def model_tier(

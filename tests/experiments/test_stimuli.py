@@ -82,9 +82,9 @@ def test_bad_input_names_its_cause(cpmi):
 
 
 def test_out_keeps_words_as_text_and_never_replaces_the_stimuli(cpmi, tiny_model, tmp_path):
-    (path := tmp_path / "rows.csv").write_text("condition,sentence,note\n=A1,=SUM(1),@x\n")
+    (path := tmp_path / "rows.csv").write_text("condition,sentence,=note,self\n=A1,=SUM(1),@x,me\n")
     command = ("stimuli", path, "--model", tiny_model(), "--out")
     assert "rows.csv" in cpmi(*command, tmp_path).refusal()
     assert cpmi(*command, tmp_path / "out").code == 0
     rows = pd.read_csv(tmp_path / "out" / "rows.csv")
-    assert rows[["condition", "sentence", "note"]].to_numpy().tolist() == [["'=A1", "'=SUM(1)", "'@x"]]
+    assert rows[["condition", "sentence", "'=note"]].to_numpy().tolist() == [["'=A1", "'=SUM(1)", "'@x"]]

@@ -39,6 +39,9 @@ def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants:
         st.toggle(label, **kept(key))
     if analysis.takes_model_list and policy().may_name_models:
         _model_list(models_key)
+    if analysis.comments and (comments := analysis.comments(comparison)):
+        comparison = replace(comparison, comment=remembered("comment", comments[0], comments))
+        st.selectbox("Group by the comment", comments, width=240, **kept("comment"))
     if not analysis.suits(comparison):
         st.info("This needs two models or more.", icon=":material/info:")
     elif analysis.chart:

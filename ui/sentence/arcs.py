@@ -10,6 +10,7 @@ from engine.sentence.trees import diagram_of
 from ui.diagram import show_diagram
 from ui.sentence import editing
 from ui.sentence.pair import choose_pair, explained_pair
+from ui.state import setting
 
 NARROWEST, WIDEST_BESIDE_TEXT = 480, 800  # a wider diagram has a laptop's row to itself
 
@@ -17,7 +18,9 @@ NARROWEST, WIDEST_BESIDE_TEXT = 480, 800  # a wider diagram has a laptop's row t
 def show_arcs(result: Result, scored: list[Scores]) -> None:
     sentence, setup = result.sentence, result.setup
     pair = explained_pair(scored[0], setup.decoding) if scored else None
-    diagram = diagram_of(sentence, scored, setup.decoding, frozenset([pair] if pair else []))
+    diagram = diagram_of(
+        sentence, scored, setup.decoding, frozenset([pair] if pair else []), setting("surprisal")
+    )
     width = max(NARROWEST, word_centres(diagram)[1])
 
     def attach(word: int, head: int) -> None:

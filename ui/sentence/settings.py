@@ -47,6 +47,7 @@ CHIPS: dict[str, Callable[[Any], str]] = {
     "context": lambda words: f"Context: {words} words",
     "parser": lambda name: f"Parser: {name}",
     "punctuation": lambda _: "Punctuation scored",
+    "surprisal": lambda _: "Surprisal shown",
     "seed": lambda seed: f"Seed: {seed}",
 }
 
@@ -61,6 +62,7 @@ def chosen_setup(spec: ModelSpec) -> Setup:
         policy().precision,
         remembered("seed", 0, range(LARGEST_SEED)),
     )
+    remembered("surprisal", False)
     parser = remembered("parser", "auto", _parsers())
     return Setup(spec, chosen_decoding([spec]), settings, before, after, chosen_rules(), parser)
 
@@ -82,6 +84,7 @@ def settings_menu(spec: ModelSpec) -> None:
         st.toggle(
             "Score punctuation too", help="For the heatmap; trees never link it.", **kept("punctuation")
         )
+        st.toggle("Show each word's surprisal", help=GLOSSARY["Surprisal"], **kept("surprisal"))
         if spec.is_baseline:
             st.number_input("Seed", 0, LARGEST_SEED - 1, help="For the random baselines.", **kept("seed"))
 
@@ -91,6 +94,7 @@ def changed_settings(spec: ModelSpec) -> None:
     refusals = spec.refusals()
     unused = {*refusals, *(("before", "after") if "context" in refusals else ())}
     unused |= {"after"} if spec.left_to_right else set()
+    unused |= set() if spec.predicts_words else {"surprisal"}
     base, score = split_score(setting("model"))
     if score:
         _chip(f"Score: {spec.score.title}", model=base)

@@ -43,6 +43,7 @@ class Analysis:
     pages: tuple[str, ...] = ("corpus", "models")
     pickers: tuple[str, ...] = ()  # the page shows one model at a time, or a pair: a label for each
     toggle: tuple[str, str] | None = None  # the link parameter and label that swap it into another's tab
+    comments: Callable[[Comparison], list[str]] | None = None  # the page groups by one of these at a time
     opens_table: bool = False
     takes_model_list: bool = False
     name: str = ""  # of its module and its files; the table fills it in

@@ -57,6 +57,11 @@ class _Sheet:
                     x, text = self._x(self.centres[word], line), visible(self.diagram.words[word])
                     self._text(text, x, y + 9.5, colour, f' text-anchor="middle" font-size="{SPACING.word}"')
                 y += WORD_ROW
+                if below and below.notes:
+                    for word in line:
+                        x = self._x(self.centres[word], line)
+                        self._text(below.notes[word], x, y + 6, palette.INK, ' text-anchor="middle"')
+                    y += LINE
                 if below:
                     self._tier(below, line, y, 1)
                     y += self._height(below, line)

@@ -1,0 +1,40 @@
+import pandas as pd
+import pytest
+
+from engine.errors import CpmiError
+from engine.experiments.stimuli.measures import look
+from engine.models.resolve import resolve_model
+from engine.scoring.worker import Priority, State
+from engine.server import experiments
+from engine.server.admission import Admission
+from engine.server.library import ClassroomLibraries
+from engine.server.policy import CLASSROOM, Policy
+
+
+def test_a_classroom_keeps_only_stimuli_within_its_limits_and_only_for_their_owner():
+    libraries = ClassroomLibraries()
+    mine = libraries.of("me")
+    for content, cause in (("a\n" * 101, "the limit here is 100"), ("a " * 41, "the limit here is 40")):
+        with pytest.raises(CpmiError, match=cause):
+            experiments.add_stimuli(mine, CLASSROOM, "s.txt", content.encode(), "en")
+    assert mine.uploads() == []
+    table = pd.DataFrame({"item": ["x", None], "sentence": ['"Yes," he [said].', None]})
+    name = experiments.add_edited(mine, CLASSROOM, "s.csv", table, "en").name
+    assert experiments.open_stimuli(mine, CLASSROOM, name, "en").marked[0].text == '"Yes," he said.'
+    with pytest.raises(CpmiError, match="not among your uploads"):
+        experiments.open_stimuli(libraries.of("you"), CLASSROOM, name, "en")
+
+
+def test_a_classroom_scores_stimuli_in_turn_and_downloads_nothing(tiny_model, monkeypatch):
+    admission, spec = Admission(CLASSROOM), resolve_model(tiny_model())
+    stimuli = experiments.open_stimuli(ClassroomLibraries().of("me"), CLASSROOM, "", "en")
+    pending = look(admission.service, stimuli, [spec]).pending
+    assert experiments.may_start_unasked(admission, pending)
+    job = experiments.start_scoring(admission, pending, "me")
+    assert job.wait(60) and (job.state, job.priority) == (State.DONE, Priority.SENTENCE)
+    assert look(admission.service, stimuli, [spec]).rows["cpmi"].notna().all()
+
+    monkeypatch.setattr("engine.models.hub.needs_download", lambda spec: True)
+    assert not experiments.may_start_unasked(Admission(Policy()), pending)
+    with pytest.raises(CpmiError, match="not on this server"):
+        experiments.start_scoring(admission, pending, "me")
