@@ -1,6 +1,7 @@
 """A paper's methods paragraph, written from the record of a run."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from engine import __version__
@@ -66,15 +67,18 @@ def _scores(record: Record) -> list[str]:
     settings, models = record["settings"], []
     for model in record["models"]:
         score = SCORES.get(model["score"])
-        source = model["source"] and f"{model['source']} at revision {model['revision'][:10]}"
+        origin = "a local folder" if PurePath(model["source"]).is_absolute() else model["source"]
+        source = origin and f"{origin}, revision {model['revision'][:10]}"
         weights = model["weights_hash"] and f"weights {model['weights_hash'][:10]}"
         facts = filter(None, (model["family"], source, weights, score and f"scored by {score.title}"))
         models.append(f"{model['name']} ({', '.join(facts)})")
     lines = [f"Pairs of words were scored by {_listed(models)}."]
-    if any(model["source"] for model in record["models"]):
+    if transformers := [model["name"] for model in record["models"] if model["source"]]:
+        really = record.get("precision") or dict.fromkeys(transformers, settings["precision"])
+        precisions = _listed(sorted({really[name] for name in transformers}))
         context = f"with neighbouring sentences up to {settings['context']} words in all"
         lines.append(
-            f"Transformers ran in {settings['precision']} and read each sentence "
+            f"Transformers ran in {precisions} and read each sentence "
             f"{context if settings['context'] else 'on its own'}."
         )
     return lines

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.analyses.accuracy import accuracy
+from engine.analyses.difference_of_differences import difference_of_differences
+from engine.analyses.side_by_side import side_by_side
 from engine.corpus.comparison import Comparison
 from engine.corpus.fairness import bias_of
 from engine.corpus.study import Survey
@@ -15,6 +17,10 @@ from engine.treebank.sentence import Origin
 def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
     study = survey.study
     rows = {row["model"]: row for row in records(accuracy(comparison))}
+    contrasts = {
+        "side_by_side": records(side_by_side(comparison)),
+        "difference_of_differences": records(difference_of_differences(comparison)),
+    }
     return {
         "treebank": study.treebank.name,
         "split": study.treebank.split,
@@ -29,6 +35,7 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
         "unknown_words": survey.unknown_shares,
         "results": [rows[spec.name] for spec in study.models],
         "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
+        **(contrasts if comparison.versus else {}),
     }
 
 

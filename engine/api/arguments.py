@@ -1,11 +1,13 @@
 """From a caller's arguments to the engine's values. A wrong one is refused by its name."""
 
 import os
+import re
 import reprlib
 from collections.abc import Iterable
 from functools import cache
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from engine.models.pool import ModelPool
 from engine.paths import cache_folder
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
+from engine.treebank.typed import languages
+from engine.trees.decoding import Decoding
 
 Name = str | os.PathLike[str]
 
@@ -26,7 +30,7 @@ def text(argument: str, value: object) -> str:
 
 
 def name(argument: str, value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
+    if not isinstance(value, str | os.PathLike) or "\0" in os.fsdecode(value):
         raise CpmiError(f"{argument} must be a name or a path, not {shown(value)}.")
     return os.fsdecode(value)
 
@@ -37,16 +41,60 @@ def names(argument: str, value: object) -> tuple[str, ...]:
     return tuple(name(argument, each) for each in several)
 
 
+def number(argument: str, value: object) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise CpmiError(f"{argument} must be a number, not {shown(value)}.")
+    return float(value)
+
+
 def count(argument: str, value: object, least: int = 0) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+    if (whole := _whole(value)) is None or whole < least:
         raise CpmiError(f"{argument} must be a whole number, {least} or more, not {shown(value)}.")
-    return int(value)
+    return whole
+
+
+def sizes(**values: object) -> dict[str, Any]:
+    """Each is None, or 1 or more."""
+    return {
+        argument: None if value is None else count(argument, value, 1) for argument, value in values.items()
+    }
+
+
+def seed(value: object) -> int:
+    if (whole := _whole(value)) is None:
+        raise CpmiError(f"seed must be a whole number, not {shown(value)}.")
+    return whole
 
 
 def flag(argument: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
         raise CpmiError(f"{argument} must be True or False, not {shown(value)}.")
     return bool(value)
+
+
+def decoding(decoder: object, symmetrize: object = "sum", absolute: object = False) -> Decoding:
+    return Decoding(text("decoder", decoder), text("symmetrize", symmetrize), flag("absolute", absolute))
+
+
+def language(value: object) -> str:
+    if (code := text("language", value)) not in languages():
+        raise CpmiError(f"Unknown language {code!r}. Choose from {', '.join(sorted(languages()))}.")
+    return code
+
+
+def encoding(value: object) -> str | None:
+    if value is None:
+        return None
+    try:
+        b" ".decode(name := text("encoding", value), "ignore")
+    except (LookupError, ValueError) as error:
+        raise CpmiError(f"Unknown encoding {shown(value)}.") from error
+    return name
+
+
+def _whole(value: object) -> int | None:
+    is_whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    return int(value) if is_whole and not isinstance(value, bool) else None  # type: ignore[call-overload]
 
 
 def shown(value: object) -> str:
@@ -55,6 +103,8 @@ def shown(value: object) -> str:
 
 def shared_analyst(device: str) -> Analyst:
     """Models stay loaded from one call to the next."""
+    if not re.fullmatch(r"auto|(cpu|mps|cuda)(:\d+)?", text("device", device)):
+        raise CpmiError(f"Unknown device {device!r}; use auto, cpu, mps, cuda or cuda:N.")
     return _analyst(device, cache_folder())
 
 

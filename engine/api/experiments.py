@@ -7,36 +7,59 @@ from pathlib import Path
 
 import pandas as pd
 
+from engine.analyses.common.compact import columns
 from engine.api import arguments
 from engine.api.arguments import Name, shared_analyst
+from engine.api.figures import Figure, chart_writers, save_as
+from engine.api.models import Models, specs_of
+from engine.api.sources import Source, files_of, treebank_of
+from engine.corpus.comparison import titles_of
 from engine.corpus.corpus import named_scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
 from engine.errors import CpmiError, log
 from engine.experiments.find import finding as searching
 from engine.experiments.find import tables as found
+from engine.experiments.find.chart import distributions
 from engine.experiments.find.pattern import pair_names, parse_pattern
 from engine.experiments.stimuli import tables as contrasted
+from engine.experiments.stimuli.chart import conditions_chart
 from engine.experiments.stimuli.design import load_stimuli, stimuli_from_table
-from engine.experiments.stimuli.measures import Outcome, measure
-from engine.export.tables import TABLE_STYLE, to_html
+from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome, measure
+from engine.export.printing.page import COLUMN_CM
+from engine.export.tables import TABLE_STYLE, source_of, to_csv, to_html
 from engine.models.catalogue import DEFAULT_MODEL
-from engine.models.resolve import resolve_model
+from engine.models.spec import ModelSpec
 from engine.progress import progress_bar
 from engine.scoring.request import Settings
-from engine.treebank.load import load_treebank
-from engine.trees.decoding import Decoding
 
 
 class Finding:
     """A construction under some models, as `find` gives it. A notebook shows its results."""
 
-    def __init__(self, finding: searching.Finding) -> None:
+    def __init__(self, finding: searching.Finding, inputs: tuple[Path, ...] = ()) -> None:
+        self._finding, self._inputs = finding, inputs
         self._description = found.describe(finding)
         self.pairs: int = len(finding.search.matches)
         self.results: pd.DataFrame = found.results(finding)
         self.matches: pd.DataFrame = found.match_table(finding)
         self.notes: list[str] = finding.notes
+
+    def figure(self) -> Figure:
+        """The matches' scores beside their controls', as a Plotly figure that also has `save`."""
+        if (chart := distributions(self._finding)) is None:
+            raise CpmiError("No match has controls, so there is nothing to draw.")
+        return Figure(chart)
+
+    def save(self, path: Name, *, width: float = COLUMN_CM) -> None:
+        """The figure as PDF, SVG or PNG, or the results as LaTeX or CSV."""
+        study = self._finding.question.study
+        source, titled = source_of(study.treebank, study.scheme.names), _titled(self.results, study.models)
+        compact = columns("mean", "control", "difference")(titled, "", [])
+        writers = chart_writers(self.figure)
+        writers["tex"] = lambda width: compact.latex(source, width)
+        writers["csv"] = lambda width: to_csv(self.results, source)
+        save_as(path, width, writers, self._inputs)
 
     def __repr__(self) -> str:
         return f"<Finding in {self._description.rstrip('.')}>"
@@ -48,13 +71,34 @@ class Finding:
 class ScoredStimuli:
     """Stimuli under some models, as `stimuli` gives them. A notebook shows their contrasts."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: Outcome, inputs: tuple[Path, ...] = ()) -> None:
+        self._outcome, self._inputs = outcome, inputs
         self._description = contrasted.describe(outcome)
         self.rows: pd.DataFrame = outcome.rows
         self.conditions: pd.DataFrame = contrasted.conditions(outcome)
         self.contrasts: pd.DataFrame = contrasted.contrasts(outcome)
         self.accuracy: pd.DataFrame = contrasted.accuracy(outcome)
         self.notes: list[str] = contrasted.notes(outcome)
+
+    def figure(self, measure: str = LOG_PROBABILITY) -> Figure:
+        """Each condition's mean under each model, as a Plotly figure that also has `save`."""
+        return Figure(conditions_chart(self._outcome, self._measured(measure)))
+
+    def save(self, path: Name, measure: str = LOG_PROBABILITY, *, width: float = COLUMN_CM) -> None:
+        """The figure as PDF, SVG or PNG, its numbers as LaTeX, or all the rows as CSV."""
+        rows = self.conditions[self.conditions["measure"] == self._measured(measure)]
+        condense = columns("mean", rows="{model}: {condition}", title=contrasted.measure_title(measure))
+        writers = chart_writers(lambda: self.figure(measure))
+        writers["tex"] = lambda width: condense(_titled(rows, self._outcome.models), "", []).latex(
+            None, width
+        )
+        writers["csv"] = lambda width: to_csv(self.rows)
+        save_as(path, width, writers, self._inputs)
+
+    def _measured(self, measure: str) -> str:
+        if arguments.text("measure", measure) not in (known := list(self.conditions["measure"].unique())):
+            raise CpmiError(f"These stimuli have no measure {measure!r}; they have {', '.join(known)}.")
+        return measure
 
     def __repr__(self) -> str:
         return f"<ScoredStimuli of {self._description.rstrip('.')}>"
@@ -64,9 +108,9 @@ class ScoredStimuli:
 
 
 def find(
-    treebank: Name,
+    treebank: Source,
     pattern: str,
-    models: Name | Sequence[Name] = DEFAULT_MODEL,
+    models: Models = DEFAULT_MODEL,
     *,
     pair: str | Sequence[str] | None = None,
     whole: bool = False,
@@ -83,22 +127,17 @@ def find(
     """Score a construction beside its controls. The arguments are the options of `cpmi find`."""
     parsed = parse_pattern(arguments.text("pattern", pattern))
     names = parsed.pair(() if pair is None else pair_names(",".join(arguments.names("pair", pair))))
-    sizes = {"limit": limit, "sample": sample}
-    limit, sample = (None if size is None else arguments.count(name, size, 1) for name, size in sizes.items())
-    settings = Settings(arguments.count("context", context), seed=arguments.count("seed", seed))
+    selection = Selection(**arguments.sizes(limit=limit, sample=sample))
+    settings = Settings(arguments.count("context", context), seed=arguments.seed(seed))
     whole, cached = arguments.flag("whole", whole), arguments.flag("cached", cached)
-    decoding, rules = Decoding(arguments.text("decoder", decoder)), arguments.names("scheme", scheme)
-    specs = tuple(map(resolve_model, arguments.names("models", models)))
-    analyst = shared_analyst(arguments.text("device", device))
+    decoding, rules = arguments.decoding(decoder), arguments.names("scheme", scheme)
+    specs = specs_of("models", models)
+    analyst = shared_analyst(device)
     with progress_bar() as progress:
-        source = load_treebank(
-            arguments.name("treebank", treebank), encoding=_encoding(encoding), progress=progress
-        )
-        selection = Selection(limit=limit, sample=sample)
+        source = treebank_of(analyst.service, treebank, "en", arguments.encoding(encoding), progress)
         study = Study(source, specs, decoding, settings, selection, named_scheme(rules, progress))
-        result = Finding(
-            searching.find(analyst, searching.Question(study, parsed, names, cached), whole, progress)
-        )
+        question = searching.Question(study, parsed, names, cached)
+        result = Finding(searching.find(analyst, question, whole, progress), files_of(treebank))
     for note in result.notes:
         log.warning("%s", note)
     return result
@@ -106,7 +145,7 @@ def find(
 
 def stimuli(
     source: Name | pd.DataFrame | Sequence[str],
-    models: Name | Sequence[Name] = DEFAULT_MODEL,
+    models: Models = DEFAULT_MODEL,
     *,
     language: str = "en",
     seed: int = 0,
@@ -114,13 +153,13 @@ def stimuli(
     encoding: str | None = None,
 ) -> ScoredStimuli:
     """Score a file, a table or a list of sentences. The other arguments are the options of `cpmi stimuli`."""
-    settings, language = Settings(seed=arguments.count("seed", seed)), arguments.text("language", language)
-    specs = tuple(map(resolve_model, arguments.names("models", models)))
-    service = shared_analyst(arguments.text("device", device)).service
+    settings, language = Settings(seed=arguments.seed(seed)), arguments.language(language)
+    specs = specs_of("models", models)
+    service = shared_analyst(device).service
+    inputs: tuple[Path, ...] = ()
     if isinstance(source, str | os.PathLike):
-        loaded = load_stimuli(
-            Path(arguments.name("source", source)).expanduser(), language, _encoding(encoding)
-        )
+        inputs = (Path(arguments.name("source", source)).expanduser(),)
+        loaded = load_stimuli(inputs[0], language, arguments.encoding(encoding))
     elif isinstance(source, pd.DataFrame):
         loaded = stimuli_from_table(source, "source", language)
     elif isinstance(source, Sequence | pd.Series) and all(isinstance(each, str) for each in source):
@@ -130,14 +169,14 @@ def stimuli(
             f"source must be a path, a DataFrame or a list of sentences, not {arguments.shown(source)}."
         )
     with progress_bar() as progress:
-        result = ScoredStimuli(measure(service, loaded, specs, settings, progress))
+        result = ScoredStimuli(measure(service, loaded, specs, settings, progress), inputs)
     for note in result.notes:
         log.warning("%s", note)
     return result
 
 
-def _encoding(encoding: str | None) -> str | None:
-    return None if encoding is None else arguments.text("encoding", encoding)
+def _titled(table: pd.DataFrame, models: Sequence[ModelSpec]) -> pd.DataFrame:
+    return table.assign(model=table["model"].map(titles_of(models)))
 
 
 def _html(description: str, table: pd.DataFrame) -> str:

@@ -3,15 +3,15 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from engine.analyses.registry import ANALYSES
+from engine.analyses.registry import ANALYSES, analysis_named
 from engine.cli import options
 from engine.cli.terminal import print_json, print_table
 from engine.cli.transform import RULE_NAMES, Encoding
-from engine.errors import log
+from engine.errors import CpmiError, log
 from engine.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -49,6 +49,10 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="RULE", help=f"{RULE_NAMES}, or a second gold file. Rules apply in order."),
     ] = None,
+    versus: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another treebank, or rules joined by +, to set side by side."),
+    ] = None,
     seed: options.Seed = 0,
     device: options.Device = "auto",
     precision: options.Precision = "float32",
@@ -61,6 +65,10 @@ def evaluate(
     ] = False,
     as_json: options.AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help=OUT_HELP)] = None,
+    figures: Annotated[
+        Literal["pdf", "svg", "png"] | None, typer.Option(help="With --out, draw each analysis for print.")
+    ] = None,
+    width: options.Width = 7.7,
 ) -> None:
     """Score a treebank: how many of its arcs do the models' trees have?"""
     from engine.analyses.summary import summary
@@ -69,7 +77,9 @@ def evaluate(
     from engine.corpus.reproduce import bias_warning
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
+    from engine.corpus.versus import beside, rival_studies, rules_in
     from engine.corpus.waits import announce_wait
+    from engine.export.printing.page import points
     from engine.models.catalogue import BASELINES, DEFAULT_MODEL
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
@@ -81,12 +91,17 @@ def evaluate(
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
     selection = Selection(named, min_words, max_words, limit, sample, every)
     specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    points(width)
+    if figures and not out:
+        raise CpmiError("--figures needs a folder to write to; add --out DIR.")
     folder = None
     if out:
         from engine.analyses.outputs import output_folder, write_outputs
         from engine.cli.inputs import input_files
 
-        folder = output_folder(out, len(set(specs)), input_files([treebank, *(scheme or ())], specs))
+        others = [name for name in versus or () if not rules_in(name)]
+        inputs = input_files([treebank, *(scheme or ()), *others], specs)
+        folder = output_folder(out, len(set(specs)), inputs, figures)
     with open_service(device, workers, scheduler) as service, progress_bar() as progress:
         analyst = Analyst(service)
         source = treebank_or_text(service, treebank, encoding, progress)
@@ -94,10 +109,11 @@ def evaluate(
         study = Study(
             normalize_treebank(source) if normalize else source, specs, decoding, settings, selection, gold
         )
+        rivals = rival_studies(analyst, study, versus or (), encoding, progress)
         if not (cached or scheduler or (workers or 1) > 1):
             announce_wait(service, analyst.survey(study))
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
-    comparison = analyst.compare(survey)
+        comparison = beside(analyst.compare(survey), analyst, rivals, cached, progress)
     for spec in specs:
         if spec.name not in BASELINES:
             options.warn_of_ignored(spec, decoding, context > 0)
@@ -105,12 +121,14 @@ def evaluate(
     if warning := bias_warning(survey):
         log.warning("%s", warning)
     if folder:
-        write_outputs(folder, survey, comparison, shlex.join(["cpmi", *sys.argv[1:]]), device)
+        command = shlex.join(["cpmi", *sys.argv[1:]])
+        write_outputs(folder, survey, comparison, command, device, figures, width)
         log.info("Wrote the analyses to %s; report.html shows them.", out)
     if as_json:
         print_json(summary(survey, comparison))
     else:
         _print_accuracy(survey, comparison)
+        _print_versus(comparison)
 
 
 def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
@@ -136,3 +154,18 @@ def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
     )
     print("\nIn brackets: 95% bootstrap intervals over sentences. P | R: precision and recall.")
     print("Separation: the chance that an arc outscores another pair as far apart; 0.5 is chance.")
+
+
+def _print_versus(comparison: "Comparison") -> None:
+    from engine.export.tables import cell, heading, records
+
+    for name, columns in (
+        ("side_by_side", ("setting", "model", "sentences", "uuas", "margin")),
+        (
+            "difference_of_differences",
+            ("model", "other", "setting", "lead", "versus", "versus_lead", "difference"),
+        ),
+    ):
+        if rows := records((analysis := analysis_named(name)).table(comparison)):
+            print(f"\n{analysis.title}\n")
+            print_table([*map(heading, columns)], ([cell(row, column) for column in columns] for row in rows))

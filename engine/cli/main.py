@@ -2,12 +2,15 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from engine import __version__
 from engine.cli import (
     cache,
     check,
+    cite,
     evaluate,
     find,
     models,
@@ -25,8 +28,18 @@ from engine.errors import CpmiError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cpmi {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def cpmi() -> None:
+def cpmi(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """Compare the words a language model ties together with the words that linguists link."""
 
 
@@ -39,6 +52,7 @@ app.command()(check.check)
 app.command()(transform.transform)
 app.command()(schemes.schemes)
 app.command()(models.models)
+app.command()(cite.cite)
 app.add_typer(treebanks.app, name="treebanks")
 app.add_typer(train, name="train")
 app.add_typer(cache.app, name="cache")
@@ -49,7 +63,7 @@ def main() -> None:
     report_warnings()
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")):
         arguments.insert(0, "app")
     try:
         sys.exit(app(arguments, prog_name="cpmi", standalone_mode=False))

@@ -44,6 +44,7 @@ Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Start a Dask cluster of N processes here; 1 needs no Dask.")
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a running Dask cluster.")]
+Width = Annotated[float, typer.Option(metavar="CM", help="The width of figures for print.")]
 Seed = Annotated[int, typer.Option(min=0, help="For all that is random.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

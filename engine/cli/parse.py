@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -10,7 +10,8 @@ from engine.cli import options
 from engine.cli.terminal import save_or_print
 from engine.errors import CpmiError, log
 
-Format = Literal["text", "json", "conllu", "reference", "svg", "png", "tikz", "csv"]
+Figure = Literal["svg", "png", "pdf", "html", "tikz", "heatmap-pdf", "heatmap-svg", "heatmap-png"]
+Format = Literal["text", "json", "conllu", "reference", "csv", Figure]
 
 
 def parse(
@@ -27,6 +28,7 @@ def parse(
         Format, typer.Option("--format", help="`reference` is its tree as CoNLL-U.")
     ] = "text",
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Write to this file.")] = None,
+    width: options.Width = 7.7,
     language: Annotated[
         str, typer.Option(help="The code of the language whose word splitter to use.")
     ] = "en",
@@ -34,7 +36,9 @@ def parse(
     after: Annotated[str, typer.Option(help="Context after it.")] = "",
     reference: Annotated[
         str | None,
-        typer.Option(help="The tree to compare with: reference (our parser), spacy:PIPELINE or none."),
+        typer.Option(
+            help="The tree to compare with: a CoNLL-U file, reference (our parser), spacy:PIPELINE or none."
+        ),
     ] = None,
     device: options.Device = "auto",
     precision: options.Precision = "float32",
@@ -42,32 +46,37 @@ def parse(
 ) -> None:
     """Score one sentence and print its tree."""
     from engine.cli.inputs import input_files
+    from engine.export.printing.page import points
     from engine.files.destination import Destination
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
-    from engine.sentence.files import FORMATS, MIRRORED_NOTE
+    from engine.sentence.files import FORMATS, MIRRORED_NOTE, Export
     from engine.sentence.input import choose, demo
-    from engine.sentence.result import Setup, examine_now
+    from engine.sentence.result import Setup, examine_now, tree_file
     from engine.trees.decoding import Decoding
 
-    if output_format == "png" and not out and sys.stdout.isatty():
-        raise CpmiError("A PNG cannot be shown in a terminal; add -o FILE.")
+    if output_format.endswith(("png", "pdf")) and not out and sys.stdout.isatty():
+        raise CpmiError(f"A {output_format[-3:].upper()} cannot be shown in a terminal; add -o FILE.")
+    points(width)
     spec, decoding = options.model_from_cli(model), Decoding(decoder, symmetrize, absolute)
     decoding_for(spec, decoding)
     destination = None
     if out:
-        parsers = (
-            [] if reference in (None, "auto", "known", "none") else [options.model_from_cli(str(reference))]
+        trees = tree_file(reference) if reference else None
+        is_parser = not trees and reference not in (None, "auto", "known", "none")
+        inputs = input_files(
+            ["demo"], [spec, *([options.model_from_cli(str(reference))] if is_parser else [])]
         )
-        destination = Destination(out, input_files(["demo"], [spec, *parsers]))
+        destination = Destination(out, [*inputs, *filter(None, [trees])])
     options.warn_of_ignored(spec, decoding, context=bool(before or after))
     setup = Setup(spec, decoding, Settings(0, punctuation, precision, seed), before, after)
-    if not reference and output_format in ("svg", "png", "tikz", "reference"):
+    if not reference and output_format in (*get_args(Figure), "reference"):
         reference = "auto"  # a figure compares two trees; the other formats need not wait for a parser
     choice = choose(text, language, [demo()], already_split=words)
     result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, reference)
     if output_format == "csv" and spec.left_to_right:
         log.info(MIRRORED_NOTE)
-    save_or_print(FORMATS[output_format].write(result.sentence, result.scores, decoding), destination)
+    export = Export(result.sentence, [result.scores], decoding, width_cm=width)
+    save_or_print(FORMATS[output_format].of(export), destination)

@@ -48,8 +48,14 @@ def setting_name(treebank: str, scheme: Scheme) -> str:
     return " + ".join(scheme.names if scheme.second_gold else (treebank, *scheme.names))
 
 
+def rules_in(name: str) -> tuple[str, ...]:
+    """Empty unless it names nothing but rules."""
+    rules = tuple(part.strip() for part in name.split("+"))
+    return rules if set(rules) <= set(RULES) else ()
+
+
 def _rival(analyst: Analyst, study: Study, name: str, encoding: str | None, progress: Progress) -> Study:
-    if set(rules := tuple(part.strip() for part in name.split("+"))) <= set(RULES):
+    if rules := rules_in(name):
         return replace(study, scheme=Scheme(rules))
     try:
         other = load_treebank(name, encoding=encoding, progress=progress)

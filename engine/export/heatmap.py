@@ -4,7 +4,8 @@ Plotly needs over half a second to redraw one on a laptop, which would hold up e
 """
 
 from collections.abc import Iterable
-from math import ceil
+from math import ceil, isnan
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +87,25 @@ def heatmap_svg(
         f"{_cells(matrix / reach)}{hatching}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
         f"{_key(side + 22, sentence, bool(edges))}{note}</g></svg>\n"
     )
+
+
+def heatmap_data(
+    sentence: Sentence,
+    matrix: NDArray[np.float64],
+    score_name: str,
+    edges: frozenset[Edge],
+    chosen: Edge | None,
+    symmetric: bool,
+    mirrored: bool,
+) -> dict[str, Any]:
+    """What `assets/web/heatmap.js` draws and reads out."""
+    return {
+        "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, mirrored),
+        "mirrored": mirrored,
+        "words": [visible(word) for word in sentence.words],
+        "values": [[None if isnan(value) else value for value in row] for row in matrix.round(3).tolist()],
+        "link": "–" if symmetric else "with and without",
+    }
 
 
 def _colour(share: float) -> str:

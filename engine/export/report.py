@@ -8,6 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from engine.export.diagram import Diagram
+from engine.export.svg import to_svg
 from engine.export.tables import TABLE_STYLE, to_html
 
 LONGEST_OPEN_TABLE = 12
@@ -15,6 +17,7 @@ _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2933; max-width: 64rem; margin: 2rem auto; }
 h2 { margin: 2.5rem 0 0; }
 pre { background: #f2f4f7; padding: .7rem; white-space: pre-wrap; }
+figure { margin: 1.5rem 0; overflow-x: auto; }
 summary { cursor: pointer; }
 """
 
@@ -41,7 +44,15 @@ def chart_config(name: str) -> dict[str, object]:
     }
 
 
-def to_report(notes: Sequence[str], commands: str, sections: Iterable[Section], noun: str) -> str:
+def to_report(
+    notes: Sequence[str],
+    commands: str,
+    sections: Iterable[Section],
+    noun: str,
+    examples: Sequence[tuple[str, Diagram]] = (),
+    methods: str = "",
+) -> str:
+    """Each example is a caption and its trees."""
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><link rel="icon" href="data:,">',
         f"<title>CPMI Explorer report</title><style>{_STYLE}{TABLE_STYLE}</style>",
@@ -50,6 +61,12 @@ def to_report(notes: Sequence[str], commands: str, sections: Iterable[Section], 
         "<p>Brackets and whiskers are 95% bootstrap intervals over sentences.</p>",
         f"<pre>{escape(commands)}</pre>" if commands else "",
         *(_section(section, noun) for section in sections),
+        "<h2>Example trees</h2>" if examples else "",
+        *(
+            f"<figure><figcaption>{escape(text)}</figcaption>{to_svg(trees)}</figure>"
+            for text, trees in examples
+        ),
+        f"<h2>Methods</h2><p>{escape(methods)}</p>" if methods else "",
         "</body></html>\n",
     ]
     return "\n".join(parts)

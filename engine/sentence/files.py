@@ -21,6 +21,7 @@ from engine.export.text import csv_cell
 from engine.export.tikz import to_tikz
 from engine.scoring.scores import Scores, decoding_for
 from engine.sentence.compare import pair_changes
+from engine.sentence.live import Part, live_page
 from engine.sentence.trees import diagram_of, number, tree_title
 from engine.treebank.sentence import ROOT, Origin, Sentence
 from engine.treebank.standard import standardised, without_enhanced_graph
@@ -191,6 +192,15 @@ def _distinct_ids(sentences: Sequence[Sentence]) -> list[str]:
     return ids if len(set(ids)) == len(ids) else [f"{each}-{place}" for place, each in enumerate(ids, 1)]
 
 
+def as_html(export: Export) -> str:
+    groups = [
+        (export.sentence, export.scored),
+        *([(export.pair[0], [export.pair[1]])] if export.pair else []),
+    ]
+    parts = [Part(*group, diagram) for group, diagram in zip(groups, export.diagrams, strict=True)]
+    return live_page(parts, export.decoding, export.symmetrised)
+
+
 def print_arcs(export: Export, kind: str) -> bytes:
     return CONVERTERS[kind](printed_diagrams(*export.diagrams, width_cm=export.width_cm))
 
@@ -229,6 +239,7 @@ FORMATS = {
         )
         for kind, media_type in MEDIA_TYPES.items()
     },
+    "html": Format("Live page", "arcs.html", "text/html", as_html),
     "tikz": Format("TikZ", "arcs.tex", "application/x-tex", lambda export: to_tikz(*export.diagrams)),
     "conllu": Format("CoNLL-U of the model's tree", "model.conllu", "text/plain", as_conllu),
     "reference": Format("CoNLL-U of the reference tree", "reference.conllu", "text/plain", as_reference),

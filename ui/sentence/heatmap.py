@@ -1,13 +1,10 @@
 """The score matrix on a page: the engine's SVG, with a read-out, clicking and the arrow keys."""
 
-import math
 from collections.abc import Callable
 
-import numpy as np
 import streamlit as st
 
-from engine.export.heatmap import heatmap_svg
-from engine.export.text import visible
+from engine.export.heatmap import heatmap_data
 from engine.scoring.scores import Scores
 from engine.sentence.files import MIRRORED_NOTE
 from engine.treebank.sentence import Edge, Sentence
@@ -51,17 +48,5 @@ def show_heatmap(
             case [int(low), int(high)] if on_cell and 0 <= low < high < len(sentence):
                 on_cell((low, high))
 
-    rounded = np.round(matrix, 3).tolist()
-    show_component(
-        "heatmap",
-        key=key,
-        data={
-            "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, mirrored=mirrored),
-            "mirrored": mirrored,
-            "words": [visible(word) for word in sentence.words],
-            "values": [[None if math.isnan(value) else value for value in row] for row in rounded],
-            "link": "–" if symmetric else "with and without",
-            "clickable": on_cell is not None,
-        },
-        on_cell_change=clicked,
-    )
+    data = heatmap_data(sentence, matrix, score_name, edges, chosen, symmetric, mirrored)
+    show_component("heatmap", key=key, data=data | {"clickable": on_cell is not None}, on_cell_change=clicked)

@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import is_color_like
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, MultipleLocator, PercentFormatter, StrMethodFormatter
 
@@ -58,6 +59,9 @@ def _draw(chart: go.Figure, width: float, figure: Figure) -> float:
         panels.append(panel)
     grid.set_height_ratios(heights)
     height = sum(heights) + sum(rooms) + _legend(figure, chart, key, width)
+    if title := _lines(layout.title.text or "", width - AXIS_ROOM - 6):
+        panels[0].axes.set_title(title, fontsize=TYPE_SIZE, fontweight="bold")
+        height += 6 + LINE * _tallest([title])
     if any(panel.labels for panel in panels):
         figure.set_size_inches(width / 72, height / 72)
         figure.draw_without_rendering()
@@ -115,7 +119,9 @@ def _axis(axis: Axis, source: Any, names: list[str], length: float) -> None:
 
 
 def _rule(axes: Axes, shape: Any, x: str, y: str) -> None:
-    look: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
+    """One in a colour of its own is solid, so that grey tells it from the others."""
+    colour = shape.line.color if is_color_like(shape.line.color) else GREY
+    look: dict[str, Any] = {"color": colour, "linestyle": "--" if colour == GREY else "-", "linewidth": 0.9}
     if shape.type == "line" and shape.x0 == shape.x1 and (shape.xref or "x") == x:
         axes.axvline(shape.x0, **look)
     elif shape.type == "line" and shape.y0 == shape.y1 and (shape.yref or "y") == y:

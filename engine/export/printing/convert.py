@@ -7,9 +7,11 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from engine.errors import CpmiError
+from engine.export.printing.page import COLUMN_CM
 from engine.export.text import xml_text
 
 if TYPE_CHECKING:
+    import plotly.graph_objects as go
     import typst
 
 PIXELS_AN_INCH = 600
@@ -46,6 +48,12 @@ def require_fonts(svg: str) -> None:
 
 CONVERTERS: dict[str, Callable[[str], bytes]] = {"pdf": as_pdf, "svg": str.encode, "png": as_png}
 MEDIA_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/png"}
+
+
+def chart_file(chart: "go.Figure", kind: str, width_cm: float = COLUMN_CM) -> bytes:
+    from engine.export.printing.chart import printed_chart  # matplotlib is slow to import
+
+    return CONVERTERS[kind](printed_chart(chart, width_cm))
 
 
 def _pdf(svg: str) -> bytes | None:

@@ -62,7 +62,9 @@ def _bar(panel: Panel, trace: Any) -> Any:
     x, y = _places(trace)
     lying = trace.orientation == "h"
     places, lengths = (y, x) if lying else (x, y)
-    return _bars(panel, trace, places, lengths, trace.width or 0.8, lying)
+    steps = np.diff(np.unique(places))
+    room = steps.min() if len(steps) and not panel.beside else 0.8  # overlaid bars are a histogram's
+    return _bars(panel, trace, places, lengths, trace.width or room, lying)
 
 
 def _histogram(panel: Panel, trace: Any) -> Any:
@@ -87,7 +89,7 @@ def _bars(panel: Panel, trace: Any, places: Floats, lengths: NDArray, room: floa
     rank = panel.rank(trace, lambda each: each.type == trace.type)
     look: dict[str, Any] = {"edgecolor": INK, "hatch": HATCHES[rank % len(HATCHES)], "linewidth": 0.4}
     fills = [0.45 + 0.55 * np.array(to_rgb(colour)) for colour in _colours(trace.marker.color, rank)]
-    alpha = 0.6 if (panel.layout.barmode, trace.type) == ("overlay", "histogram") else None
+    alpha = 0.6 if panel.layout.barmode == "overlay" and not getattr(trace, "width", None) else None
     draw = panel.axes.barh if lying else panel.axes.bar
     draw(middles, lengths, thickness, bases, color=fills, alpha=alpha, **look)
     _whiskers(panel.axes, trace, *((lengths, middles) if lying else (middles, lengths)), INK)

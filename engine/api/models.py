@@ -1,0 +1,82 @@
+"""What stands for a model in a call: a name, a function, or a model in memory."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from engine.api import arguments
+from engine.api.arguments import Name, shown
+from engine.errors import CpmiError
+from engine.models.catalogue import BASELINES
+from engine.models.families.function import function_spec
+from engine.models.resolve import resolve_model
+from engine.models.spec import ModelSpec
+
+
+class Model:
+    """A transformers model in memory, as `model` gives it. Each call reads the weights that it has then."""
+
+    def __init__(self, network: Any, tokenizer: Any, name: str) -> None:
+        self._network, self._tokenizer = network, tokenizer
+        self.name: str = name
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}: a {type(self._network).__name__} in memory>"
+
+
+OneModel: TypeAlias = Name | Model | Callable[[list[str]], ArrayLike]
+Models: TypeAlias = OneModel | Mapping[str, OneModel] | Iterable[OneModel | Mapping[str, OneModel]]
+
+
+def model(model: Any, tokenizer: Any, name: str | None = None) -> Model:
+    """Wrap a transformers language model, which is never changed, so that it can stand for a model's name."""
+    from engine.models.transformer.in_memory import check
+
+    check(model, tokenizer)
+    return Model(model, tokenizer, type(model).__name__ if name is None else _label("name", name))
+
+
+def specs_of(argument: str, given: object) -> tuple[ModelSpec, ...]:
+    specs: dict[str, tuple[object, ModelSpec]] = {}
+    for label, each in _labelled(argument, given):
+        spec = _spec(argument, each)
+        if label:
+            spec = spec if label == spec.name else replace(spec, name=label, title=label)
+        if spec.name in (*BASELINES, "gold trees", "reference trees") and spec.name != each:
+            raise CpmiError(f"In {argument}, the name {spec.name!r} is taken. Choose another.")
+        first, known = specs.setdefault(spec.name, (each, spec))
+        if first is not each and known != spec:
+            raise CpmiError(f"In {argument}, two are called {spec.name!r}. Name them in a dictionary.")
+    return tuple(spec for _, spec in specs.values())
+
+
+def _labelled(argument: str, given: object) -> Iterator[tuple[str, object]]:
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    for each in given if is_several and not callable(given) else [given]:  # type: ignore[attr-defined]
+        if isinstance(each, Mapping):
+            yield from ((_label(f"A key of {argument}", key), value) for key, value in each.items())
+        else:
+            yield "", each
+
+
+def _spec(argument: str, given: object) -> ModelSpec:
+    if isinstance(given, str | os.PathLike):
+        return resolve_model(arguments.name(argument, given))
+    if isinstance(given, Model):
+        from engine.models.transformer.in_memory import spec_now
+
+        return spec_now(given._network, given._tokenizer, given.name)
+    if hasattr(given, "save_pretrained"):
+        raise CpmiError(f"{argument} holds a {type(given).__name__}. Wrap it: cpmi.model(model, tokenizer).")
+    if callable(given):
+        return function_spec(getattr(given, "__name__", type(given).__name__).strip("<>"), given)
+    raise CpmiError(f"{argument} must be a name, a function or a cpmi.model(…), not {shown(given)}.")
+
+
+def _label(argument: str, value: object) -> str:
+    if not (label := " ".join(arguments.text(argument, value).split())):
+        raise CpmiError(f"{argument} must not be empty.")
+    return label

@@ -1,0 +1,74 @@
+"""What stands for a treebank in a call: its name, or a list of sentences."""
+
+import os
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from engine.api import arguments
+from engine.api.arguments import Name, shown
+from engine.corpus.raw_text import parsed_treebank, treebank_or_text
+from engine.errors import CpmiError, log
+from engine.models.resolve import resolve_model
+from engine.progress import Progress
+from engine.scoring.request import Request
+from engine.scoring.service import ScoreService
+from engine.sentence.result import parser_for
+from engine.treebank.load import source_files
+from engine.treebank.objects import from_object, is_one_sentence
+from engine.treebank.sentence import Origin, Sentence, Treebank
+from engine.treebank.typed import from_text
+
+Source = Name | Iterable[Any]
+OWN_NAME = "your sentences"
+
+
+def treebank_of(
+    service: ScoreService, given: object, language: str, encoding: str | None, progress: Progress
+) -> Treebank:
+    """If none of the sentences has a tree, a parser predicts theirs."""
+    if isinstance(given, str | os.PathLike):
+        return treebank_or_text(service, arguments.name("treebank", given), encoding, progress)
+    sentences = tuple(_sentence(each, place, language) for place, each in enumerate(_items(given)))
+    with_tree = [sentence for sentence in sentences if sentence.has_tree]
+    if with_tree or (parser := parser_for(language)) == "none":
+        origin = next((each.origin for each in with_tree if each.origin is not Origin.GOLD), Origin.GOLD)
+        return Treebank(OWN_NAME, sentences, origin, language)
+    log.warning("These sentences have no trees. A parser predicts them, so they are not gold.")
+    spec = resolve_model(parser)
+    service.score_corpus(requests := [Request(spec, sentence) for sentence in sentences], progress)
+    return replace(parsed_treebank(service, requests, OWN_NAME), language=language)
+
+
+def files_of(given: object) -> tuple[Path, ...]:
+    """Those that `save` must not replace."""
+    return tuple(source_files(os.fsdecode(given))) if isinstance(given, str | os.PathLike) else ()
+
+
+def _items(given: object) -> list[Any]:
+    is_table = hasattr(given, "columns")
+    if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping | Set) or is_table:
+        raise CpmiError(f"treebank must be a name, a path or a list of sentences, not {shown(given)}.")
+    items = [given] if is_one_sentence(given) else list(given)
+    if not items:
+        raise CpmiError("treebank is an empty list.")
+    if all(isinstance(each, os.PathLike) or _is_one_token(each) for each in items):
+        raise CpmiError(
+            "treebank holds single words or names, not sentences. Put a sentence's words in a list of their "
+            "own, and name further treebanks in versus."
+        )
+    return items
+
+
+def _is_one_token(item: object) -> bool:
+    return isinstance(item, str) and item.isascii() and len(item.split()) == 1
+
+
+def _sentence(given: Any, place: int, language: str) -> Sentence:
+    if not isinstance(given, str):
+        return from_object(given, f"treebank[{place}]", place + 1)
+    try:
+        return replace(from_text(given, language), sent_id=str(place + 1))
+    except CpmiError as error:
+        raise CpmiError(f"treebank[{place}]: {error}") from None

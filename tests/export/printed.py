@@ -1,0 +1,30 @@
+"""A PDF as a reader's program sees it."""
+
+import math
+
+import pypdfium2 as pdfium
+
+COLUMN = 218.5  # points
+
+
+class Printed:
+    def __init__(self, content):
+        self.document = pdfium.PdfDocument(content)
+        [page] = self.document
+        self.width, self.height = page.get_size()
+        letters = page.get_textpage()
+        self.text = letters.get_text_range()
+        self.has_pictures = any(each.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE for each in page.get_objects())
+        self.sizes, self.is_cut = set(), False
+        for index in (index for index, letter in enumerate(self.text) if letter.isalnum()):
+            matrix = pdfium.raw.FS_MATRIX()
+            pdfium.raw.FPDFText_GetMatrix(letters, index, matrix)
+            size = pdfium.raw.FPDFText_GetFontSize(letters, index) * math.hypot(matrix.a, matrix.b)
+            self.sizes.add(round(size, 1))
+            left, bottom, right, top = letters.get_charbox(index)
+            self.is_cut |= min(left, bottom, self.width - right, self.height - top) < -0.5
+
+    def fits_a_column(self):
+        assert self.width <= COLUMN and self.height < 700
+        assert min(self.sizes) >= 8 and not self.has_pictures and not self.is_cut
+        return True

@@ -1,0 +1,126 @@
+import io
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import cpmi_explorer as cpmi
+from engine.analyses.registry import ANALYSES, analysis_named
+from engine.export.printing.chart import printed_chart
+from engine.export.printing.convert import as_pdf
+from engine.replication.language_chart import language_exhibit
+from engine.scheme_study import charts as scheme_charts
+from engine.scheme_study.shipped import shipped_studies
+from engine.sentence.files import FORMATS, Export
+from tests.export.printed import COLUMN, Printed
+from tests.support import INPUTS
+
+TEXT = "The little girl found a shell on the beach."
+
+
+@pytest.fixture(scope="module")
+def evaluation():
+    return cpmi.evaluate("demo", ["distilbert", "distilgpt2"], limit=12, versus="case")
+
+
+def saved(thing, path, *more, **options):
+    thing.save(path, *more, **options)
+    return path.read_bytes()
+
+
+def texts(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_every_analysis_has_a_figure_that_fits_a_column(name, evaluation, tmp_path):
+    assert Printed(saved(evaluation.figure(name), tmp_path / "x.pdf")).fits_a_column()
+
+
+def test_the_other_pages_charts_fit_too(evaluation):
+    comparison = evaluation._comparison
+    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding)
+    studies = shipped_studies()
+    for exhibit in (
+        languages,
+        scheme_charts.difference_exhibit(studies),
+        scheme_charts.win_rate_exhibit(studies),
+    ):
+        assert Printed(as_pdf(printed_chart(exhibit.figure))).fits_a_column()
+
+
+def test_bars_differ_by_more_than_colour(evaluation):
+    svg = printed_chart(evaluation.figure("length_histogram"))
+    assert len(re.findall("<pattern ", svg)) == 2  # the third is plain
+
+
+def test_a_users_changes_to_a_figure_are_printed(evaluation, tmp_path):
+    figure = evaluation.figure().update_layout(title="My title", xaxis_title="Mine", xaxis_range=[0, 1])
+    assert {"My title", "Mine", "1.0"} <= set(texts(saved(figure, tmp_path / "x.svg")))
+    with pytest.raises(cpmi.CpmiError, match="not pie"):
+        figure.add_pie(values=[1, 2]).save(tmp_path / "x.svg")
+
+
+def test_a_diagram_and_its_heatmap_in_each_format(tmp_path):
+    result = cpmi.score(TEXT)
+    for thing in (result, result.heatmap()):
+        figure = Printed(saved(thing, tmp_path / "x.PDF"))
+        assert figure.fits_a_column() and "beach" in figure.text
+        assert set(result.words[:-1]) <= set(texts(saved(thing, tmp_path / "x.svg")))
+    assert Image.open(io.BytesIO(saved(result, tmp_path / "x.png"))).width == pytest.approx(
+        600 * 7.7 / 2.54, 0.01
+    )
+
+
+def test_a_long_sentence_breaks_into_lines_and_loses_nothing(tmp_path, caplog):
+    words = [f"word{place}" for place in range(30)]
+    result = cpmi.score(words, lambda words: np.random.default_rng(0).random((30, 30)) + 10)
+    narrow, wide = (Printed(saved(result, tmp_path / "x.pdf", width=width)) for width in (7.7, 16))
+    assert narrow.fits_a_column() and wide.width > 2 * narrow.width and wide.height < narrow.height
+    shown = texts(saved(result, tmp_path / "x.svg"))
+    assert [text for text in shown if text.startswith("word")] == words
+    assert sum(text[0].isdigit() for text in shown) == len(result.edges)
+    heatmap = Printed(saved(result.heatmap(), tmp_path / "x.pdf"))
+    assert heatmap.width > COLUMN and min(heatmap.sizes) >= 8 and "30 words is" in caplog.text
+
+
+def test_words_are_letters_or_are_refused(tmp_path):
+    assert "Привет" in Printed(saved(cpmi.score(["Привет", "κόσμε"], "adjacent"), tmp_path / "x.pdf")).text
+    unassigned = cpmi.score(["Привет", "a\U000e0fffb\u0378"], "adjacent")
+    export = Export(unassigned._sentence, [unassigned._scores])
+    for write in (FORMATS["pdf"].of, FORMATS["png"].of, FORMATS["heatmap-png"].of):
+        with pytest.raises(cpmi.CpmiError, match=r"No font .*U\+0378"):
+            write(export)
+
+
+def test_markup_stays_text(tmp_path):
+    evaluation = cpmi.evaluate(INPUTS / "markup_words.conllu", {"$x$ <b>&amp;": "random"})
+    for sent_id in evaluation.table("sentences")["sent_id"]:
+        result = evaluation.sentence(sent_id)
+        assert set(result.words) <= set(texts(saved(result, tmp_path / "x.svg")))
+    assert "$x$ <b>&amp;" in texts(saved(evaluation, tmp_path / "x.svg"))
+
+
+def test_the_compact_table_has_readable_names_and_the_numbers(evaluation, tmp_path):
+    table, row = saved(evaluation, tmp_path / "x.tex").decode(), evaluation.table().iloc[0]
+    assert "DistilGPT-2" in table and "distilgpt2" not in table
+    assert f"${row.uuas:.3f}$" in table and f"[{row.uuas_low:.3f}, {row.uuas_high:.3f}]" in table
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_every_compact_table_fits_a_column_of_a_two_column_paper(evaluation, tmp_path):
+    names = [name for name in ANALYSES if analysis_named(name).has_latex]
+    odd = cpmi.evaluate("demo", {"my_very_long_&_odd_%_name_for_a_model [1]": "distilbert"}, limit=3)
+    tables = [saved(evaluation, tmp_path / "x.tex", name).decode() for name in names]
+    tables += [saved(odd, tmp_path / "x.tex", name).decode() for name in ("accuracy", "recall_by_label")]
+    body = "".join(rf"\noindent{table}\newpage" for table in tables)
+    opening = r"\documentclass[11pt,twocolumn]{article}\usepackage{booktabs}\textwidth16cm\columnsep.6cm"
+    (tmp_path / "paper.tex").write_text(rf"{opening}\begin{{document}}{body}\end{{document}}", "utf-8")
+    run = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.returncode == 0 and "Overfull" not in run.stdout, run.stdout
