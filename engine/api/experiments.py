@@ -156,10 +156,11 @@ def stimuli(
     settings, language = Settings(seed=arguments.seed(seed)), arguments.language(language)
     specs = specs_of("models", models)
     service = shared_analyst(device).service
+    encoding = arguments.encoding(encoding)
     inputs: tuple[Path, ...] = ()
     if isinstance(source, str | os.PathLike):
         inputs = (Path(arguments.name("source", source)).expanduser(),)
-        loaded = load_stimuli(inputs[0], language, arguments.encoding(encoding))
+        loaded = load_stimuli(inputs[0], language, encoding)
     elif isinstance(source, pd.DataFrame):
         loaded = stimuli_from_table(source, "source", language)
     elif isinstance(source, Sequence | pd.Series) and all(isinstance(each, str) for each in source):

@@ -45,7 +45,7 @@ class Ledger:
     def update(self, service: ScoreService, indices: Sequence[int]) -> Coverage:
         """Take from the cache what is new there. No model runs."""
         new = [index for index in indices if index not in self._requests]
-        if new and self.spec.is_imported:
+        if new and self.spec.is_imported and self.spec.weights:  # a file's arrays go by id
             require_own_ids(self.spec, self._treebank, new)
         requests = treebank_requests(self.spec, self._treebank, new, self._settings)
         self._requests.update(zip(new, requests, strict=True))

@@ -3,7 +3,7 @@
 Each is written as CoNLL-U and read back, so it gives what its file would. Neither library is imported.
 """
 
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ def from_object(given: Any, what: str, position: int | None = None) -> Sentence:
     if hasattr(given, "serialize") and hasattr(given, "metadata") and hasattr(given, "to_tree"):
         sentence = _read(_serialised(given, what), what)
     elif hasattr(given, "vocab") and hasattr(given, "doc"):
-        sentence = _from_spacy(given, what) if isinstance(given, Collection) else None
+        sentence = _from_spacy(given, what) if isinstance(given, Iterable) else None
     else:
         sentence = _from_list(given, what)
     if sentence is None:

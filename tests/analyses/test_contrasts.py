@@ -104,7 +104,7 @@ def test_pairs_have_their_place_in_the_tree():
         "head-final",
         "find",
     ]
-    assert first.loc[("found", "shell"), "head_direction"].item() == "head-initial"
+    assert first.loc[("found", "shell"), "head_direction"] == "head-initial"
     assert pairs["head_direction"].notna().equals(pairs["gold"])
 
 

@@ -8,12 +8,14 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from engine.analyses.outputs import write_outputs
+from engine.analyses.outputs import output_folder, write_outputs
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
+from engine.corpus.versus import beside, rival_studies
 from engine.errors import CpmiError
 from engine.models.resolve import resolve_model
+from engine.progress import silent
 from engine.treebank.load import load_treebank
 from tests.analyses.worked import compare, write_models
 
@@ -27,8 +29,9 @@ def demo(tmp_path_factory):
     models = tuple(map(resolve_model, ("distilbert", "distilgpt2")))
     analyst, out = Analyst(), tmp_path_factory.mktemp("out")
     survey = analyst.survey(Study(load_treebank("demo"), models, selection=Selection(limit=6)))
-    comparison = analyst.compare(survey)
-    write_outputs(out, survey, comparison, "", "cpu")
+    rivals = rival_studies(analyst, survey.study, ["case"], None, silent)
+    comparison = beside(analyst.compare(survey), analyst, rivals, True, silent)
+    write_outputs(output_folder(out, 2, ()), survey, comparison, "", "cpu")
     return comparison, out
 
 
@@ -43,7 +46,7 @@ def tabs_alone(page, key, comparison):
 @pytest.mark.parametrize("name", ANALYSES)
 def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, monkeypatch):
     analysis, (comparison, out) = analysis_named(name), demo
-    assert analysis.pages
+    assert analysis.pages or analysis.needs_versus
     assert len(pd.read_csv(out / f"{name}.csv")) == len(analysis.table(comparison)) > 0
     assert (out / f"{name}.tex").exists() == analysis.has_latex
     report = (out / "report.html").read_text(encoding="utf-8")
@@ -62,7 +65,7 @@ def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, mon
         assert len(tab.get("plotly_chart")) == bool(analysis.chart)
 
 
-@pytest.mark.parametrize("name", CHARTED)
+@pytest.mark.parametrize("name", [name for name in CHARTED if analysis_named(name).pages])
 def test_every_mark_of_every_chart_leads_to_its_sentences(name, demo, tmp_path):
     """In the worked case, some counts are 0 and some trees are the same."""
     for comparison in (demo[0], compare([*write_models(tmp_path), "adjacent"])):

@@ -37,6 +37,7 @@ def test_a_wrong_type_anywhere_names_the_argument(tmp_path):
             for wrong in (object(), -2.5, [None], b"x", np.ones((2, 3)), {1: 2}):
                 with pytest.raises(cpmi.CpmiError, match=name):
                     function(**fine | {name: wrong})
+                    pytest.fail(f"{function.__name__} took {name}={wrong!r}")
     assert not list(tmp_path.glob("x.*"))
 
 

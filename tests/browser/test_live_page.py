@@ -14,7 +14,9 @@ TEXT = "The little girl found a shell on the beach."
 def opened(browser, tmp_path):
     context, faults = browser.new_context(offline=True), []
     page = context.new_page()
-    page.on("request", lambda call: call.url.startswith(("file:", "data:", "blob:")) or faults.append(call.url))
+    page.on(
+        "request", lambda call: call.url.startswith(("file:", "data:", "blob:")) or faults.append(call.url)
+    )
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))

@@ -43,7 +43,7 @@ def test_every_analysis_has_a_figure_that_fits_a_column(name, evaluation, tmp_pa
 
 def test_the_other_pages_charts_fit_too(evaluation):
     comparison = evaluation._comparison
-    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding)
+    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding, {})
     studies = shipped_studies()
     for exhibit in (
         languages,
@@ -60,7 +60,7 @@ def test_bars_differ_by_more_than_colour(evaluation):
 
 def test_a_users_changes_to_a_figure_are_printed(evaluation, tmp_path):
     figure = evaluation.figure().update_layout(title="My title", xaxis_title="Mine", xaxis_range=[0, 1])
-    assert {"My title", "Mine", "1.0"} <= set(texts(saved(figure, tmp_path / "x.svg")))
+    assert {"My title", "Mine", "1.00"} <= set(texts(saved(figure, tmp_path / "x.svg")))
     with pytest.raises(cpmi.CpmiError, match="not pie"):
         figure.add_pie(values=[1, 2]).save(tmp_path / "x.svg")
 
@@ -77,8 +77,8 @@ def test_a_diagram_and_its_heatmap_in_each_format(tmp_path):
 
 
 def test_a_long_sentence_breaks_into_lines_and_loses_nothing(tmp_path, caplog):
-    words = [f"word{place}" for place in range(30)]
-    result = cpmi.score(words, lambda words: np.random.default_rng(0).random((30, 30)) + 10)
+    words, gaps = [f"word{place}" for place in range(30)], np.abs(np.arange(30) - np.arange(30)[:, None])
+    result = cpmi.score(words, lambda words: 40 + np.random.default_rng(0).random((30, 30)) * 3 - gaps)
     narrow, wide = (Printed(saved(result, tmp_path / "x.pdf", width=width)) for width in (7.7, 16))
     assert narrow.fits_a_column() and wide.width > 2 * narrow.width and wide.height < narrow.height
     shown = texts(saved(result, tmp_path / "x.svg"))

@@ -11,7 +11,7 @@ from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Ticket, Worker
 from engine.sentence.edit import to_link, with_head
-from engine.sentence.files import as_json
+from engine.sentence.files import FORMATS
 from engine.sentence.input import choose, demo
 from engine.sentence.result import Setup, examine
 from engine.server.admission import Admission
@@ -35,7 +35,7 @@ def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkey
     assert page.model.job.wait(120)
     monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "other"))
     run = cpmi("parse", text, "--model", tiny_model(), "--before", "We ran.", "--format", "json")
-    assert run.out == as_json(page.sentence, page.scores, setup.decoding)
+    assert run.out == FORMATS["json"].write(page.sentence, page.scores, setup.decoding)
 
 
 def test_german_gets_no_parser_unless_one_is_named_and_then_the_same_warning_everywhere(cpmi, caplog):
