@@ -15,7 +15,7 @@ from ui.treebanks import needs_download, offer_download, open_treebank
 collect_parsed_text()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.subheader("What if function words were the heads?", anchor=False, width="stretch")
-    with st.container(horizontal=True, width="content"):
+    with st.container(horizontal=True, width="content", vertical_alignment="bottom"):
         name = treebank_control(280)
     with st.container(width=200):
         own_data_menu()

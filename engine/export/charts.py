@@ -1,6 +1,6 @@
 """Plotly figures from tidy tables. A mark's `customdata` is its row's index, so a click finds the row."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -208,11 +208,13 @@ def heatmap(
         "xgap": 2,
         "ygap": 2,
     }
+    # On a narrow screen the columns' names stand upright, and need their length in height.
+    longest = max(len(line) for name in column_names for line in name.split("<br>"))
     return figure(
         [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
-        130 + 36 * len(row_names),
-        xaxis=axis(ticks=_in_two_lines(column_names), showgrid=False, zeroline=False, autotickangles=[0, 90]),
-        yaxis=downward(_in_two_lines(row_names)),
+        80 + 6 * longest + 36 * len(row_names),
+        xaxis=axis(ticks=list(column_names), showgrid=False, zeroline=False, autotickangles=[0, 90]),
+        yaxis=downward([name.replace(" ", "<br>", 1) for name in row_names]),
         barmode="overlay",
         showlegend=False,
         meta={"least_width": round(_TICKS_WIDTH + _DIGIT_WIDTH * (digits + 2) * len(column_names))},
@@ -222,7 +224,3 @@ def heatmap(
 def least_width(chart: go.Figure) -> int:
     """In pixels. On a narrower screen its labels would run together, so a page lets it scroll."""
     return (chart.layout.meta or {}).get("least_width", 0)
-
-
-def _in_two_lines(names: Iterable[str]) -> list[str]:
-    return [name.replace(" ", "<br>", 1) for name in names]

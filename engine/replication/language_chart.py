@@ -42,11 +42,14 @@ def language_exhibit(
     aid = "Right of the dashed line, a model beats linking each word to the next."
     if short := [bias for bias in biases.values() if bias.are_short]:
         counted, whole = fmean(b.counted_words for b in short), fmean(b.chosen_words for b in short)
-        aid += f" Rows marked “short” rest on short sentences ({counted:.0f} words, against {whole:.0f})."
+        aid += (
+            f" Rows marked “short” count only short sentences ({counted:.0f} words on average, against "
+            f"{whole:.0f}), which are no fair sample."
+        )
     if biases:
         aid += (
-            " The sentences that happen to be scored are no fair sample, so neither their UUAS nor their "
-            "margin can be compared with the published ones."
+            " Where sentences are no fair sample, neither their UUAS nor their margin can be compared with "
+            "the published ones."
         )
     for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
         if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:

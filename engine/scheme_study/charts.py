@@ -101,6 +101,6 @@ def _beside_published(
     return charts.figure(
         traces,
         xaxis=charts.axis(title, range=[0, 1], tickformat=".0%", dtick=0.25, showgrid=True),
-        yaxis=charts.downward([plotly_text(tick) for tick in ticks]),
+        yaxis=charts.downward([plotly_text(tick).replace(", ", ",<br>") for tick in ticks]),
         shapes=[charts.upright_rule(0.5)],
     )
