@@ -51,7 +51,7 @@ def collect_parsed_text() -> None:
 
 def imported_models() -> list[ModelSpec]:
     """Each with a button that takes it out of the view."""
-    names = remembered("imported", list[str](), named_file)
+    names = remembered("imported", list[str](), lambda name: bool(named_file(name)))
     for name in names:
         st.button(
             f"Leave out {plain(named_file(name))}",
