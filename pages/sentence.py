@@ -29,9 +29,6 @@ def show_result(result: Result, jobs: Jobs) -> None:
 
     with part["score-row"]:
         summary.score_row(result, scored)
-        with st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
-            settings.changed_settings(setup.spec)
-            editing.undo_buttons()
         status = st.container(gap=None, key="status")
     with part["notices"]:
         notices.show_notices(result, scored)
@@ -61,6 +58,10 @@ with part["toolbar"]:
     choice.treebank_buttons()
     setup = settings.chosen_setup(open_model(model_picker()))
     settings.settings_menu(setup.spec)
+# Before anything that can be refused, since a chip may be the way out.
+with part["score-row"], st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
+    settings.changed_settings(setup.spec)
+    editing.undo_buttons()
 with part["notices"]:
     chosen = choice.chosen_sentence()
 jobs = Jobs()

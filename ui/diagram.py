@@ -20,10 +20,12 @@ def show_diagram(
     hint: str = "",
     screen_share: float = 0.5,
     max_zoom: float = 1.7,
+    max_height: int | None = None,
 ) -> None:
     """`on_arc` gets a clicked arc. `on_link` gets two words clicked in turn, or a word and ROOT.
 
     The diagram grows up to `max_zoom`, while it stays within `screen_share` of the window's height.
+    With a `max_height` in pixels it also shrinks to keep to that, as far as its labels allow.
     """
     words = range(len(diagram.words))
 
@@ -45,6 +47,7 @@ def show_diagram(
             "hint": hint,
             "share": screen_share,
             "zoom": max_zoom,
+            "height": max_height,
         },
         on_arc_change=lambda: clicked("arc", on_arc and (lambda a, b: on_arc((min(a, b), max(a, b)))), words),
         on_link_change=lambda: clicked("link", on_link, range(ROOT if offer_root else 0, len(words))),

@@ -31,7 +31,9 @@ function render({ data, parentElement, setTriggerValue }) {
     const svg = canvas.firstElementChild;
     const { width, height } = svg.viewBox.baseVal;
     const across = canvas.clientWidth / width;
-    const tall = Math.max(1, (data.share * window.innerHeight) / height);
+    const tall = data.height
+      ? Math.max(SMALLEST_ZOOM, data.height / height)
+      : Math.max(1, (data.share * window.innerHeight) / height);
     const overflows = across < SMALLEST_ZOOM;
     const zoom = overflows && !state.fitted ? SMALLEST_ZOOM : Math.min(across, tall, data.zoom);
     svg.style.width = `${width * zoom}px`;

@@ -10,7 +10,7 @@ function render({ data, parentElement, setTriggerValue }) {
     canvas.innerHTML = canvas.drawn = data.svg;
     const svg = canvas.firstElementChild;
     const { width } = svg.viewBox.baseVal;
-    svg.style.width = `clamp(${width * svg.dataset.smallestZoom}px, 100%, ${width * 1.05}px)`;
+    svg.style.width = `clamp(${width * svg.dataset.smallestZoom}px, 100%, ${width}px)`;
     canvas.querySelector(".grid").insertAdjacentHTML("beforeend", '<rect class="cursor" height="1"/>');
     URL.revokeObjectURL(save.href);
     save.href = URL.createObjectURL(new Blob([data.svg], { type: "image/svg+xml" }));

@@ -9,7 +9,6 @@ from engine.scoring.scores import Scores
 from engine.sentence.resplit import with_words
 from engine.sentence.trees import number
 from engine.treebank.sentence import Edge, Sentence
-from engine.treebank.typed import from_text
 from engine.trees.decoding import Decoding
 
 
@@ -39,19 +38,15 @@ def preference(first: Scores, second: Scores) -> str:
     return f"{verdict}, with a {measure} of {higher} against {lower}.{caveat}"
 
 
-def split_like(second: Sentence, first: Sentence, language: str) -> Sentence:
-    """Wherever the two have the same text, `second` takes the word split that `first` was given."""
-    unfixed = from_text(first.text, language).words
-    if _letters(unfixed) != _letters(first.words):
-        return second
-    ours, theirs, fixed = _cuts(unfixed), _cuts(second.words), _cuts(first.words)
-    cuts = set(theirs)
-    for our, their, size in SequenceMatcher(
-        None, unfixed, second.words, autojunk=False
-    ).get_matching_blocks():
-        cuts -= set(theirs[their + 1 : their + size])
-        cuts |= {cut - ours[our] + theirs[their] for cut in fixed if ours[our] < cut < ours[our + size]}
-    letters = _letters(second.words)
+def split_like(second: Sentence, first: Sentence) -> Sentence:
+    """Wherever the two have the same run of whole words, `second` takes the split that `first` was given."""
+    letters, fixed, cuts = _letters(second.words), _cuts(first.words), _cuts(second.words)
+    matcher = SequenceMatcher(None, _letters(first.words), letters, autojunk=False)
+    for our, their, size in matcher.get_matching_blocks():
+        moved = {cut - our + their for cut in fixed if our <= cut <= our + size}
+        if shared := moved & cuts:
+            stretch = set(range(min(shared), max(shared)))
+            cuts = (cuts - stretch) | (moved & stretch)
     return with_words(second, [letters[start:end] for start, end in pairwise(sorted(cuts))])
 
 
@@ -59,8 +54,8 @@ def _letters(words: Sequence[str]) -> str:
     return "".join("".join(words).split())
 
 
-def _cuts(words: Sequence[str]) -> list[int]:
-    return list(accumulate((len(_letters([word])) for word in words), initial=0))
+def _cuts(words: Sequence[str]) -> set[int]:
+    return set(accumulate((len(_letters([word])) for word in words), initial=0))
 
 
 def pair_changes(first: Scores, second: Scores, decoding: Decoding) -> PairChanges:

@@ -8,7 +8,7 @@ from engine.sentence.trees import number
 from engine.treebank.sentence import Edge
 from engine.trees.decoding import Decoding
 
-WHOLE_UP_TO, NEIGHBOURS = 14, 3  # in words
+WHOLE_UP_TO, NEIGHBOURS = 12, 2  # in words
 
 
 class Role(StrEnum):
@@ -57,7 +57,7 @@ def pair_formula(scores: Scores, pair: Edge, decoding: Decoding) -> tuple[str, s
         return "The larger direction is the score", f"max({', '.join(terms)}) = "
     values = [abs(value) if decoding.absolute else value for value in values]
     adds_up = number(sum(round(value, 2) for value in values)) == number(sum(values))
-    second = f"({terms[1]})" if values[1] < 0 else terms[1]
+    second = f"({terms[1]})" if round(values[1], 2) < 0 else terms[1]
     return "The two directions add up to the score", f"{terms[0]} + {second} {'=' if adds_up else '≈'} "
 
 

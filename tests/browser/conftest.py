@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
@@ -24,6 +26,18 @@ def server(browser, tmp_path_factory):
     """The address of one dashboard that tests share. For other flags, use `running_server`."""
     with running_server(tmp_path_factory.mktemp("server")) as (address, _):
         yield address
+
+
+@pytest.fixture(scope="session")
+def offline(browser, tmp_path_factory):
+    """A dashboard with no model on disk and no hub to ask, so it has only the scores that ship."""
+    folder = tmp_path_factory.mktemp("offline")
+    with socket.socket() as deaf:  # bound but not listening, so it refuses every call
+        deaf.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": folder / "hub"}
+        with running_server(folder, **hub) as (address, _):
+            yield address
+    assert not list((folder / "hub").rglob("*.*"))
 
 
 @pytest.fixture

@@ -84,6 +84,7 @@ def visit(room, page="", **query):
         ({"before": LONG}, "17 words"),
         ({"after": LONG}, "17 words"),
         ({"tab": "pair", "other": LONG}, "17 words"),
+        ({"source": "UD_English-PUD"}, "no treebank called"),
         ({"text": "dog " * 6000}, "longer than 20,000 characters"),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
@@ -96,8 +97,6 @@ def test_a_link_past_a_limit_is_refused(room, query, refusal):
     ("page", "query"),
     [
         ("", {"parser": "spacy:en_core_web_sm"}),
-        ("", {"source": str(DEMO_FILE)}),
-        ("", {"source": "UD_English-PUD"}),
         ("", {"context": "17"}),
         ("", {"tab": "models", "with": "mbert"}),
         ("corpus", {"corpus_models": "mbert"}),
@@ -110,7 +109,9 @@ def test_a_value_that_is_not_on_offer_gives_way_to_the_default(room, page, query
     assert [key for key, value in query.items() if key != "tab" and value in kept.get(key, ())] == []
 
 
-@pytest.mark.parametrize(("page", "key"), [("corpus", "treebank"), ("corpus", "second_gold")])
+@pytest.mark.parametrize(
+    ("page", "key"), [("corpus", "treebank"), ("corpus", "second_gold"), ("", "source"), ("", "second_gold")]
+)
 def test_a_path_in_a_link_is_not_opened(room, page, key):
     visitor = visit(room, page, **{key: str(DEMO_FILE)})
     assert "no treebank called" in visitor.errors[0] and not visitor.shows("120 sentences")
@@ -164,7 +165,7 @@ def test_the_class_sees_the_teachers_file_and_nobody_sees_an_upload(room, page):
     )
     assert others[0].shows("Pets") and not any(b"Zanzibar" in other.received for other in others)
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Explore").click()
+    page.get_by_role("link", name="Explore").click()
     expect(page.get_by_text("from mine.conllu (yours)")).to_be_visible()
 
 

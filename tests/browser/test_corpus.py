@@ -48,7 +48,7 @@ def test_a_bar_leads_to_its_sentences_and_on_to_the_sentence_page(page, server):
     dialog.get_by_label("Word or sentence id").fill("AUNT")
     page.keyboard.press("Enter")
     expect(dialog).to_contain_text("1 sentence; the arcs in question are highlighted")
-    dialog.get_by_role("button", name="Open on the Sentence page").first.click()
+    dialog.get_by_role("link", name="Open on the Sentence page").first.click()
     expect(page.get_by_role("textbox", name="Type a sentence")).to_have_value(re.compile("from her aunt"))
 
 
@@ -60,7 +60,7 @@ def test_a_second_gold_file_follows_a_sentence_to_its_page(page, server):
     upload(page, conllu("chain.conllu", sentence("a b c", "2 3 0")))
     see(page, "UUAS 1.000")
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Open on the Sentence page").click()
+    page.get_by_role("link", name="Open on the Sentence page").click()
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("1.00")
 
 

@@ -1,7 +1,6 @@
 """The lesson in Chromium, on a server with no model on disk and no hub to ask."""
 
 import re
-import socket
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 from engine.lesson.gallery import gallery
 from engine.lesson.text import steps
 from tests.browser.corpus_pages import settle
-from tests.browser.server import running_server
 
 SAY = ".st-key-lesson-say"
 SLIDES = {name: len(step.slides) for name, step in steps().items()} | {
@@ -19,15 +17,9 @@ SLIDES = {name: len(step.slides) for name, step in steps().items()} | {
 }
 
 
-@pytest.fixture(scope="module")
-def lesson(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lesson")
-    with socket.socket() as deaf:  # bound but not listening, so it refuses every call
-        deaf.bind(("127.0.0.1", 0))
-        offline = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": folder / "hub"}
-        with running_server(folder, **offline) as (address, _):
-            yield f"{address}/lesson"
-    assert not list((folder / "hub").rglob("*.*"))
+@pytest.fixture
+def lesson(offline):
+    return f"{offline}/lesson"
 
 
 def test_next_leads_through_every_slide_at_phone_width(page, lesson):
@@ -35,8 +27,9 @@ def test_next_leads_through_every_slide_at_phone_width(page, lesson):
     page.goto(lesson)
     said = ""
     for name, count in SLIDES.items():
-        for _ in range(count):
+        for slide in range(count):
             if said:
+                page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
                 page.get_by_role("button", name="Next").click()
             page.wait_for_function(
                 """([say, said]) => document.querySelector(".stApp")?.dataset.testScriptState === "notRunning"
@@ -45,6 +38,8 @@ def test_next_leads_through_every_slide_at_phone_width(page, lesson):
             )
             said = page.locator(SAY).inner_text()
             expect(page.get_by_role("heading", name=steps()[name].title)).to_be_visible()
+            if not slide:
+                expect(page.get_by_role("heading", name=steps()[name].title)).to_be_in_viewport()
             assert page.get_by_test_id("stAlert").count() == 0 and not re.search(r"[{}*]|\bnan\b", said)
             assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
             if name != "own":

@@ -11,7 +11,7 @@ def test_before_and_after_and_the_download(page, server, cpmi):
         page.get_by_role("button", name="The whole treebank, transformed").click()
     expected = cpmi("transform", "demo", "--rule", "case", "--rule", "det").out
     assert download.value.path().read_text() == expected
-    page.get_by_role("button", name="Score it under these rules").click()
+    page.get_by_role("link", name="Score it under these rules").click()
     expect(page.get_by_label("Type a sentence")).to_be_visible()
     page.wait_for_url("**scheme=case&scheme=det**")
 

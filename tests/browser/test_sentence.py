@@ -1,47 +1,14 @@
 import json
 import xml.etree.ElementTree as ET
-from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
 from engine.sentence.edit import to_link
 from engine.treebank.reader import read_treebank
-from tests.browser.server import free_port, running_server
+from tests.browser.sentence_page import arcs, drawn, main_diagram, type_text, uuas, visit, word
 from tests.support import INPUTS, sentence
 
 DEMO = "The little girl found a shell on the beach."
-
-
-def visit(page, server, **settings):
-    page.goto(f"{server}/?{urlencode(settings, doseq=True)}")
-
-
-def main_diagram(page):
-    return page.locator(".st-key-_arcs")
-
-
-def arcs(page, tier="below-0"):
-    return main_diagram(page).locator(f"[data-tier={tier}] .arc")
-
-
-def drawn(page, tier="below-0"):
-    return sorted(
-        arcs(page, tier).evaluate_all("arcs => arcs.map(arc => [+arc.dataset.low, +arc.dataset.high])")
-    )
-
-
-def word(page, index):
-    return main_diagram(page).locator(f"[data-word='{index}']")
-
-
-def uuas(page):
-    return page.get_by_test_id("stMetricValue").first
-
-
-def type_text(page, text):
-    box = page.get_by_label("Type a sentence")
-    box.fill(text)
-    box.press("Enter")
 
 
 def test_a_typed_sentence_gets_the_arcs_that_the_command_line_gives(page, server, cpmi):
@@ -65,6 +32,7 @@ def test_a_cold_link_opens_the_same_view_and_switches_are_live(page, server, cpm
     visit(page, server, model="bert-base", decoder="prim", symmetrize="lower", abs=1)
     expect(main_diagram(page)).to_contain_text("BERT base: ")
     assert drawn(page) == edges("--decoder", "prim", "--symmetrize", "lower", "--abs")
+    page.get_by_role("button", name="Settings").click()
     page.get_by_text("Upper", exact=True).click()
     page.wait_for_url("**symmetrize=upper**")
     page.reload()
@@ -131,7 +99,7 @@ def test_pasting_conllu_and_fixing_the_split(page, server):
     page.get_by_label("Word split").fill("S now fell")
     page.get_by_role("button", name="Split this way").click()
     expect(main_diagram(page).locator(".word")).to_have_text(["S", "now", "fell"])
-    expect(page.get_by_text("predicted by our UD parser")).to_be_visible()
+    assert drawn(page, "above") == [[1, 2]]
 
 
 def test_each_download_is_the_command_lines_file(page, server, cpmi, tmp_path):
@@ -160,7 +128,6 @@ def test_awkward_words_stay_text_everywhere_on_the_page(page, server):
     expect(changed).to_be_visible()
     assert " ".join(words) in changed.text_content().replace("\u2060", "")
     assert changed.locator("*").count() == 1  # its own bold lead, and no markup from the words
-    page.get_by_role("tab", name="Why this arc?").click()
     expect(page.locator(".st-key-_heatmap text.row")).to_have_text(words)
 
 
@@ -200,11 +167,9 @@ def test_a_long_job_asks_first_shows_a_provisional_tree_and_gives_way_to_new_tex
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
 
 
-def test_with_no_model_and_no_hub_the_demo_works_and_new_text_says_why(page, tmp_path):
-    hub = {"HF_HUB_CACHE": tmp_path / "models", "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
-    with running_server(tmp_path, **hub) as (address, _):
-        visit(page, address, pair="4-5")
-        expect(page.locator(".why .ratio")).to_have_count(2)
-        expect(page.get_by_text("Top guesses appear once the model is downloaded")).to_be_visible()
-        type_text(page, "Hens lay eggs.")
-        expect(page.get_by_text("hub cannot be reached")).to_be_visible()
+def test_with_no_model_and_no_hub_the_demo_works_and_new_text_says_why(page, offline):
+    visit(page, offline, pair="4-5")
+    expect(page.locator(".why .ratio")).to_have_count(2)
+    expect(page.get_by_text("Top guesses appear once the model is downloaded")).to_be_visible()
+    type_text(page, "Hens lay eggs.")
+    expect(page.get_by_text("hub cannot be reached")).to_be_visible()

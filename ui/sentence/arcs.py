@@ -12,7 +12,8 @@ from ui.sentence import editing
 from ui.sentence.pair import choose_pair, explained_pair
 from ui.state import setting
 
-NARROWEST, WIDEST_BESIDE_TEXT = 480, 800  # a wider diagram has a laptop's row to itself
+NARROWEST, WIDEST_BESIDE_TEXT = 480, 900  # a wider diagram may get a row to itself
+HEIGHT_ABOVE_TEXT = 330
 
 
 def show_arcs(result: Result, scored: list[Scores]) -> None:
@@ -26,7 +27,7 @@ def show_arcs(result: Result, scored: list[Scores]) -> None:
     def attach(word: int, head: int) -> None:
         editing.apply("diagram", result, lambda old: with_head(old, word, head))
 
-    st.html(f"<style>.st-key-arcs {{ --natural-width: {width:.0f}px; }}</style>")
+    st.html(f"<style>.st-key-sentence-page {{ --natural-width: {width:.0f}px; }}</style>")
     show_diagram(
         diagram,
         "_arcs",
@@ -35,6 +36,7 @@ def show_arcs(result: Result, scored: list[Scores]) -> None:
         offer_root=True,
         hint="Click an arc to see why it is there."
         + ("" if setup.rules else " To correct the upper tree, click a word and then its head."),
-        screen_share=0.58 if width <= WIDEST_BESIDE_TEXT else 0.35,
+        screen_share=0.58,
+        max_height=None if width <= WIDEST_BESIDE_TEXT else HEIGHT_ABOVE_TEXT,
     )
     editing.show_refusal("diagram")

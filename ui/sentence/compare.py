@@ -64,9 +64,7 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
         return None
     choice = choose(typed.strip() or suggestion, result.choice.language, searched_treebanks())
     if setting("tree"):
-        choice = replace(
-            choice, sentence=split_like(choice.sentence, result.choice.sentence, choice.language)
-        )
+        choice = replace(choice, sentence=split_like(choice.sentence, result.choice.sentence))
     other = jobs.examine(choice, result.setup)
     jobs.wait_briefly(cancel_others=False)
     if other.model.error:

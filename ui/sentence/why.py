@@ -28,16 +28,18 @@ def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs
         return
     clicked, score = clicked_pair(sentence), scores.pair_scores(decoding)[pair]
     lead = "Why this arc?" if pair in scores.edges(decoding) else "Why no arc?"
-    st.html(_heading(sentence, scores, decoding, pair, lead if clicked else "The strongest arc"))
+    heading = _heading(sentence, scores, decoding, pair, lead if clicked else "The strongest arc")
     if math.isnan(score):
+        st.html(heading)
         st.caption("This pair has no score yet." if not scores.complete else "This pair is not scored.")
         return
     directions = [each for each in explain(scores, pair) if not math.isnan(each.score)]
-    guesses = _guesses(scores, directions, jobs) if clicked else {}
-    cards = "".join(_direction(sentence, scores, direction, guesses) for direction in directions)
     how, formula = pair_formula(scores, pair, decoding)
     total = f"<p class='why total'><span>{how}</span><span>{formula}<b>{number(score)}</b></span></p>"
-    st.html(f"<div class='directions'>{cards}</div>{total}{_context(scores)}")
+    guesses = _guesses(scores, directions, jobs) if clicked else {}
+    cards = "".join(_direction(sentence, scores, direction, guesses) for direction in directions)
+    parts = f"{heading}<div class='directions'>{cards}</div>{total}{_context(scores)}"
+    st.html(f"<div class='explained'>{parts}</div>")
     with st.container(horizontal=True, vertical_alignment="center"):
         _offer_guesses(scores, pair, bool(clicked))
         _offer_search(sentence, scores, pair)
@@ -131,11 +133,13 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
 def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool) -> str:
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
     words = " ".join(masks.get(role) or escape(visible(word)) for word, role in reading.words)
-    listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
+    listed = ", ".join(
+        f"{_word(word or ' ')}&nbsp;{chance:.{int(chance < 0.1)}%}" for word, chance in guesses
+    )
     lead = "Top guesses for its first piece" if is_split else "Top guesses"
-    top = f"<small>{lead}: {listed}</small>" if guesses else ""
+    top = f"<tr class='guesses'><td colspan='3'><small>{lead}: {listed}</small></td></tr>" if guesses else ""
     chance = _probability(reading.log_probability)
-    return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div>{top}</td><td>{chance}</td></tr>"
+    return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div></td><td>{chance}</td></tr>{top}"
 
 
 def _word(word: str) -> str:
