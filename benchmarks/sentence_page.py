@@ -1,4 +1,4 @@
-"""What a visitor of the Sentence page waits for, in Chromium, beside the plain way's time.
+"""What a visitor of the Sentence page waits for, in Chromium, beside scoring and parsing alone.
 
 python -m benchmarks.sentence_page
 """
@@ -9,15 +9,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.plain_way import plain_table, timed
-from benchmarks.scoring import plain_model
-from engine.models.pool import ModelPool
+from benchmarks.plain_way import processor, timed
 from engine.models.resolve import resolve_model
-from engine.scoring.request import Request
-from engine.treebank.typed import from_text
+from engine.scoring.cache import ScoreCache
+from engine.scoring.service import ScoreService
+from engine.sentence.input import choose
+from engine.sentence.result import Setup, examine_now
 from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
 
 SHORT = (
@@ -91,36 +90,33 @@ def browser_times(folder: Path) -> dict[str, float]:
             enter(page, "This one waits for the model to load.")
             times["10 words, final"] = statistics.median(enter(page, text)[1] for text in SHORT)
             longs = [enter(page, text) for text in LONG]
-            times["20 words, provisional"] = statistics.median(first for first, _, _ in longs)
+            times["20 words, first tree"] = statistics.median(first for first, _, _ in longs)
             times["20 words, final"] = statistics.median(final for _, final, _ in longs)
             cached = [enter(page, text) for text in LONG]
             times["20 words, cached"] = statistics.median(final for _, final, _ in cached)
             switches = [cached[-1]]
+            page.get_by_role("button", name="Settings").click()
             for label in ("Upper", "Absolute value", "Lower", "Absolute value", "Sum"):
                 switches.append(click(page, label, switches[-1][2]))
             times["20 words, a switch"] = statistics.median(final for _, final, _ in switches[1:])
     return times
 
 
-def plain_times() -> dict[str, float]:
-    spec, model = resolve_model("distilbert"), plain_model("distilbert", torch.device("cpu"))
-    pretrained = ModelPool("cpu").scorer(spec).pretrained  # type: ignore[attr-defined]
-    mask_id = pretrained.splitter.tokenizer.mask_token_id
-    frames = {
-        name: pretrained.frame(Request(spec, from_text(texts[0])).passage)
-        for name, texts in (("10", SHORT), ("20", LONG))
-    }
-    return {name: timed(plain_table, model, framed, mask_id)[0] for name, framed in frames.items()}
+def alone_seconds(folder: Path) -> float:
+    """Scoring and parsing the same 20-word sentences, with no page."""
+    service, setup = ScoreService(ScoreCache(folder)), Setup(resolve_model("distilbert"))
+    _, *seconds = (
+        timed(examine_now, service, choose(text, "en", []), setup, "auto")[0] for text in (SHORT[0], *LONG)
+    )
+    return statistics.median(seconds)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         measured = browser_times(Path(scratch))
-    plain = plain_times()
+        alone = alone_seconds(Path(scratch, "alone"))
+    print(processor())
     for what, seconds in measured.items():
-        beside = (
-            f"; the plain way {plain[what[:2]]:.1f} s, {plain[what[:2]] / seconds:.1f}×"
-            if what[:2] in plain
-            else ""
-        )
-        print(f"{what}: {seconds:.2f} s{beside}")
+        print(f"{what}: {seconds:.2f} s")
+    added = measured["20 words, final"] / alone - 1
+    print(f"20 words without the page: {alone:.2f} s; the page adds {added:.0%}")

@@ -16,7 +16,8 @@ from ui.corpus.display import show_exhibit, show_tabs
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
 from ui.corpus.settings import reading_controls, sample_control, sidebar
-from ui.runtime import admission, policy
+from ui.precision import precision_control
+from ui.runtime import admission
 from ui.treebanks import open_treebank
 
 runs = admission().active_runs()
@@ -24,6 +25,7 @@ with sidebar():
     spec = languages.model_control()
     measured = languages.languages_control(list(published(DEFAULT_DECODING)["language"]))
     selection = Selection(sample=sample_control())
+    precision = precision_control()
     decoding, context = reading_controls([spec], "language_context", PUBLISHED_CONTEXT)
 top = st.container(horizontal=True, vertical_alignment="center")
 top.subheader("Is it the same in other languages?", anchor=False, width="stretch")
@@ -33,7 +35,7 @@ with st.container():
 
 
 def study_of(language: str) -> Study:
-    settings = Settings(context, precision=policy().precision)
+    settings = Settings(context, precision=precision)
     return Study(open_treebank(treebank_name(language)), (spec,), decoding, settings, selection)
 
 

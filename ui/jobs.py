@@ -2,23 +2,30 @@
 
 import time
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
 from engine.models import hub
+from engine.models.spec import INT8
+from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job, Priority, State, Ticket, Work
 from engine.sentence.input import Choice
 from engine.sentence.result import Result, Setup, examine
 from engine.server.admission import job_key
-from engine.server.estimates import sentence_status
-from ui.runtime import admission, policy, visitor, worker
+from engine.server.estimates import int8_instead, sentence_status
+from ui.precision import INT8_HELP
+from ui.runtime import admission, policy, service, visitor, worker
+from ui.state import change
 from ui.text import plain, show_error
 
 FIRST_WAIT_S = 0.9  # within it a short sentence ends, and a longer one gets its near pairs
-POLL_S, REDRAW_S = 0.7, 2.0  # each poll and redraw takes processor time from the model
+NEARLY_DONE_S = 1.5  # a job that will end within it is waited for, since a provisional tree would delay it
+POLL_S, REDRAW_S = 1.0, 6.0  # drawing the page takes about a third of a second from the model
 IN_LINE_S = 2.0  # between updates of a place in the queue
 
 
@@ -29,6 +36,7 @@ class Jobs:
         self._began = time.monotonic()
         self._jobs: dict[Hashable, Job] = {}
         self._questions: dict[Hashable, str] = {}
+        self._requests: dict[Hashable, Request] = {}
         self._asked: set[Hashable] = set()
         self._downloads: dict[str, Hashable] = {}
         self._new: list[Job] = []
@@ -49,6 +57,7 @@ class Jobs:
         if asks_to_download and hub.needs_download(request.spec):
             self._answers.setdefault(job_key(request), False)
         ticket = admission().score(request, visitor(), self._answers)
+        self._requests[job_key(request)] = request
         if ticket.question and hub.needs_download(request.spec):
             first = self._downloads.setdefault(request.spec.source, job_key(request))
             if first != job_key(request):
@@ -76,7 +85,9 @@ class Jobs:
         deadline = time.monotonic() + FIRST_WAIT_S
         while self._new:
             job = self._new.pop()
-            if job.wait(max(0, deadline - time.monotonic())):
+            if job.wait(max(0, deadline - time.monotonic())) or (
+                _is_nearly_done(job) and job.wait(NEARLY_DONE_S)
+            ):
                 self._unfinished = [other for other in self._unfinished if other is not job]
 
     def ask(self) -> None:
@@ -91,6 +102,7 @@ class Jobs:
                     on_click=self._answers.update,
                     args=({key: True},),
                 )
+                self._offer_int8(key, "secondary")
         self._asked |= self._questions.keys()
         self._questions.clear()
 
@@ -103,6 +115,17 @@ class Jobs:
             st.fragment(self._watch, run_every=POLL_S)(
                 time.monotonic(), REDRAW_S if has_trees else POLL_S / 2
             )
+
+    def _offer_int8(self, key: Hashable, kind: Literal["secondary", "tertiary"], left: float = 1) -> None:
+        request = self._requests.get(key)
+        if request is None or not (seconds := int8_instead(service(), request, left)):
+            return
+        label = f"In int8 ({duration(seconds)})"
+        if st.button(label, f"_int8 {hash(key)}", INT8_HELP, type=kind, icon=":material/bolt:"):
+            rounded = replace(request, settings=replace(request.settings, precision=INT8))
+            self._answers[job_key(rounded)] = True
+            change(precision=INT8)
+            st.rerun()
 
     def _wait_in_line(self) -> None:
         """In a class every redraw takes processor time from the model, so a page is drawn once, complete.
@@ -132,12 +155,15 @@ class Jobs:
     def _watch(self, drawn_at: float, redraw_after: float) -> None:
         active = self._keep_alive()
         age = time.monotonic() - drawn_at
-        has_news = age > redraw_after and any(job.state is State.RUNNING and _has_tree(job) for job in active)
+        has_news = age > redraw_after and any(
+            job.state is State.RUNNING and _has_tree(job) and not _is_nearly_done(job) for job in active
+        )
         if len(active) < len(self._unfinished) or has_news:
             st.rerun()
         job = min(active, key=lambda job: job.state is not State.RUNNING)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.fraction, plain(sentence_status(worker(), job)))
+            self._offer_int8(job.key, "tertiary", 1 - job.fraction)
             if st.button("Stop", "_stop", type="tertiary"):
                 self._answers |= {job.key: False for job in active}
                 st.rerun()
@@ -156,3 +182,10 @@ def show_failure(ticket: Ticket, key: str, lead: str = "") -> None:
 
 def _has_tree(job: Job) -> bool:
     return isinstance(job.result, Scores) and job.result.has_pairs
+
+
+def _is_nearly_done(job: Job) -> bool:
+    if job.state is not State.RUNNING or not job.fraction:
+        return False
+    at_this_pace = job.seconds_run * (1 - job.fraction) / job.fraction
+    return min(at_this_pace, job.seconds_left or at_this_pace) < NEARLY_DONE_S

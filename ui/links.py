@@ -12,7 +12,7 @@ from engine.sentence.input import find
 from engine.server.uploads import upload_of
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
-from ui.runtime import library
+from ui.runtime import library, policy
 from ui.state import link_of
 from ui.treebanks import link_name
 
@@ -57,6 +57,7 @@ def sentence_view(
             "context": any(spec.reads_context for spec in specs) and settings.context,
             "seed": any(spec.is_baseline for spec in specs) and settings.seed,
             "punctuation": settings.punctuation,
+            "precision": settings.precision != policy().precision and settings.precision,
         }
     return {key: value for key, value in view.items() if value}
 

@@ -19,6 +19,7 @@ from engine.export.printing.page import COLUMN_CM
 from engine.export.svg import to_png, to_svg
 from engine.export.text import csv_cell
 from engine.export.tikz import to_tikz
+from engine.models.spec import EXACT
 from engine.scoring.scores import Scores, decoding_for
 from engine.sentence.compare import pair_changes
 from engine.sentence.live import Part, live_page
@@ -75,7 +76,7 @@ def _text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     edges = scores.edges(decoding)
     links = {edge: f"{words[edge[0]]} – {words[edge[1]]}" for edge in sorted(edges)}
     width = max(map(len, links.values()), default=0)
-    lines = [" ".join(words), f"{scores.spec.title}, {decoding_for(scores.spec, decoding)}"]
+    lines = [" ".join(words), f"{scores.title}, {decoding_for(scores.spec, decoding)}"]
     for edge, link in links.items():
         mark = ("✓ " if edge in sentence.edges else "✗ ") if sentence.has_tree else ""
         lines.append(f"  {mark}{link:<{width}}  {number(pairs[edge]):>7}")
@@ -105,6 +106,7 @@ def _record(export: Export, sentence: Sentence, scores: Scores) -> dict[str, Any
     reference = {"origin": sentence.origin, "edges": sorted(sentence.edges), "rewritten_by": sentence.scheme}
     record = {
         "model": scores.spec.name,
+        "precision": scores.precision,
         "words": sentence.words,
         "cpmi": _with_nulls(scores.matrix),
         "mirrored": scores.spec.left_to_right,
@@ -140,8 +142,8 @@ def _matrix_rows(export: Export, sentence: Sentence, scores: Scores) -> Iterator
         corner = f"symmetrised ({decoding_for(scores.spec, export.decoding)})"
     if scores.spec.left_to_right:
         corner += " (mirrored above the diagonal)"
-    if len(export.results) > 1:
-        corner = csv_cell(f"{scores.spec.title}: {corner}")
+    if len(export.results) > 1 or scores.precision != EXACT:
+        corner = csv_cell(f"{scores.title}: {corner}")
     words = [csv_cell(word) for word in sentence.words]
     yield [corner, *words]
     for word, row in zip(words, matrix, strict=True):
@@ -172,7 +174,8 @@ def _model_tree(sentence: Sentence, scores: Scores, decoding: Decoding) -> Sente
         labels=tuple("root" if w == root else "punct" if sentence.punctuation[w] else "dep" for w in words),
         origin=Origin.PREDICTED,
     )
-    return tree.with_comment("cpmi", f"{scores.spec.name} {decoding_for(scores.spec, decoding)}")
+    precision = "" if scores.precision == EXACT else f" {scores.precision}"
+    return tree.with_comment("cpmi", f"{scores.spec.name} {decoding_for(scores.spec, decoding)}{precision}")
 
 
 def as_reference(export: Export) -> str:

@@ -9,6 +9,8 @@ from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Job, State, Worker
 
+WORTH_SAVING_S = 4
+
 
 def corpus_seconds(service: ScoreService, requests: Sequence[Request]) -> float:
     return service.stopwatch.seconds(requests)
@@ -24,6 +26,14 @@ def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:
 def _megabytes_to_fetch(spec: ModelSpec) -> float:
     """A parser's or a probe's own file is here already."""
     return max(0, spec.megabytes - (spec.weights.stat().st_size / 1e6 if spec.weights else 0))
+
+
+def int8_instead(service: ScoreService, request: Request, left: float) -> float | None:
+    """The seconds that the `left` share of a sentence would take in int8, if that would save some."""
+    if (whole := service.int8_seconds([request])) is None:
+        return None
+    left = min(left, 1 - service.lookup([request])[0].fraction_done)
+    return whole * left if (service.stopwatch.seconds([request]) - whole) * left > WORTH_SAVING_S else None
 
 
 def sentence_status(worker: Worker, job: Job) -> str:

@@ -21,6 +21,12 @@ def test_a_sentence_in_int8_has_the_float32_tree_until_float32_takes_its_place(c
     assert "in int8" in cpmi_explorer.draw(rounded).svg and "int8" not in cpmi_explorer.draw(again).svg
 
 
+@pytest.mark.parametrize("form", ["text", "json", "csv", "conllu", "svg", "tikz"])
+def test_every_export_says_that_it_is_int8(form, cpmi, tiny_model):
+    command = ("parse", TEXT, "--words", "--model", tiny_model(), "--reference", "none", "--format", form)
+    assert "int8" in cpmi(*command, "--precision", "int8").out and "int8" not in cpmi(*command).out
+
+
 def test_a_corpus_names_the_precision_of_each_model(cpmi, tiny_model):
     bert, gpt2 = tiny_model(), tiny_model("gpt2")
     command = ("eval", "demo", "--limit", "2", "--model", bert, "--model", gpt2, "--precision", "int8")

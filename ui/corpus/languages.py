@@ -17,10 +17,9 @@ from engine.models.spec import ModelSpec
 from engine.replication.languages import CREDIT, treebank_name
 from engine.scoring.worker import Job
 from engine.sentence.trees import diagram_of
-from engine.server.admission import run_name
 from ui.corpus.downloads import download
 from ui.corpus.page import analyst, reproduction
-from ui.corpus.runs import offer_run
+from ui.corpus.quicker import offer_runs
 from ui.corpus.sentences import sentence_card
 from ui.diagram import show_diagram
 from ui.runtime import open_model, policy
@@ -80,14 +79,13 @@ def survey_all(languages: Sequence[str], study_of: Callable[[str], Study]) -> di
 
 
 def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str) -> None:
-    pending = [request for survey in surveys.values() for request in survey.pending]
-    if pending:
+    if any(survey.pending for survey in surveys.values()):
         scored, chosen = (
             sum(len(getattr(s, part)) for s in surveys.values()) for part in ("shared", "chosen")
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Sentences scored:** {scored:,} of {chosen:,}", width="stretch")
-            offer_run(run_name(surveys.values()), pending, title, runs)
+            offer_runs(analyst(), list(surveys.values()), title, runs)
 
 
 def offer_fair_sample(biases: Mapping[str, Bias]) -> None:

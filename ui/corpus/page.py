@@ -14,14 +14,14 @@ from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
-from engine.server.admission import run_name
 from engine.server.estimates import corpus_seconds
 from engine.server.uploads import upload_of
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, imported_models, require_imported
-from ui.corpus.runs import offer_run, watch
+from ui.corpus.quicker import offer_runs
+from ui.corpus.runs import watch
 from ui.corpus.settings import study_controls
 from ui.model_picker import models_picker
 from ui.runtime import admission, library, service
@@ -94,7 +94,7 @@ def show_bias(survey: Survey) -> None:
 
 
 def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
-    if not (pending := survey.pending):
+    if not survey.pending:
         return
     counts = []
     for each in survey.coverage:
@@ -103,7 +103,7 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
         counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
-        offer_run(run_name([survey]), pending, survey.study.treebank.title, runs)
+        offer_runs(analyst(), [survey], survey.study.treebank.title, runs)
 
 
 def _show_summary(survey: Survey, comparison: Comparison) -> None:

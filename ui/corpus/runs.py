@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import streamlit as st
 
+from engine.corpus.waits import LONG_WAIT_S
 from engine.scoring.request import Request
 from engine.scoring.worker import Job, State
 from engine.server.admission import NO_CORPUS_RUNS
@@ -14,7 +15,6 @@ from ui.state import current_link
 from ui.text import plain, show_error
 
 POLL_S, PAUSE_FACTOR = 0.7, 4
-LONG_RUN_S = 3600
 
 
 def offer_run(
@@ -36,13 +36,11 @@ def offer_run(
     verbs = {State.CANCELLED: "Resume", State.FAILED: "Try again"}
     verb = verbs.get(earlier.state, "") if earlier else ""
     seconds = corpus_seconds(service(), requests)
-    hint = "A sample, or short sentences, would be quicker." if seconds > LONG_RUN_S else None
     label = f"{verb or action} ({cost_in_words(seconds, requests)})"
     if st.button(
         label,
         icon=":material/play_arrow:",
-        help=hint,
-        type="primary" if seconds < LONG_RUN_S else "secondary",
+        type="primary" if seconds < LONG_WAIT_S else "secondary",
     ):
         admission().start_run(work, requests, title, visitor())
         st.rerun()

@@ -16,7 +16,7 @@ from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
-from ui.runtime import policy
+from ui.precision import precision_control
 from ui.state import change, kept, remembered
 from ui.text import plain
 from ui.treebanks import (
@@ -53,7 +53,7 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
             seed = number(
                 "Seed", "seed", 0, range(LARGEST_SEED), "For the sample, the baselines and the intervals."
             )
-        every = every_control()
+        every, precision = every_control(), precision_control()
         decoding, context = reading_controls(models, "corpus_context", 0)
         rules = scheme_control(SIDEBAR_WIDTH)
         second = _second_gold_control(name)
@@ -67,7 +67,7 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
         sample=sample,
         every=every,
     )
-    settings = Settings(context, precision=policy().precision, seed=seed)
+    settings = Settings(context, precision=precision, seed=seed)
     scheme = Scheme(rules, _opened(second) if second else None)
     return Study(_opened(name), tuple(models), decoding, settings, selection, scheme)
 

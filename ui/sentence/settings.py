@@ -24,6 +24,7 @@ from ui.controls import (
     scheme_control,
 )
 from ui.model_picker import score_picker, split_score
+from ui.precision import chosen_precision
 from ui.runtime import policy
 from ui.sentence.choice import MAX_CHARACTERS
 from ui.state import change, is_default, kept, remembered, setting
@@ -48,6 +49,7 @@ CHIPS: dict[str, Callable[[Any], str]] = {
     "parser": lambda name: f"Parser: {name}",
     "punctuation": lambda _: "Punctuation scored",
     "surprisal": lambda _: "Surprisal shown",
+    "precision": lambda name: f"Precision: {name}",
     "seed": lambda seed: f"Seed: {seed}",
 }
 
@@ -59,7 +61,7 @@ def chosen_setup(spec: ModelSpec) -> Setup:
     settings = Settings(
         remembered("context", 0, range(_widest_context() + 1)),
         remembered("punctuation", False),
-        policy().precision,
+        chosen_precision(),
         remembered("seed", 0, range(LARGEST_SEED)),
     )
     remembered("surprisal", False)
