@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable
 
 from engine.experiments.find.finding import Question
 from engine.experiments.stimuli.measures import Outcome
+from engine.treebank.sentence import Treebank
 
 
-def find_line(question: Question, file_of: Callable[[str], tuple[str, str | None]]) -> str:
+def find_line(question: Question, file_of: Callable[[Treebank], tuple[str, str | None]]) -> str:
     """`file_of` gives a treebank's file and its encoding."""
     study = question.study
-    source, encoding = file_of(study.treebank.name)
+    source, encoding = file_of(study.treebank)
     options = [
         ("pair", ",".join(question.pair)),
         *(("model", spec.name) for spec in study.models),
-        *(("scheme", file_of(name)[0]) for name in study.scheme.names),
+        ("scheme", study.scheme.second_gold and file_of(study.scheme.second_gold)[0]),
+        *(("scheme", rule) for rule in study.scheme.rules),
         ("sample", study.selection.sample),
         ("encoding", encoding),
     ]

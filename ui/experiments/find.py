@@ -24,7 +24,7 @@ from engine.scoring.worker import Job
 from engine.server.admission import NO_CORPUS_RUNS, run_name
 from ui.corpus.display import show_table
 from ui.corpus.downloads import download
-from ui.corpus.own_data import collect_parsed_text, file_of, imported_models, own_data_menu
+from ui.corpus.own_data import collect_parsed_text, imported_models, own_data_menu, require_imported
 from ui.corpus.page import analyst
 from ui.corpus.runs import offer_run, watch
 from ui.corpus.settings import sample_control, treebank_control
@@ -33,7 +33,7 @@ from ui.links import sentence_view
 from ui.runtime import admission, policy
 from ui.state import change, remembered
 from ui.text import errors_shown, plain
-from ui.treebanks import needs_download, offer_download, open_treebank, treebank_title
+from ui.treebanks import command_name, needs_download, offer_download, open_treebank, treebank_title
 
 SYNTAX = """
 - `V -[nsubj|obj]-> S`: V is the head of S, by one of these labels. `V -> S` takes any label.
@@ -116,6 +116,7 @@ def _study_controls(models: Sequence[ModelSpec]) -> Study | None:
         label = plain(f"Trees from {treebank_title(second)}")
         st.button(label, icon=":material/close:", on_click=change, kwargs={"second_gold": None})
     models = (*models, *imported_models())
+    require_imported()
     if absent := next(filter(needs_download, (name, second)), None):
         offer_download(absent)
         return None
@@ -183,7 +184,7 @@ def _show_matches(finding: Finding) -> None:
         download("Results", lambda: to_csv(tables.results(finding)), "results.csv", "text/csv")
         download("Matches", lambda: to_csv(tables.match_table(finding)), "matches.csv", "text/csv")
         with st.popover("Command", icon=":material/terminal:"):
-            st.code(find_line(finding.question, file_of), "bash", wrap_lines=True)
+            st.code(find_line(finding.question, command_name), "bash", wrap_lines=True)
     sorted_list(
         "matches", table, {"score": "Score", "difference": "Difference", "distance": "Distance"}, listed
     )
