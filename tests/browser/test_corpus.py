@@ -32,7 +32,7 @@ def test_downloads_and_the_command_line_give_the_numbers_on_the_page(page, serve
     page.get_by_role("button", name="Export").click()
     command = page.get_by_test_id("stCode").inner_text()
     [result] = json.loads(cpmi(*shlex.split(command)[1:], "--json").out)["results"]
-    assert result == pytest.approx(table.iloc[0].to_dict())
+    assert result | {"treebank": "demo", "scheme": "case"} == pytest.approx(table.iloc[0].to_dict())
     expect(page.locator(".scores")).to_contain_text(f"[{result['uuas_low']:.3f}, {result['uuas_high']:.3f}]")
 
     report = downloaded(page, page.get_by_role("button", name="Report"))

@@ -69,6 +69,12 @@ def require_imported() -> None:
         library().require(MATRICES, name)
 
 
+def file_of(name: str) -> tuple[str, str | None]:
+    """What a command line calls the page's treebank, with its encoding. Any other name stays as it is."""
+    treebank = open_treebank(setting("treebank"))
+    return command_name(treebank) if name == treebank.name else (name, None)
+
+
 def _treebank_form() -> None:
     st.radio("Use it as", (AS_TREEBANK, AS_SCHEME), key="_role", horizontal=True)
     _uploader("CoNLL-U, another CoNLL layout or MaltTab; plain, .gz or .xz", "_file", _take_treebank)
