@@ -28,7 +28,7 @@ def quick_sample(service: ScoreService, surveys: Sequence[Survey], seconds: floa
     found = None
     for size in SAMPLE_SIZES:
         sample = Sample(size, sum(service.stopwatch.seconds(_pending(survey, size)) for survey in surveys))
-        if sample.seconds > SAMPLE_WAIT_S:
+        if sample.seconds > (SAMPLE_WAIT_S if found else LONG_WAIT_S):
             break
         found = sample
     return found
