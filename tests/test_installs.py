@@ -8,6 +8,7 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
+from engine.analyses.outputs import library_versions
 from tests.support import REPOSITORY
 
 READ_ONLY = """
@@ -47,10 +48,10 @@ def test_gensim_is_required_only_where_it_has_wheels(python, has_gensim):
 
 
 def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkeypatch):
-    def version(name, installed=metadata.version):
-        return installed("an-absent-gensim" if name == "gensim" else name)
-
-    monkeypatch.setattr(metadata, "version", version)
+    installed = metadata.distributions
+    monkeypatch.setattr(
+        metadata, "distributions", lambda name: [] if name == "gensim" else installed(name=name)
+    )
     monkeypatch.setitem(sys.modules, "gensim.models", None)
     monkeypatch.delitem(sys.modules, "engine.models.trained.word2vec_training", raising=False)
     monkeypatch.chdir(tmp_path)
@@ -58,3 +59,4 @@ def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkey
     assert "needs gensim" in cpmi("train", "word2vec", "mine.model", "-o", "trained").refusal()
     assert "needs gensim" in cpmi("parse", "Dogs bark", "--model", "mine.model").refusal()
     assert cpmi("parse", "--words", "Dogs bark", "--model", "word2vec").code == 0
+    assert library_versions()["gensim"] is None and library_versions()["numpy"] == metadata.version("numpy")

@@ -45,7 +45,7 @@ def report(survey: Survey, comparison: Comparison, command: str) -> str:
         left_out_note(survey.left_out),
         bias_warning(survey),
         survey.unknown_note,
-        *survey.corpus.warnings,
+        *survey.warnings,
     )
     exhibits = (each.exhibit(comparison) for each in map(analysis_named, ANALYSES) if each.suits(comparison))
     sections = (replace(each, table=titled(each.table, comparison)) for each in exhibits)
@@ -144,5 +144,11 @@ def run_record(survey: Survey, comparison: Comparison, command: str, device: str
         "selection": asdict(study.selection),
         "versus": list(comparison.versus),
         "permutation_tests": comb(len(specs), 2),
-        "versions": versions | {library: metadata.version(library) for library in LIBRARIES},
+        "versions": versions | library_versions(),
     }
+
+
+def library_versions() -> dict[str, str | None]:
+    """None for one that is not installed, as gensim is not under Python 3.14."""
+    found = {library: next(iter(metadata.distributions(name=library)), None) for library in LIBRARIES}
+    return {library: each.version if each else None for library, each in found.items()}

@@ -120,7 +120,7 @@ def _show_summary(survey: Survey, comparison: Comparison) -> None:
     badge = ":orange-badge[Sample] " if is_sample else ""
     st.caption(badge + plain(" ".join(filter(None, notes))))
     show_bias(survey)
-    for warning in survey.corpus.warnings:
+    for warning in survey.warnings:
         st.warning(plain(warning), icon=":material/warning:")
 
 
