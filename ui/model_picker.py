@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.models.catalogue import CATALOGUE
-from engine.models.resolve import score_suffixes, title_of
+from engine.models.resolve import score_suffixes, title_of, with_layers
 from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
@@ -89,11 +89,11 @@ def models_picker(label: str, key: str, default: Sequence[str]) -> list[ModelSpe
     )
     if left_out := ", ".join(map(title_of, names[MAX_MODELS:])):
         st.warning(plain(f"At most {MAX_MODELS} models are compared at once. Left out: {left_out}."))
-    specs = []
+    specs: dict[str, ModelSpec] = {}
     for name in names[:MAX_MODELS]:
         with errors_shown():
-            specs.append(open_model(name))
-    return specs
+            specs |= {each: open_model(each) for each in with_layers([name])}
+    return list(specs.values())
 
 
 def model_summary(spec: ModelSpec) -> str:

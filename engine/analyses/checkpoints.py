@@ -30,14 +30,23 @@ def checkpoints(comparison: Comparison) -> pd.DataFrame:
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
     marker = {"color": [legend.colour(name) for name in table["model"]], "size": 12}
-    panels = {"uuas": "y", "perplexity": "y2"}
+    panels, layout = {"uuas": "y"}, {"yaxis": charts.axis("UUAS")}
+    if table["perplexity"].notna().any():  # layers' scores have none
+        panels["perplexity"] = "y2"
+        layout = {
+            "yaxis": charts.axis("UUAS", domain=[0.54, 1]),
+            "yaxis2": charts.axis(
+                "Pseudo-perplexity", domain=[0, 0.46], type="log", minorloglabels="complete"
+            ),
+        }
     adjacent = table["uuas"].iloc[0] - table["margin"].iloc[0]
     label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "bottom", "font_color": GREY}
     figure = charts.figure(
         [charts.line(table, value, legend) | {"marker": marker, "yaxis": y} for value, y in panels.items()],
-        xaxis=charts.axis(ticks=[legend.title(name) for name in table["model"]], anchor="y2"),
-        yaxis=charts.axis("UUAS", domain=[0.54, 1]),
-        yaxis2=charts.axis("Pseudo-perplexity", domain=[0, 0.46], type="log", minorloglabels="complete"),
+        xaxis=charts.axis(
+            ticks=[legend.title(name) for name in table["model"]], anchor=[*panels.values()][-1]
+        ),
+        **layout,
         shapes=[charts.level_rule(adjacent) | {"label": label}],
         showlegend=False,
     )
@@ -46,8 +55,8 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 ANALYSIS = Analysis(
     "Along the list of models",
-    "The models in the order chosen. For checkpoints of one training run: does UUAS go on rising while "
-    "perplexity falls? Masked and left-to-right models' perplexities are not comparable.",
+    "The models in the order chosen, such as checkpoints of one training run, sizes or layers. Does UUAS "
+    "go on rising while perplexity falls? Masked and left-to-right models' perplexities are not comparable.",
     checkpoints,
     chart,
     focus_on,

@@ -12,7 +12,7 @@ from engine.api.arguments import Name, shown
 from engine.errors import CpmiError
 from engine.models.catalogue import BASELINES
 from engine.models.families.function import function_spec
-from engine.models.resolve import resolve_model
+from engine.models.resolve import resolve_model, with_layers
 from engine.models.spec import ModelSpec
 
 
@@ -58,6 +58,8 @@ def _labelled(argument: str, given: object) -> Iterator[tuple[str, object]]:
     for each in given if is_several and not callable(given) else [given]:  # type: ignore[attr-defined]
         if isinstance(each, Mapping):
             yield from ((_label(f"A key of {argument}", key), value) for key, value in each.items())
+        elif isinstance(each, str):
+            yield from (("", name) for name in with_layers([arguments.name(argument, each)]))
         else:
             yield "", each
 

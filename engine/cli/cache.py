@@ -34,7 +34,7 @@ def export(
     from engine.scoring.cache import ScoreCache
     from engine.scoring.transfer import export_pack
 
-    count = export_pack(ScoreCache(), file, [options.model_from_cli(name) for name in models or ()])
+    count = export_pack(ScoreCache(), file, options.models_from_cli(models or []))
     print(f"Wrote {count:,} score tables to {file}.")
 
 

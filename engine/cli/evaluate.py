@@ -90,7 +90,7 @@ def evaluate(
     settings = Settings(context, precision=precision, seed=seed)
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
     selection = Selection(named, min_words, max_words, limit, sample, every)
-    specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    specs = options.models_from_cli(model or [DEFAULT_MODEL])
     points(width)
     if figures and not out:
         raise CpmiError("--figures needs a folder to write to; add --out DIR.")

@@ -64,7 +64,7 @@ def find(
 
     parsed, selection = parse_pattern(pattern), Selection(limit=limit, sample=sample)
     names = parsed.pair(pair_names(pair))
-    specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    specs = options.models_from_cli(model or [DEFAULT_MODEL])
     folder = None
     if out:
         from engine.cli.inputs import input_files

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from engine.models.scores import SUFFIXES
-
 if TYPE_CHECKING:
     from engine.models.spec import ModelSpec
     from engine.trees.decoding import Decoding
 
 MODEL_HELP = (
     "A name from `cpmi models`, a Hugging Face id, a folder or a file. "
-    f"After a colon, a score may follow: {SUFFIXES}."
+    "After a colon, a score from the same list may follow."
 )
 GENSIM_SUFFIXES = (".model", ".gensim", ".w2v", ".kv", ".bin", ".vec")
 
@@ -65,6 +63,12 @@ def model_from_cli(name: str) -> "ModelSpec":
 
         convert_gensim(Path(name), converted)
     return replace(resolve_model(str(converted)), name=name, title=Path(name).name)
+
+
+def models_from_cli(names: list[str]) -> tuple["ModelSpec", ...]:
+    from engine.models.resolve import with_layers
+
+    return tuple(map(model_from_cli, with_layers(names)))
 
 
 def warn_of_ignored(spec: "ModelSpec", decoding: "Decoding", context: bool) -> None:

@@ -45,7 +45,7 @@ def stimuli(
     from engine.scoring.request import Settings
     from engine.scoring.service import ScoreService
 
-    specs = tuple(options.model_from_cli(name) for name in model or [DEFAULT_MODEL])
+    specs = options.models_from_cli(model or [DEFAULT_MODEL])
     folder = None
     if out:
         from engine.cli.inputs import input_files

@@ -55,6 +55,8 @@ class ScoreTable:
     unknown: tuple[int, ...] = ()  # words that are, or hold a piece that is, outside the vocabulary
     parse: Parse | None = None
     rounded: NDArray[np.bool_] | None = None  # the entries from 8-bit arithmetic, if it had a part
+    # For a score of one layer: the `values` of all layers, from the same passes. The cache files each apart.
+    layers: NDArray[np.float32] | None = None
 
 
 class Scorer(Protocol):

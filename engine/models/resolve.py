@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,11 +13,11 @@ from engine.models import hub
 from engine.models.catalogue import CATALOGUE, DEFAULT_MODEL
 from engine.models.families import FAMILIES
 from engine.models.scores import SCORES, SUFFIXES
-from engine.models.spec import ModelSpec
+from engine.models.spec import ModelSpec, Score
 from engine.models.trained.weights_file import WeightsInfo, read_info
 from engine.models.transformer.architecture import describe
 
-_SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}))?(?:=(?P<file>.+))?")
+_SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}|all))?(?:=(?P<file>.+))?")
 _HUB_ID = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
 
 
@@ -33,16 +34,30 @@ def resolve_model(name: str) -> ModelSpec:
     return _plain_model(name)
 
 
+def with_layers(names: Iterable[str]) -> list[str]:
+    """The names, with one for each layer in the place of `MODEL:SCORE-all`."""
+    return [each for name in names for each in _layers_of(name)]
+
+
 def score_suffixes(spec: ModelSpec, every_layer: bool = True) -> list[str]:
-    """The suffixes that this model takes as it is, with no file to make first."""
-    layers = range(1, spec.layer_count + 1) if every_layer else [spec.layer_count * 5 // 6]
+    """The suffixes that this model takes as it is, with no file to make first.
+
+    Without `every_layer`, a list of models is offered one late layer, and all of them at once.
+    """
+
+    def written(score: Score) -> list[str]:
+        plain = [score.name] if score.layer_optional or not score.per_layer else []
+        few = ["all"] if score.layer_optional else [spec.layer_count * 5 // 6, "all"]
+        layers = range(1, spec.layer_count + 1) if every_layer else few
+        return plain + [f"{score.name}-{layer}" for layer in layers if score.per_layer]
+
     return [
         suffix
-        for name, score in SCORES.items()
+        for score in SCORES.values()
         if score != spec.score
         and score.suits(spec.family)
         and (not score.shipped_file or score.shipped_file(spec))
-        for suffix in ([f"{name}-{layer}" for layer in layers] if score.per_layer else [name])
+        for suffix in written(score)
     ]
 
 
@@ -62,6 +77,14 @@ def encoder_of(info: WeightsInfo) -> ModelSpec:
     if encoder.revision != info.encoder_revision:
         raise CpmiError(f"The model in {info.encoder} has changed since this {info.kind} was trained on it.")
     return encoder
+
+
+def _layers_of(name: str) -> list[str]:
+    parts = _SUFFIX.fullmatch(name.strip())
+    if not parts or parts["layer"] != "all" or parts["file"] or _existing_path(name):
+        return [name]
+    first = _with_score(resolve_model(parts["model"]), name, parts["score"], "1", None)
+    return [f"{parts['model']}:{parts['score']}-{layer}" for layer in range(1, first.layer_count + 1)]
 
 
 def _plain_model(name: str) -> ModelSpec:
@@ -149,8 +172,12 @@ def _with_score(base: ModelSpec, name: str, suffix: str, layer: str | None, file
     if score.with_file:
         shipped = score.shipped_file(base) if score.shipped_file else None
         return score.with_file(spec, base, Path(file).expanduser() if file else shipped)
-    if not score.per_layer:
+    if not score.per_layer or (score.layer_optional and not layer):
         return replace(spec, title=f"{base.title} {score.title}")
+    if layer == "all":
+        raise CpmiError(
+            f"{name} is a list of models; here name one, {suffix}-1 to {suffix}-{base.layer_count}."
+        )
     if not 1 <= int(layer or 0) <= base.layer_count:
         raise CpmiError(f"{base.title} has {suffix}-1 to {suffix}-{base.layer_count}; {name!r} is not one.")
     return replace(spec, title=f"{base.title} {suffix} {layer}", layer=int(layer or 0))

@@ -39,16 +39,20 @@ class Score:
     suits: Callable[[Family], bool] = lambda family: False
     scorer: Callable[[Pretrained, ModelSpec], Scorer] | None = None
     int8_scorer: Callable[[Pretrained], Scorer | None] | None = None  # it gives None if it does not fit
-    per_layer: bool = False  # written as NAME-N
+    per_layer: bool = False  # written as NAME-N; one pass gives the tables of all layers
+    layer_optional: bool = False  # NAME alone is the last layer
     # For a score that needs a file, NAME=FILE: the one that ships, and the spec that the file completes.
     shipped_file: Callable[[ModelSpec], Path | None] | None = None
     with_file: Callable[[ModelSpec, ModelSpec, Path | None], ModelSpec] | None = None
     # Pieces a word → (inputs, predictions over the vocabulary) for each pair. None: one pass a sentence.
     work: Callable[[float], tuple[float, float]] | None = None
+    fillers: int = 1  # the inputs that a left-to-right model reads for each hidden word
 
     @property
     def suffix(self) -> str:
-        return f"{self.name}-N" if self.per_layer else self.name
+        if not self.per_layer:
+            return self.name
+        return f"{self.name}[-N]" if self.layer_optional else f"{self.name}-N"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +97,11 @@ class Family:
         """Whether it is a transformer that reads both ways."""
         return self.transformer is not None and not self.left_to_right
 
+    @property
+    def is_decoder(self) -> bool:
+        """Whether it is a transformer that reads left to right."""
+        return self.transformer is not None and self.left_to_right
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -104,7 +113,7 @@ class ModelSpec:
     revision: str = ""  # its commit, or a content hash for a folder
     weights: Path | None = None  # a file of our own: an LSTM, word vectors, a probe, the parser
     weights_hash: str = ""
-    layer: int = 0  # for attention, from 1
+    layer: int = 0  # for a score of one layer, from 1
     tagset: str = ""  # for POS-CPMI: "upos" or "xpos"
     layer_count: int = 0
     hidden_size: int = 0

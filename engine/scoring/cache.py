@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -105,7 +106,7 @@ class ScoreCache:
         """In one transaction, since each waits for the disk."""
         entries: dict[str, Entry] = {}
         with self._lock:
-            for asked, table in tables:
+            for asked, table in (each for pair in tables for each in _by_layer(*pair)):
                 request = asked.exact if table.rounded is None else asked
                 fullest = merged(self._memory.get(request.key), table)
                 self._remember(request.key, fullest)
@@ -128,3 +129,11 @@ class ScoreCache:
         if not self.trouble:
             log.warning("%s Results are not affected, but new scores will not be saved.", error)
         self.trouble = str(error)
+
+
+def _by_layer(request: Request, table: ScoreTable) -> list[tuple[Request, ScoreTable]]:
+    """The table itself, and those of the other layers that it carries."""
+    if table.layers is None:
+        return [(request, table)]
+    layers = dict(enumerate(table.layers, 1)) | {request.spec.layer: table.values}
+    return [(request.at_layer(at), replace(table, values=own, layers=None)) for at, own in layers.items()]

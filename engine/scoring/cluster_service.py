@@ -18,7 +18,7 @@ from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cluster import Cluster
 from engine.scoring.cost import operations
-from engine.scoring.request import Request
+from engine.scoring.request import Request, without_shared_passes
 from engine.scoring.service import ScoreService
 
 _one_at_a_time = threading.Lock()  # a worker may have several threads, and tokenizers cannot be shared
@@ -31,6 +31,10 @@ class ClusterService(ScoreService):
         self._cluster, self._gpus = cluster, gpus
 
     def score_corpus(self, requests: Sequence[Request], progress: Progress = silent) -> None:
+        self._send(without_shared_passes(self.unfinished(requests)), progress)
+        self._send([request for request in requests if request.spec.layer], progress)
+
+    def _send(self, requests: Sequence[Request], progress: Progress) -> None:
         # The costliest go first, so that no worker is left with a long sentence at the end.
         costs = {request: operations(request) for request in self.unfinished(requests)}
         if not self._cluster.is_local:

@@ -11,7 +11,7 @@ import numpy as np
 from engine.models.piece_counts import piece_counter
 from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.models.transformer.int8.processor import int8_gain
-from engine.scoring.request import Request
+from engine.scoring.request import Request, without_shared_passes
 
 ASSUMED_MB_A_SECOND = 15
 TYPICAL_VOCABULARY = 50_000
@@ -58,7 +58,8 @@ def _both_ways(spec: ModelSpec, alone: float, pairs: float, pieces_a_word: float
 
 def _left_to_right(spec: ModelSpec, columns: float, reads: float, length: float, pieces: float) -> float:
     """One whole input, and for each hidden word the rest of the sentence, which is half of it on average."""
-    return _products(spec, length + columns * pieces / 2, reads)
+    fillers = spec.score.fillers
+    return _products(spec, length + columns * pieces / 2 * fillers, reads * fillers)
 
 
 def _products(spec: ModelSpec, tokens: float, reads: float) -> float:
@@ -109,6 +110,7 @@ class Stopwatch:
 
     def seconds(self, requests: Sequence[Request], precision: str | None = None) -> float:
         """In their own precision, unless another is named."""
+        requests = without_shared_passes(requests)
         counted = requests[:: len(requests) // COUNTED_REQUESTS + 1]
         seconds = sum(
             cost / self._rate(each.spec, precision or each.settings.precision, each.entries is None)

@@ -60,6 +60,9 @@ class Request:
         # int8 needs the whole diagonal first, which would cost more than it saves.
         return replace(self.exact, entries=frozenset(entries | {(word, word) for word in words}))
 
+    def at_layer(self, layer: int) -> "Request":
+        return replace(self, spec=replace(self.spec, layer=layer))
+
     @property
     def exact(self) -> "Request":
         """For int8, the float32 request, whose table answers this one too. Otherwise itself."""
@@ -119,6 +122,14 @@ class Request:
             raise TooLongError(
                 f"The sentence has {len(self.sentence)} words; the limit for scoring is {MAX_WORDS}."
             )
+
+
+def without_shared_passes(requests: Iterable[Request]) -> list[Request]:
+    """Of those that differ only in their layer, the first: its passes answer the others too."""
+    firsts: dict[object, Request] = {}
+    for at, request in enumerate(requests):
+        firsts.setdefault(request.at_layer(1).key if request.spec.layer else at, request)
+    return list(firsts.values())
 
 
 def treebank_requests(

@@ -14,7 +14,7 @@ from engine.models.spec import EXACT, INT8
 from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cost import Stopwatch, costs, operations
-from engine.scoring.request import MAX_WORDS, Request
+from engine.scoring.request import MAX_WORDS, Request, without_shared_passes
 from engine.scoring.scores import Scores
 from engine.scoring.shared_batches import SharedBatches
 from engine.scoring.tables import merged
@@ -94,7 +94,9 @@ class ScoreService:
     def corpus_steps(self, requests: Sequence[Request], progress: Progress = silent) -> Iterator[None]:
         """Compute what the cache lacks, saving each sentence as it ends. It yields after every batch."""
         todo = self.unfinished(requests)
-        work = dict(zip(todo, costs(todo), strict=True))
+        firsts = without_shared_passes(todo)
+        work = dict(zip(firsts, costs(firsts), strict=True))
+        work |= {request: 0.0 for request in todo if request not in work}  # they will be in the cache by then
         waiting, counted = deque(work), dict.fromkeys(work, 0.0)
         done, total = 0.0, sum(work.values())
         while waiting:

@@ -6,6 +6,8 @@ from engine.models.spec import Score
 
 _RECORDS = (
     "cpmi:CPMI",
+    "delete:DELETE",
+    "marginal:MARGINAL",
     "prob:PROB",
     "dist:DIST",
     "kl:KL",

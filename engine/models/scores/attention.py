@@ -23,14 +23,15 @@ class AttentionScorer:
     def fill(self, passage: Passage, wanted: Wanted) -> Iterator[ScoreTable]:
         framed = self.pretrained.frame(passage)
         inside = slice(framed.bounds[0], framed.bounds[-1])
-        attention = self._attention(framed.ids)[inside, inside]
+        attention = self._attention(framed.ids)[:, inside, inside]
         starts = framed.bounds[:-1] - framed.bounds[0]
-        merged = np.add.reduceat(np.add.reduceat(attention, starts, axis=0), starts, axis=1)
+        merged = np.add.reduceat(np.add.reduceat(attention, starts, axis=1), starts, axis=2)
         merged /= np.diff(framed.bounds)[:, None]
-        np.fill_diagonal(merged, 0)
-        yield self.pretrained.table(framed, merged, np.ones_like(wanted))
+        merged[:, np.eye(len(wanted), dtype=bool)] = 0
+        yield self.pretrained.layer_table(framed, merged, np.ones_like(wanted), self.layer)
 
     def _attention(self, ids: list[int]) -> NDArray[np.float32]:
+        """(layers, pieces, pieces)"""
         import torch
 
         model = self.pretrained.model
@@ -45,7 +46,7 @@ class AttentionScorer:
         layers = output.get("attentions") or output.get("encoder_attentions")
         if not layers:
             raise CpmiError(f"{self.pretrained.title} does not report its attention.")
-        return layers[self.layer - 1][0].float().mean(0).cpu().numpy()
+        return torch.stack([layer[0].float().mean(0) for layer in layers]).cpu().numpy()
 
 
 ATTENTION = Score(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,15 @@ class Pretrained:
         if not np.isfinite(values[done]).all():
             raise CpmiError(f"{self.title} gave a score that is not a number; try float32.")
         return ScoreTable(np.where(done, values, np.nan).astype(np.float32), framed.pieces, framed.unknown)
+
+    def layer_table(
+        self, framed: Framed, layers: NDArray[np.floating], done: Wanted, layer: int
+    ) -> ScoreTable:
+        """The table of one layer, counted from 1, which carries those of the others."""
+        if layer > len(layers):
+            raise CpmiError(f"{self.title} has this score for {len(layers)} layers only.")
+        tables = [self.table(framed, values, done) for values in layers]
+        return replace(tables[layer - 1], layers=np.stack([table.values for table in tables]))
 
     def encode(self, spans: Sequence[Span]) -> list[Encoded]:
         """Every layer's vectors for unmasked text."""

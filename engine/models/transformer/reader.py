@@ -55,6 +55,14 @@ class MaskedReader:
         """The last layer at each read: (reads, hidden)."""
         return self.at_reads(self.model.base_model(**self.inputs(batch))[0], batch)
 
+    def layer_vectors(self, batch: Batch) -> Tensor:
+        """Every layer at each read: (reads, layers, hidden)."""
+        import torch
+
+        output = self.model.base_model(**self.inputs(batch), output_hidden_states=True)
+        _, *layers = output.get("hidden_states") or output.decoder_hidden_states
+        return torch.stack([self.at_reads(states, batch) for states in layers], dim=1)
+
     def log_probs(self, batch: Batch) -> Tensor:
         """Of the token that stands at each read: (reads,)."""
         logits = self.logits(batch)

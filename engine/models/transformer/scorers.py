@@ -28,9 +28,12 @@ class _Draft:
     def take(self, reads: slice, results: Tensor) -> None:
         np.add.at(self._pieces_read, (self.plan.target[reads], self.plan.hidden[reads]), 1)
 
+    @property
+    def done(self) -> Wanted:
+        return self._pieces_read == np.diff(self.framed.bounds)[:, None]
+
     def table(self) -> ScoreTable:
-        done = self._pieces_read == np.diff(self.framed.bounds)[:, None]
-        return self.pretrained.table(self.framed, self.values, done)
+        return self.pretrained.table(self.framed, self.values, self.done)
 
 
 class _DraftScorer(PlanRunner):
@@ -85,13 +88,14 @@ class WordScorer(_DraftScorer):
 
 
 class _VectorDraft(_Draft):
-    def __init__(self, scorer: "VectorScorer", passage: Passage, wanted: Wanted) -> None:
+    def __init__(self, scorer: "VectorScorer", passage: Passage, wanted: Wanted, *layers: int) -> None:
         framed, size = scorer.pretrained.frame(passage), len(wanted)
         plan = plan_masked(framed.bounds, wanted | np.diag(wanted.any(1)), chain_rule=False)
         super().__init__(scorer, framed, plan)
         self._passage, self._measure = passage, scorer.measure
         # Each word's vector with no other word hidden. The plan has those reads first.
-        self._alone = torch.zeros(size, self.pretrained.hidden_size, device=self.pretrained.device)
+        self._alone = torch.zeros(size, *layers, self.pretrained.hidden_size, device=self.pretrained.device)
+        self.values = np.zeros((size, size, *layers))
 
     @torch.inference_mode()
     def take(self, reads: slice, results: Tensor) -> None:
@@ -101,9 +105,9 @@ class _VectorDraft(_Draft):
             self.plan.target[reads] * size + self.plan.hidden[reads], return_inverse=True, return_counts=True
         )
         target, hidden = np.divmod(flat, size)
-        sums = alone.new_zeros(len(flat), alone.shape[1])
+        sums = alone.new_zeros(len(flat), *alone.shape[1:])
         sums.index_add_(0, torch.as_tensor(entry, device=alone.device), results.float())
-        means = sums / torch.as_tensor(counts, device=alone.device)[:, None]
+        means = sums / torch.as_tensor(counts, device=alone.device).view(-1, *[1] * (sums.ndim - 1))
         alone[target[target == hidden]] = means[np.flatnonzero(target == hidden)]
         self.values[target, hidden] = self._measure(self._passage, target, means, alone[target]).cpu().numpy()
 
@@ -120,3 +124,29 @@ class VectorScorer(_DraftScorer):
 
     def read(self, batch: Batch) -> Tensor:
         return self.reader.vectors(batch)
+
+
+class _LayersDraft(_VectorDraft):
+    def __init__(self, scorer: "LayerScorer", passage: Passage, wanted: Wanted) -> None:
+        config = scorer.pretrained.model.config
+        super().__init__(scorer, passage, wanted, getattr(config, "decoder_layers", config.num_hidden_layers))
+        self._layer = scorer.layer
+
+    def table(self) -> ScoreTable:
+        return self.pretrained.layer_table(
+            self.framed, self.values.transpose(2, 0, 1), self.done, self._layer
+        )
+
+
+class LayerScorer(VectorScorer):
+    """The same in one layer. The other layers come from the same passes, so they are scored too."""
+
+    def __init__(self, pretrained: Pretrained, measure: Measure, layer: int) -> None:
+        super().__init__(pretrained, measure)
+        self.layer = layer
+
+    def draft(self, passage: Passage, wanted: Wanted) -> _Draft:
+        return _LayersDraft(self, passage, wanted)
+
+    def read(self, batch: Batch) -> Tensor:
+        return self.reader.layer_vectors(batch)

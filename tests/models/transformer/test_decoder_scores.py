@@ -1,0 +1,78 @@
+"""The other ways of hiding a word from a left-to-right model, against their plain definitions."""
+
+import numpy as np
+import pytest
+import torch
+
+from engine.models.resolve import resolve_model
+from engine.models.scores.marginal import FILLERS, MarginalScorer
+from engine.scoring.cost import operations
+from engine.scoring.request import Request
+from tests.models.transformer.test_transformers import POOL, framed, passage, plain_model, table
+from tests.support import sentence
+from tests.tiny_models import save_tiny_model
+
+
+@torch.no_grad()
+def piece_probabilities(folder, texts):
+    """Of each piece but the first, given those before it."""
+    texts = torch.tensor(texts)
+    guesses = plain_model(folder)(input_ids=texts).logits.double().softmax(-1)
+    return guesses[:, :-1].gather(2, texts[:, 1:, None])[..., 0].numpy()
+
+
+def parts(folder, text, target, hidden):
+    """The pieces before the hidden word, those between, and the target's."""
+    ids, words, _ = framed(folder, text)
+    ids, (first, last) = ids.tolist(), (words[hidden], words[target])
+    return ids[: first[0]], ids[first[-1] + 1 : last[0]], ids[last[0] : last[-1] + 1]
+
+
+@pytest.mark.parametrize(("kind", "left"), [("gpt2", ""), ("gpt_neox", "we saw"), ("gptj", "")])
+def test_deleting_equals_reading_the_text_without_the_word(kind, left, tmp_path, tiny_model):
+    folder = str(save_tiny_model(kind, tmp_path, rotary_dim=4)) if kind == "gptj" else tiny_model(kind)
+    text = passage("Zq cat , Wx sat", left)
+    values = table(f"{folder}:delete", text)
+    for target, hidden in zip(*np.tril_indices(5, -1), strict=True):
+        before, between, own = parts(folder, text, target, hidden)
+        [pieces] = piece_probabilities(folder, [before + between + own])
+        assert values[target, hidden] == pytest.approx(np.log(pieces[-len(own) :]).sum(), abs=1e-4)
+    np.testing.assert_allclose(values.diagonal(), table(folder, text).diagonal(), atol=1e-5)
+    guesses = POOL.scorer(resolve_model(f"{folder}:delete")).guesses(text, 4, 1, 300)
+    assert np.log(dict(guesses)["sat"]) == pytest.approx(values[4, 1], abs=1e-4)
+
+
+@pytest.mark.parametrize("fillers", [10_000, FILLERS], ids=["every piece", "the likeliest"])
+def test_the_marginal_equals_an_enumeration_of_the_vocabulary(fillers, tiny_model):
+    folder, text = tiny_model("gpt_neox"), passage("a Zq cat Wx", "we saw")
+    pretrained = POOL.scorer(resolve_model(folder)).pretrained
+    tokenizer = pretrained.splitter.tokenizer
+    vocabulary = [piece for piece in range(len(tokenizer)) if piece not in tokenizer.all_special_ids]
+    *_, last = MarginalScorer(pretrained, resolve_model(folder), fillers).fill(text, np.ones((4, 4), bool))
+    for target, hidden in zip(*np.tril_indices(4, -1), strict=True):
+        before, between, own = parts(folder, text, target, hidden)
+        pieces = piece_probabilities(folder, [[*before, piece, *between, *own] for piece in vocabulary])
+        pieces = pieces[np.argsort(-pieces[:, len(before) - 1])[:fillers], len(before) - 1 :]
+        posterior, likelihood = pieces[:, : -len(own)].prod(1), pieces[:, -len(own) :].prod(1)
+        expected = np.log(np.average(likelihood, weights=posterior))
+        assert last.values[target, hidden] == pytest.approx(expected, abs=1e-4)
+    np.testing.assert_allclose(last.values.diagonal(), table(folder, text).diagonal(), atol=1e-5)
+
+
+@pytest.mark.parametrize("score", ["delete", "marginal"])
+def test_the_hidden_word_does_not_leak_and_a_part_of_the_table_is_the_same(score, tiny_model):
+    name = f"{tiny_model('gpt2')}:{score}"
+    ours, theirs = (table(name, passage(words)) for words in ("a cat sat on tea", "a cat Zq on tea"))
+    np.testing.assert_allclose(ours[3:, 2], theirs[3:, 2], atol=1e-5)
+    for entry in ((3, 1), (2, 2)):
+        wanted = np.zeros((5, 5), bool)
+        wanted[entry] = True
+        assert table(name, passage("a cat sat on tea"), wanted)[entry] == pytest.approx(ours[entry], abs=1e-5)
+
+
+def test_the_marginal_is_expected_to_take_longer():
+    plain, marginal = (
+        operations(Request(resolve_model(name), sentence("a cat sat on the mat")))
+        for name in ("gpt2", "gpt2:marginal")
+    )
+    assert FILLERS / 2 < marginal / plain <= FILLERS
