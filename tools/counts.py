@@ -1,67 +1,90 @@
 """Rebuilding `assets/results` from the packs. The models that need no pack are run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from engine.analyses.common.uuas import uuas_columns
 from engine.analyses.recall_by_label import recall_by_label
 from engine.analyses.recall_by_length import recall_by_length
+from engine.analyses.separation import separation_columns
 from engine.corpus.comparison import Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.resolve import resolve_model
-from engine.replication.counts import ALL, FOLDER, SHORT, TABLES
+from engine.replication.counts import ALL, FOLDER, SHORT, TABLES, shipped_counts
 from engine.replication.languages import ENGLISH_PUD
 from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
 from engine.treebank.load import DEMO
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
-from tools.shipping import load_once, pud_treebanks, shipments
+from tools.shipping import load_once, matches, pud_treebanks, shipments
 
 SHORT_SENTENCE = 10  # the paper's WSJ10
 
 
-def rebuild(cache: ScoreCache) -> None:
-    """With an empty cache, every transformer's row comes from the shipped packs alone."""
+class _Run(NamedTuple):
+    treebank: str
+    model: str
+    context: int = 0
+    packed: Sequence[int] = ()  # its sentences; without any, the model is run on the whole treebank
+
+
+def rebuild(cache: ScoreCache, patterns: Sequence[str] = ()) -> None:
+    """With an empty cache, every transformer's row comes from the shipped packs alone.
+
+    Runs that match no pattern keep the rows they have.
+    """
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in TABLES}
     analyst = Analyst(ScoreService(cache))
-    for study in _studies(analyst):
-        name, where = (
-            study.models[0].name,
-            {"treebank": study.treebank.name, "context": study.settings.context},
-        )
-        is_english = study.treebank.name == ENGLISH_PUD
-        short = replace(study.selection, max_words=SHORT_SENTENCE)
-        subsets = {ALL: study, SHORT: replace(study, selection=short)}
-        for subset in (ALL, SHORT) if is_english else (ALL,):
-            comparison = analyst.compare(analyst.survey(subsets[subset]))
-            parts["scores"].append(_led_by(_scores(comparison, name, subset), where))
-            for table, analysis in (("by_length", recall_by_length), ("by_label", recall_by_label)):
-                if is_english and subset == ALL:
-                    rows = analysis(comparison)
-                    parts[table].append(_led_by(rows[rows["model"] == name], where))
+    for run in _runs():
+        where = {"treebank": run.treebank, "context": run.context, "model": run.model}
+        if matches(patterns, run.treebank, run.model):
+            for table, rows in _counts(analyst, run):
+                parts[table].append(_led_by(rows, where))
+        else:
+            for table, old in ((name, shipped_counts(name)) for name in TABLES):
+                parts[table].append(old[(old[list(where)] == list(where.values())).all(axis=1)])
     for table, frames in parts.items():
         text = pd.concat(frames).to_csv(index=False, float_format="%.8g", lineterminator="\n")
         write_whole(FOLDER / f"{table}.csv", text)
+    shipped_counts.cache_clear()
 
 
-def _studies(analyst: Analyst) -> Iterator[Study]:
+def _runs() -> Iterator[_Run]:
     for shipment in shipments():
         if shipment.treebank != DEMO and (present := shipment.present(SHIPPED_PACKS)):
-            whole, models = load_once(shipment.treebank), (resolve_model(shipment.model),)
-            selection = Selection(tuple(sentence_id(whole, index) for index in present))
-            yield Study(whole, models, settings=Settings(shipment.context), selection=selection)
-    quick = [(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights]
-    quick += [(ENGLISH_PUD, name) for name in BASELINES]
-    quick += [(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD]
-    for treebank, model in quick:
-        yield analyst.complete(Study(load_once(treebank), (resolve_model(model),))).study
+            yield _Run(shipment.treebank, shipment.model, shipment.context, present)
+    yield from (_Run(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights)
+    yield from (_Run(ENGLISH_PUD, name) for name in BASELINES)
+    yield from (_Run(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD)
+
+
+def _counts(analyst: Analyst, run: _Run) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The run's rows, each lot with the name of its table."""
+    whole = load_once(run.treebank)
+    study = Study(whole, (resolve_model(run.model),), settings=Settings(run.context))
+    if run.packed:
+        study = replace(study, selection=Selection(tuple(sentence_id(whole, index) for index in run.packed)))
+    comparison = analyst.compare(analyst.survey(study) if run.packed else analyst.complete(study))
+    scores = _scores(comparison, run.model, ALL)
+    if run.treebank != ENGLISH_PUD:
+        yield "scores", scores
+        return
+    if run.packed:
+        own = comparison.names.index(run.model)
+        scores = scores.assign(**{name: each[own] for name, each in separation_columns(comparison).items()})
+    yield "scores", scores
+    for table, analysis in (("by_length", recall_by_length), ("by_label", recall_by_label)):
+        rows = analysis(comparison)
+        yield table, rows[rows["model"] == run.model]
+    short = replace(study, selection=replace(study.selection, max_words=SHORT_SENTENCE))
+    yield "scores", _scores(analyst.compare(analyst.survey(short)), run.model, SHORT)
 
 
 def _scores(comparison: Comparison, name: str, subset: str) -> pd.DataFrame:
@@ -72,4 +95,4 @@ def _scores(comparison: Comparison, name: str, subset: str) -> pd.DataFrame:
 
 
 def _led_by(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    return table.assign(**columns)[[*columns, *table.columns]]
+    return table.assign(**columns)[list(dict.fromkeys((*columns, *table.columns)))]

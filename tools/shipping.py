@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from engine.analyses.ready import READY
 from engine.experiments.stimuli.design import EXAMPLE, load_stimuli
 from engine.models.catalogue import CATALOGUE
-from engine.models.resolve import resolve_model, score_suffixes
+from engine.models.resolve import resolve_model, score_suffixes, with_layers
 from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT
 from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
@@ -21,6 +22,9 @@ PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
+FIFTHS = ("bert-base", "mbert", "bart-base", "distilgpt2", "gpt2", "pythia-70m", "pythia-160m")
+# These ship only where they are named: in `FIFTHS`, or in a ready comparison.
+LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
 load_once = cache(load_treebank)
 
 
@@ -68,7 +72,7 @@ def pud_treebanks() -> list[str]:
 
 def shipments() -> list[Shipment]:
     """Those that pages need most come first."""
-    pinned = [row for row in CATALOGUE.values() if row.revision]
+    pinned = [row for row in CATALOGUE.values() if row.revision and row.name not in LARGER_DECODERS]
     attention = [f"{row.name}:attention-{row.layer_count * 5 // 6}" for row in pinned]
     vector_scores = [
         f"{row.name}:{score}"
@@ -86,15 +90,15 @@ def shipments() -> list[Shipment]:
         "bert-base:attention-10",
         "bert-base-uncased:dist",
     ]
+    on_demo = others + attention + vector_scores
+    compared = with_layers(model for ready in READY for model in ready.models)
+    on_demo += [model for model in dict.fromkeys((*compared, *FIFTHS)) if model not in first + on_demo]
     return [
         *(Shipment("demo", model, every(1)) for model in first + trained),
         Shipment(ENGLISH_PUD, "distilbert", every(1)),
-        *(Shipment("demo", model, every(1)) for model in others + attention + vector_scores),
+        *(Shipment("demo", model, every(1)) for model in on_demo),
         Shipment(ENGLISH_PUD, "mbert", every(1), PUBLISHED_CONTEXT),
-        *(
-            Shipment(ENGLISH_PUD, model, every(5))
-            for model in ("bert-base", "mbert", "bart-base", "distilgpt2")
-        ),
+        *(Shipment(ENGLISH_PUD, model, every(5)) for model in FIFTHS),
         *(Shipment(ENGLISH_PUD, model, every(10)) for model in tenths),
         *(
             Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT)
@@ -104,17 +108,17 @@ def shipments() -> list[Shipment]:
     ]
 
 
+def matches(patterns: Sequence[str], treebank: str, model: str) -> bool:
+    return not patterns or any(Path(treebank, model).match(one) for one in patterns)
+
+
 def planned(patterns: Sequence[str] = ()) -> Iterator[tuple[str, list[Request]]]:
     """Each pack's file name and requests, for every `treebank/model` that matches a pattern."""
-
-    def is_wanted(treebank: str, model: str) -> bool:
-        return not patterns or any(Path(treebank, model).match(one) for one in patterns)
-
     for shipment in shipments():
-        if is_wanted(shipment.treebank, shipment.model):
+        if matches(patterns, shipment.treebank, shipment.model):
             yield from shipment.parts()
     for model in STIMULI_MODELS:
-        if is_wanted("stimuli", model):  # whole, so that each of the example's rows opens as a sentence too
+        if matches(patterns, "stimuli", model):  # whole, so that each row opens as a sentence too
             requests = [Request(resolve_model(model), each.sentence) for each in load_stimuli(EXAMPLE).marked]
             yield f"stimuli/{model}.0{SUFFIX}", requests
 

@@ -13,6 +13,8 @@ _MODELS = {
     "bart-base": "#7a5fd0",
     "bert-large": "#a83268",
     "roberta": "#999933",
+    "gpt2": "#4477aa",
+    "pythia-70m": "#228833",
     "word2vec": "#a6761d",
     "reference": "#44aa99",
     "adjacent": GREY,

@@ -28,6 +28,7 @@ PENN_COMMAND = "cpmi eval wsj-22.conll --model distilbert --model bert-base"
 Row = dict[str, Any]
 
 _OUR_FIGURES = ("sentences", "uuas", "uuas_low", "uuas_high", "margin", "margin_low", "margin_high")
+_SEPARATION = ("separation", "separation_low", "separation_high")
 _TRAINED_ON = {
     "word2vec": "a few million words",
     **dict.fromkeys(("lstm", "onlstm", "onlstm-syd"), "English EWT"),
@@ -52,7 +53,7 @@ def other_models() -> pd.DataFrame:
     """Our runs on English PUD that have no row in those tables."""
     scores = shipped_scores(ENGLISH_PUD)
     in_paper = _hoover_tables().query("data != 'WSJ10'")["model"]
-    return scores.loc[~scores["model"].isin(in_paper), ["model", "context", *_OUR_FIGURES]]
+    return scores.loc[~scores["model"].isin(in_paper), ["model", "context", *_OUR_FIGURES, *_SEPARATION]]
 
 
 def language_table() -> pd.DataFrame:

@@ -39,3 +39,16 @@ def test_imported_matrices_join_on_the_sentences_that_all_have_scored(page, serv
     settle(page)
     page.get_by_role("button", name="Leave out <b>mine.npz").click()
     see(page, "demo: 120 sentences")
+
+
+def test_a_ready_comparison_is_one_click_and_one_step_back(page, server):
+    page.goto(f"{server}/models")
+    see(page, "Do the models agree with each other?")
+    page.get_by_text("Masked or left to right").click()
+    see(page, "Does reading both ways help?")
+    page.wait_for_url(re.compile("compared=pythia-160m.*comparison=accuracy"))
+    page.reload()
+    see(page, "Does reading both ways help?")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Pythia 160M")
+    page.go_back()
+    see(page, "Do the models agree with each other?")

@@ -1,0 +1,25 @@
+"""The row of ready comparisons at the top of the Models page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine.analyses.ready import READY
+from ui.runtime import policy
+from ui.state import change, current_link
+
+
+def ready_picker(models_key: str, tab_key: str, default_models: Sequence[str]) -> str:
+    """A choice only sets the models and the tab. Returns the question that the page's models answer."""
+    offered = {each.label: each for each in READY if all(map(policy().offers, each.models))}
+    models = tuple(current_link().get(models_key, default_models))
+    current = next((each for each in offered.values() if each.models == models), None)
+
+    def take() -> None:
+        if chosen := offered.get(st.session_state["_ready"]) or current:
+            change(**{models_key: list(chosen.models), tab_key: chosen.tab})
+
+    if len(offered) > 1:
+        st.session_state["_ready"] = current and current.label
+        st.pills("Ready comparisons", offered, key="_ready", on_change=take, label_visibility="collapsed")
+    return (current or READY[0]).question
