@@ -92,11 +92,17 @@ def _trees(record: Record) -> list[str]:
         f"{_DECODERS[decoding['decoder']]} over the words that are not punctuation."
     ]
     for model in record["models"]:
-        if (own := model.get("decoding", decoding)) != decoding:
-            lines.append(
-                f"For {model['name']}, it was {_PAIRS[own['symmetrize']]}, "
-                f"decoded as {_DECODERS[own['decoder']]}."
-            )
+        own = model.get("decoding", decoding)
+        changes = (
+            [f"the score was {_PAIRS[own['symmetrize']]}"]
+            if own["symmetrize"] != decoding["symmetrize"]
+            else []
+        )
+        changes += (
+            [f"we decoded {_DECODERS[own['decoder']]}"] if own["decoder"] != decoding["decoder"] else []
+        )
+        if changes:
+            lines.append(f"For {model['name']}, {_listed(changes)}.")
     return lines
 
 
@@ -108,11 +114,13 @@ def _statistics(record: Record) -> list[str]:
         f"Intervals are 95% percentile intervals from {settings['resamples']:,} bootstrap resamples of "
         f"sentences (seed {settings['seed']}).",
     ]
-    if record.get("permutation_tests"):
+    if tests := record.get("permutation_tests"):
+        corrected = f", with Holm's correction for {tests} comparisons" if tests > 1 else ""
         lines.append(
-            "Models were compared by exact two-sided paired permutation tests over sentences, with Holm's "
-            f"correction for {_count(record['permutation_tests'], 'comparison')}."
+            f"Models were compared by exact two-sided paired permutation tests over sentences{corrected}."
         )
+    if record.get("versus"):
+        lines.append("For differences of differences, sentences with the same id were resampled together.")
     return lines
 
 

@@ -30,7 +30,15 @@ def test_a_run_leaves_what_a_paper_needs(cpmi, tmp_path):
         paragraph == cpmi_explorer.evaluate("demo", ["distilbert", "distilgpt2"], **options).methods() + "\n"
     )
     record = json.loads((out / "record.json").read_bytes())
-    facts = ("4 sentences", "model-labelled", "Prim", "seed 7", "rules: case", "Holm", "For distilgpt2")
+    facts = (
+        "4 sentences",
+        "model-labelled",
+        "Prim",
+        "seed 7",
+        "rules: case",
+        "permutation",
+        "For distilgpt2",
+    )
     assert all(fact in paragraph for fact in (*facts, record["models"][0]["revision"][:10]))
 
     assert "not a record" in cpmi("cite", out / "accuracy.csv").refusal()

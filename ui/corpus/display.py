@@ -11,7 +11,7 @@ from engine.export.charts import least_width
 from engine.export.report import chart_config
 from engine.export.tables import TABLE_STYLE, Source, to_html
 from ui.controls import tab_bar
-from ui.corpus.downloads import file_stem, table_downloads
+from ui.corpus.downloads import file_stem, print_downloads, table_downloads
 from ui.corpus.sentences import LIST_SETTINGS, show_sentences
 from ui.state import change, remembered
 from ui.text import plain
@@ -45,8 +45,11 @@ def show_exhibit(
     with st.container(horizontal=True, vertical_alignment="center"):
         clicks = "" if exhibit.points.empty else "Click the chart for the sentences behind it. "
         credit = f" After {exhibit.source}." if exhibit.source else ""
-        st.caption(f"{clicks}{exhibit.interval_note} The camera saves the chart as SVG.{credit}")
+        st.caption(f"{clicks}{exhibit.interval_note}{credit}")
         table_downloads(exhibit.name, exhibit.table, readable, noun, source)
+        compact = exhibit.compact
+        latex = compact and (lambda: compact().latex(source))
+        print_downloads(file_stem(exhibit.name, source), exhibit.figure, latex)
     if not open_table:
         numbers = st.expander("The numbers", key=f"_numbers {exhibit.name}", on_change="rerun")
         if numbers.open:

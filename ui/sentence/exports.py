@@ -6,10 +6,13 @@ from functools import partial
 
 import streamlit as st
 
+from engine.export.printing.convert import missing_font
+from engine.export.text import visible
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS, Export
 from engine.sentence.result import Result
 from ui.state import remembered
+from ui.text import plain
 
 MENU_WIDTH = 420
 
@@ -26,10 +29,14 @@ def export_menu(result: Result, scored: Sequence[Scores], beside: Export | None)
             if st.radio("What to export", (more, "The top figure alone"), horizontal=True) == more:
                 export = beside
         export = replace(export, symmetrised=remembered("symmetrised", False))
+        no_font = missing_font(visible(word) for sentence in export.sentences for word in sentence.words)
         with st.container(horizontal=True, gap="xsmall"):
             for name, form in FORMATS.items():
                 if name != "reference" or export.sentence.has_tree:
-                    write = partial(form.of, export)
-                    st.download_button(form.title, write, form.file_name, form.media_type, on_click="ignore")
+                    file = partial(form.of, export), form.file_name, form.media_type
+                    is_refused = bool(no_font) and form.file_name.endswith((".pdf", ".png"))
+                    st.download_button(form.title, *file, on_click="ignore", disabled=is_refused)
+        if no_font:
+            st.caption(plain(no_font))
         matrix = "The matrix is symmetrised, like the heatmap. " if export.symmetrised else ""
         st.caption(f"{matrix}To share this view, copy the page's address.")

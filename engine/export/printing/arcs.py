@@ -93,11 +93,12 @@ class _Sheet:
         return self.width - x if self.right_to_left else x
 
     def _passing(self, tier: Tier, line: range) -> Iterator[tuple[Arc, float]]:
-        """The arcs on this line with their heights, which stay the same from line to line."""
+        """The arcs on this line with their heights. They keep their order from line to line."""
         step = LEVEL if any(arc.label for arc in tier.arcs) else BARE_LEVEL
-        for arc, level in zip(tier.arcs, levels(tier.arcs), strict=True):
-            if arc.edge[0] < line.stop and arc.edge[1] >= line.start:
-                yield arc, FIRST_LEVEL + (level - 1) * step
+        ranked = zip(tier.arcs, levels(tier.arcs), strict=True)
+        here = {arc: level for arc, level in ranked if arc.edge[0] < line.stop and arc.edge[1] >= line.start}
+        used = sorted(set(here.values()))
+        return ((arc, FIRST_LEVEL + used.index(level) * step) for arc, level in here.items())
 
     def _height(self, tier: Tier, line: range) -> float:
         arcs = max((rise + LINE * bool(arc.label) for arc, rise in self._passing(tier, line)), default=0)

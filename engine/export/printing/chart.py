@@ -50,7 +50,7 @@ def _draw(chart: go.Figure, width: float, figure: Figure) -> float:
                 key[trace.legendgroup or trace.name or ""].append(handle)
         for shape in layout.shapes:
             _rule(panel.axes, shape, x, y)
-        row = max(LINE * _tallest(rows) + 2, BAR / panel.thinnest)
+        row = max(LINE * _tallest(rows) + (2 if len(by_axes) == 1 else 0), BAR / panel.thinnest)
         heights.append(row * len(rows) or (PLOT_HEIGHT if len(by_axes) == 1 else STACKED_PLOT_HEIGHT))
         _axis(panel.axes.yaxis, up, rows, heights[-1])
         if any(other == x for other, _ in list(by_axes)[place + 1 :]):

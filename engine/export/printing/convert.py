@@ -1,8 +1,8 @@
 """From SVG to PDF and PNG, with this computer's fonts. Typst embeds them, and needs no network."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from html import unescape
 from typing import TYPE_CHECKING
 
@@ -17,17 +17,16 @@ if TYPE_CHECKING:
 PIXELS_AN_INCH = 600
 _DOCUMENT = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
 _TEXT = re.compile(r"<text\b[^>]*>([^<]*)")
+_LATIN = re.compile("[ -~¡-ž–—‘’“”…−]*")
+_NO_FONT = (
+    "No font on this computer has the letters of {}. Install one that does, such as a Noto font, and start "
+    "again; or save the figure as SVG."
+)
 
 
 def as_pdf(svg: str) -> bytes:
     if (pdf := _pdf(svg)) is None:
-        words = dict.fromkeys(word for text in _TEXT.findall(svg) for word in unescape(text).split())
-        word = next((word for word in words if not word.isascii() and _pdf(_alone(word)) is None), None)
-        what = f"“{word}” ({' '.join(f'U+{ord(letter):04X}' for letter in word[:4])})" if word else "a label"
-        raise CpmiError(
-            f"No font on this computer has the letters of {what}. Install one that does, such as a Noto "
-            "font, and start again; or save the figure as SVG."
-        )
+        raise CpmiError(missing_font(_words(svg)) or _NO_FONT.format("a label"))
     return pdf
 
 
@@ -42,8 +41,20 @@ def as_png(svg: str) -> bytes:
 
 def require_fonts(svg: str) -> None:
     """A picture would show a box for a letter that no font has, and say nothing."""
-    if any(ord(letter) > 0xFF and letter != "−" for text in _TEXT.findall(svg) for letter in text):
-        as_pdf(svg)
+    if refusal := missing_font(_words(svg)):
+        raise CpmiError(refusal)
+
+
+def missing_font(texts: Iterable[str]) -> str:
+    """Why these cannot be set, or nothing. Typst brings fonts for the Latin letters."""
+    words = (word for text in texts for word in text.split())
+    return _refusal(tuple(dict.fromkeys(word for word in words if not _LATIN.fullmatch(word))))
+
+
+def chart_texts(chart: "go.Figure") -> list[str]:
+    axes = (*chart.select_xaxes(), *chart.select_yaxes())
+    texts = [text for axis in axes for text in (axis.title.text, *(axis.ticktext or ()))]
+    return [text for text in (*texts, *(trace.name for trace in chart.data)) if text]
 
 
 CONVERTERS: dict[str, Callable[[str], bytes]] = {"pdf": as_pdf, "svg": str.encode, "png": as_png}
@@ -69,10 +80,22 @@ def _pdf(svg: str) -> bytes | None:
     return pdf if isinstance(pdf, bytes) and b"+LastResort" not in pdf else None
 
 
-def _alone(word: str) -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="99" height="20"><text>{xml_text(word)}</text></svg>'
-    )
+@lru_cache(maxsize=256)
+def _refusal(words: tuple[str, ...]) -> str:
+    if not words or _can_set(words):
+        return ""
+    word = next((word for word in words if not _can_set([word])), words[0])
+    letters = [letter for letter in word if not _LATIN.fullmatch(letter)][:4]
+    return _NO_FONT.format(f"“{word}” ({' '.join(f'U+{ord(letter):04X}' for letter in letters)})")
+
+
+def _can_set(words: Iterable[str]) -> bool:
+    texts = "".join(f'<text y="15">{xml_text(word)}</text>' for word in words)
+    return bool(_pdf(f'<svg xmlns="http://www.w3.org/2000/svg" width="999" height="20">{texts}</svg>'))
+
+
+def _words(svg: str) -> list[str]:
+    return [unescape(text) for text in _TEXT.findall(svg)]
 
 
 @cache

@@ -9,6 +9,7 @@ COLUMN_CM = 7.7  # ACL's column, one of the narrowest
 NARROWEST_CM, WIDEST_CM = 5, 100
 POINTS_A_CM = 72 / 2.54
 TYPE_SIZE, LINE = 8, 9.5
+_ROUNDING = 0.01
 _BREAKS = re.compile(r"( ?)(\S+?(?:(?<=\w)-(?=[^\W\d])|(?= |$)))")  # at spaces, and after hyphens in words
 
 
@@ -26,12 +27,12 @@ def wrapped(text: str, width: float, size: float = TYPE_SIZE) -> list[str]:
     """
     lines: list[str] = []
     for space, word in _BREAKS.findall(" ".join(text.split())):
-        if lines and text_width(joined := lines[-1] + space + word, size) <= width:
+        if lines and text_width(joined := lines[-1] + space + word, size) <= width + _ROUNDING:
             lines[-1] = joined
             continue
         lines.append("")
         for letter in word:
-            if lines[-1] and text_width(lines[-1] + letter, size) > width:
+            if lines[-1] and text_width(lines[-1] + letter, size) > width + _ROUNDING:
                 lines.append("")
             lines[-1] += letter
     return lines

@@ -65,7 +65,7 @@ def _row(texts: list[str]) -> str:
 
 
 def _name(text: str, room: float, anchor: str) -> str:
-    return _stacked(wrapped(text, room + 0.01, SMALL), anchor, "l")
+    return _stacked(wrapped(text, room, SMALL), anchor, "l")
 
 
 def _stacked(lines: list[str], anchor: str, side: str) -> str:
