@@ -70,7 +70,7 @@ def _scores(record: Record) -> list[str]:
         origin = "a local folder" if PurePath(model["source"]).is_absolute() else model["source"]
         source = origin and f"{origin}, revision {model['revision'][:10]}"
         weights = model["weights_hash"] and f"weights {model['weights_hash'][:10]}"
-        facts = filter(None, (model["family"], source, weights, score and f"scored by {score.title}"))
+        facts = filter(None, (model["family"], source, weights, f"scored by {score.title}" if score else ""))
         models.append(f"{model['name']} ({', '.join(facts)})")
     lines = [f"Pairs of words were scored by {_listed(models)}."]
     if transformers := [model["name"] for model in record["models"] if model["source"]]:

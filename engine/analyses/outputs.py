@@ -132,7 +132,6 @@ def write_outputs(
 
 def run_record(survey: Survey, comparison: Comparison, command: str, device: str) -> dict[str, Any]:
     study, specs = survey.study, [comparison.spec(name) for name in comparison.chosen]
-    versions = {"method": METHOD_VERSION, "python": platform.python_version(), "cpmi-explorer": __version__}
     return {
         "format": FORMAT_VERSION,
         "command": command,
@@ -144,8 +143,13 @@ def run_record(survey: Survey, comparison: Comparison, command: str, device: str
         "selection": asdict(study.selection),
         "versus": list(comparison.versus),
         "permutation_tests": comb(len(specs), 2),
-        "versions": versions | library_versions(),
+        "versions": versions(),
     }
+
+
+def versions() -> dict[str, Any]:
+    own = {"method": METHOD_VERSION, "python": platform.python_version(), "cpmi-explorer": __version__}
+    return own | library_versions()
 
 
 def library_versions() -> dict[str, str | None]:

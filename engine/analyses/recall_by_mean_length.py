@@ -1,5 +1,6 @@
 """The paper's Figure 5: is a relation found more often only because its arcs are short?"""
 
+import numpy as np
 import pandas as pd
 
 from engine.analyses.common import compact
@@ -8,10 +9,13 @@ from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.recall_by_label import gold_with_label, recall_by_label
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.export import charts
+from engine.export.layout import text_width
 from engine.export.text import plotly_text
 
 LABELS_DRAWN = 12
 ALL, FAR = "all arcs", "longer than 1"
+_PANEL = 290
+_SIDES = {"top center": (0, 1), "middle right": (1, 0), "bottom center": (0, -1), "middle left": (-1, 0)}
 _TICKS = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24)
 
 
@@ -51,13 +55,25 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
             title, type="log", tickvals=ticks, domain=domain, anchor=f"y{number}"
         )
         axes[f"yaxis{number}"] = charts.axis("Recall", range=[-0.08, 1.1], anchor=f"x{number}")
-    return Chart(charts.figure(traces, 440, showlegend=True, **axes), table[["model", "label", "arcs"]])
+    figure = charts.figure(traces, 440, showlegend=True, meta={"least_width": 2 * _PANEL + 120}, **axes)
+    return Chart(figure, table[["model", "label", "arcs"]])
 
 
 def _sides(rows: pd.DataFrame) -> list[str]:
-    """Dots that are neighbours in height put their names on different sides."""
-    sides = ("middle right", "bottom center", "middle left", "top center")
-    return [sides[int(rank) % len(sides)] for rank in rows["recall"].rank(method="first")]
+    """Each name takes the first side of its dot that is free, reckoned in pixels of a panel."""
+    lengths = np.log(rows["mean_length"].to_numpy())
+    dots = np.column_stack([_PANEL * lengths / (np.ptp(lengths) or 1), _PANEL * rows["recall"]])
+    taken, sides = [(dot, np.array([5, 5])) for dot in dots], []
+    for dot, label in zip(dots, rows["label"], strict=True):
+        half = np.array([text_width(label, charts.FONT["size"]) / 2, 6])
+        places = {side: dot + np.array(way) * (half + 7) for side, way in _SIDES.items()}
+        overlaps = {
+            side: sum((np.abs(place - middle) < half + reach).all() for middle, reach in taken)
+            for side, place in places.items()
+        }
+        sides.append(min(overlaps, key=overlaps.__getitem__))
+        taken.append((places[sides[-1]], half))
+    return sides
 
 
 def _focus(comparison: Comparison, name: str, label: str, arcs: str) -> Focus:

@@ -40,12 +40,13 @@ class ScoredSentence:
     def __init__(self, sentence: Sentence, scores: Scores, decoding: trees.Decoding) -> None:
         self._sentence, self._scores, self._decoding = sentence, scores, decoding
         edges, table = scores.edges(decoding), scores.table if scores.spec.predicts_words else None
+        surprisal = None if table is None else -table.values.diagonal().astype(np.float64)
         self.words: tuple[str, ...] = sentence.words
         self.cpmi: NDArray[np.float64] = scores.matrix.copy()  # [target, hidden]; NaN where skipped
         self.edges: list[tuple[int, int]] = sorted(edges)
         self.pseudo_log_likelihood: float | None = scores.pseudo_log_likelihood
         self.precision: str = scores.precision
-        self.surprisal: NDArray[np.float64] | None = table and -table.values.diagonal().astype(np.float64)
+        self.surprisal: NDArray[np.float64] | None = surprisal
         self.heads: tuple[int | None, ...] | None = sentence.heads if sentence.has_tree else None
         self.labels: tuple[str, ...] | None = _unless_blank(sentence.labels) if sentence.has_tree else None
         self.tags: tuple[str, ...] | None = _unless_blank(sentence.upos) or _unless_blank(sentence.xpos)

@@ -5,6 +5,7 @@ Colours are attributes, which any editor reads; the page restyles them by class 
 
 from engine.export import palette
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
+from engine.export.fonts import require_fonts
 from engine.export.layout import (
     BOX_MARGIN,
     END_GAP,
@@ -16,7 +17,6 @@ from engine.export.layout import (
     text_width,
     word_centres,
 )
-from engine.export.printing.convert import require_fonts
 from engine.export.text import visible, xml_text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"

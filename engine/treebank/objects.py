@@ -17,6 +17,7 @@ KINDS = "a list of words, a spaCy Doc or Span, or a conllu TokenList"
 
 def from_object(given: Any, what: str, position: int | None = None) -> Sentence:
     """`what` names it in messages. Without an id of its own it gets its `position`, if it has one."""
+    sentence: Sentence | None
     if hasattr(given, "serialize") and hasattr(given, "metadata") and hasattr(given, "to_tree"):
         sentence = _read(_serialised(given, what), what)
     elif hasattr(given, "vocab") and hasattr(given, "doc"):

@@ -5,9 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 import cpmi_explorer as cpmi
+from engine.treebank.reader import read_treebank
 from tests.support import INPUTS
 
 TEXT = "The little girl found a shell on the beach."
+CLICK_EACH = """arcs => arcs
+  .sort((a, b) => a.dataset.low - b.dataset.low || a.dataset.high - b.dataset.high)
+  .map(arc => {
+    arc.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    const words = [...document.querySelectorAll("h2 bdi")].map(word => word.textContent);
+    return [...words, document.querySelectorAll("main :is(img, script, a, svg)").length];
+  })"""
 
 
 @pytest.fixture
@@ -44,7 +52,7 @@ def test_hovering_and_clicking_give_the_numbers(opened):
     expect(page.locator(".word.traced")).to_have_text(["a", "shell"])
     side = page.locator(".frame").bounding_box()["width"] / len(result.words)
     page.locator(".grid").click(position={"x": 3.5 * side, "y": 0.5 * side})
-    expect(page.locator(".reading")).to_contain_text(f"{result.cpmi[0, 3]:.3f}")
+    expect(page.locator(".reading")).to_contain_text(str(result.cpmi[0, 3].round(3)))
     expect(page.locator(".why")).to_contain_text("not in the model's tree, not in the reference tree")
 
 
@@ -57,15 +65,13 @@ def test_a_notebook_shows_it_in_a_frame_of_its_height(opened):
 
 
 def test_markup_stays_text(opened, tiny_model):
-    evaluation = cpmi.evaluate(INPUTS / "markup_words.conllu", {"<img src=x>": tiny_model("distilbert")})
-    for sent_id in evaluation.table("sentences")["sent_id"]:
-        result = evaluation.sentence(sent_id)
-        page = opened(result)
-        expect(page.locator(".word")).to_have_text(list(result.words))
-        for low, high in result.edges:
-            page.locator(f'[data-tier="below-0"] .arc[data-low="{low}"][data-high="{high}"]').press("Enter")
-            assert page.locator("h2 bdi").all_text_contents() == [result.words[low], result.words[high]]
-        assert page.locator("img, main script").count() == 0
+    words = [word for each in read_treebank(INPUTS / "markup_words.conllu").sentences for word in each.words]
+    result = cpmi.score(list(dict.fromkeys(words)), {"<img src=x>": tiny_model("distilbert")})
+    page = opened(result)
+    expect(page.locator(".word")).to_have_text(list(result.words))
+    assert page.locator('[data-tier="below-0"] .arc').evaluate_all(CLICK_EACH) == [
+        [result.words[low], result.words[high], 0] for low, high in result.edges
+    ]
 
 
 def test_the_longest_sentence_still_fits(opened):

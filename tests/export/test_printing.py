@@ -10,8 +10,8 @@ from PIL import Image
 
 import cpmi_explorer as cpmi
 from engine.analyses.registry import ANALYSES, analysis_named
+from engine.export.fonts import as_pdf
 from engine.export.printing.chart import printed_chart
-from engine.export.printing.convert import as_pdf
 from engine.replication.language_chart import language_exhibit
 from engine.scheme_study import charts as scheme_charts
 from engine.scheme_study.shipped import shipped_studies

@@ -45,7 +45,7 @@ def show_exhibit(
     with st.container(horizontal=True, vertical_alignment="center"):
         clicks = "" if exhibit.points.empty else "Click the chart for the sentences behind it. "
         credit = f" After {exhibit.source}." if exhibit.source else ""
-        st.caption(f"{clicks}{exhibit.interval_note}{credit}")
+        st.container().caption(f"{clicks}{exhibit.interval_note}{credit}")
         table_downloads(exhibit.name, exhibit.table, readable, noun, source)
         compact = exhibit.compact
         latex = compact and (lambda: compact().latex(source))

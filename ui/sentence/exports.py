@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.export.printing.convert import missing_font
+from engine.export.fonts import missing_font
 from engine.export.text import visible
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS, Export

@@ -54,4 +54,4 @@ def by_model(value: str, rows: str, title: str, renamed: Mapping[str, str] | Non
 
 
 def _names(table: pd.DataFrame, pattern: str) -> pd.Series:
-    return pd.Series([pattern.format_map(row) for row in table.to_dict("records")], table.index)  # type: ignore[arg-type]
+    return pd.Series([pattern.format_map(row) for row in table.to_dict("records")], table.index)

@@ -142,7 +142,8 @@ def _legend(figure: Figure, chart: go.Figure, key: dict[str, list[Any]], width: 
         return 0
     names = list(named.values())
     columns = min(max(int(width / (_widest(names) + 27)), 1), len(names))
-    figure.legend([tuple(key[each]) for each in named], names, loc="outside upper center", ncols=columns)
+    handles: list[Any] = [tuple(key[each]) for each in named]  # a tuple's marks are drawn over each other
+    figure.legend(handles, names, loc="outside upper center", ncols=columns)
     return 6 + -(-len(names) // columns) * (LINE * _tallest(names) + 1)
 
 

@@ -30,7 +30,7 @@ def compact_latex(
     count = max(map(len, blocks))
     taken = sum(max(widths[block[at]] for block in blocks if at < len(block)) for at in range(count))
     room = max(width - taken, min(wanted, NARROWEST_NAMES * 0.8))
-    lines = []
+    lines: list[str] = []
     for block in blocks:
         titles = [_stacked(wrapped(headings[at], widths[at] - COLUMN_GAP, SMALL), "b", "r") for at in block]
         lines += [

@@ -92,7 +92,8 @@ def _bars(panel: Panel, trace: Any, places: Floats, lengths: NDArray, room: floa
     alpha = 0.6 if panel.layout.barmode == "overlay" and not getattr(trace, "width", None) else None
     draw = panel.axes.barh if lying else panel.axes.bar
     draw(middles, lengths, thickness, bases, color=fills, alpha=alpha, **look)
-    _whiskers(panel.axes, trace, *((lengths, middles) if lying else (middles, lengths)), INK)
+    x, y = (lengths, middles) if lying else (middles, lengths)
+    _whiskers(panel.axes, trace, x, y, INK)
     return Patch(facecolor=fills[0], **look)
 
 
@@ -128,7 +129,7 @@ def _heatmap(panel: Panel, trace: Any) -> None:
     mesh = panel.axes.pcolormesh(range(columns), range(rows), values, cmap=shades, edgecolor="white", lw=0.8)
     panel.axes.spines[:].set_visible(False)
     panel.axes.tick_params(length=0)
-    texts = [] if trace.text is None else np.ndenumerate(np.array(trace.text))
+    texts = np.ndenumerate(np.array(() if trace.text is None else trace.text))
     cells = {place: str(text).removeprefix("0") for place, text in texts if text}
     if cells and max(text_width(text, TYPE_SIZE) for text in cells.values()) < panel.width / columns:
         for (row, column), text in cells.items():
