@@ -14,7 +14,7 @@ from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
-from ui.treebanks import add_ud_treebank, open_treebank
+from ui.treebanks import add_ud_treebank, command_name, open_treebank
 
 TEXT_FILE = "text.conllu"
 AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
