@@ -14,7 +14,7 @@ from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
-from ui.treebanks import add_ud_treebank, command_name, open_treebank
+from ui.treebanks import add_ud_treebank, open_treebank
 
 TEXT_FILE = "text.conllu"
 AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
@@ -67,12 +67,6 @@ def require_imported() -> None:
     """Call it after the controls are drawn, so that a missing file can be uploaded again."""
     for name in setting("imported"):
         library().require(MATRICES, name)
-
-
-def file_of(name: str) -> tuple[str, str | None]:
-    """What a command line calls the page's treebank, with its encoding. Any other name stays as it is."""
-    treebank = open_treebank(setting("treebank"))
-    return command_name(treebank) if name == treebank.name else (name, None)
 
 
 def _treebank_form() -> None:
