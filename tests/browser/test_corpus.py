@@ -38,7 +38,9 @@ def test_downloads_and_the_command_line_give_the_numbers_on_the_page(page, serve
     report = downloaded(page, page.get_by_role("button", name="Report"))
     page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
     page.goto(f"{server}/report.html")  # the fixture fails the test if it calls outside
-    expect(page.locator(".js-plotly-plot")).to_have_count(10)
+    charts = report.count('class="plotly-graph-div"')
+    assert charts >= 10
+    expect(page.locator(".js-plotly-plot")).to_have_count(charts)
 
 
 def test_a_bar_leads_to_its_sentences_and_on_to_the_sentence_page(page, server):
