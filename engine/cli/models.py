@@ -7,10 +7,10 @@ from engine.cli.terminal import print_json, print_table
 def models(as_json: AsJson = False) -> None:
     """List the models that have names."""
     from engine.models.scores import SCORES
-    from engine.scoring.cost import Stopwatch
     from engine.scoring.model_facts import catalogue_facts
+    from engine.scoring.service import ScoreService
 
-    rows = catalogue_facts(Stopwatch())
+    rows = catalogue_facts(ScoreService().stopwatch)
     if as_json:
         print_json(
             {"models": [{key: getattr(row, key) for key in ("name", "title", "family")} for row in rows]}

@@ -1,16 +1,15 @@
 """How long scoring will take: operations counted from the model's size, over the rate seen so far."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from engine.models.piece_counts import piece_counter
 from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.models.transformer.int8.processor import int8_gain
+from engine.scoring.processor_rate import product_rate
 from engine.scoring.request import Request, without_shared_passes
 
 ASSUMED_MB_A_SECOND = 15
@@ -69,18 +68,6 @@ def _products(spec: ModelSpec, tokens: float, reads: float) -> float:
     return float(tokens * passes * 24 * hidden**2 + reads * 2 * hidden * vocabulary)
 
 
-@cache
-def product_rate() -> float:
-    """This processor's float32 operations a second: the best of a few products of some milliseconds."""
-    left, right = np.ones((384, 768), np.float32), np.ones((768, 1536), np.float32)
-    result, best = left @ right, np.inf
-    for _ in range(8):
-        started = time.perf_counter()
-        np.matmul(left, right, out=result)
-        best = min(best, time.perf_counter() - started)
-    return 2 * left.size * right.shape[1] / best
-
-
 @dataclass
 class _Timed:
     operations: float = 0
@@ -118,7 +105,7 @@ class Stopwatch:
         )
         return seconds * len(requests) / max(len(counted), 1)
 
-    def seconds_a_sentence(self, spec: ModelSpec, words: int = 20) -> float:
+    def seconds_a_sentence(self, spec: ModelSpec, precision: str = EXACT, words: int = 20) -> float:
         """For a typical sentence of English."""
         pieces, pairs = words * 1.15, (words - 2) * (words - 3) / 2  # two of the words are punctuation
         if not _is_sized(spec):
@@ -127,7 +114,7 @@ class Stopwatch:
             cost = _left_to_right(spec, words - 2, pieces + pairs * 1.15, pieces + 1, pieces)
         else:
             cost = _both_ways(spec, pieces, pairs, 1.15, pieces + 2)
-        return cost / self._rate(spec, EXACT)
+        return cost / self._rate(spec, precision)
 
     def _rate(self, spec: ModelSpec, precision: str, is_whole: bool = True) -> float:
         exact = self._models[spec.source, EXACT].rate(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.models import hub
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model
-from engine.models.spec import ModelSpec
+from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.scoring.cost import Stopwatch, duration
 
 
@@ -24,7 +24,9 @@ def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
         spec = resolve_model(spec.name)
     size = f"{spec.megabytes:,.0f} MB" if spec.megabytes else ""
     state = "not downloaded" if hub.needs_download(spec) else "downloaded" if spec.source else "built in"
-    speed = duration(stopwatch.seconds_a_sentence(spec))
+    speed, faster = (duration(stopwatch.seconds_a_sentence(spec, precision)) for precision in (EXACT, INT8))
+    if faster != speed:
+        speed += f" ({faster.removeprefix('about ')} in int8)"
     return ModelFacts(spec.name, spec.title, spec.family.title, size, spec.languages, state, speed)
 
 

@@ -12,6 +12,7 @@ from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.scoring import cost
 from engine.scoring.cache import ScoreCache
+from engine.scoring.model_facts import catalogue_facts
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
@@ -64,6 +65,11 @@ def test_int8_is_offered_only_where_it_is_faster():
     )
     assert not any(service.int8_seconds([request]) for request in others)
     assert not ScoreService(pool=ModelPool("cuda")).int8_seconds([REQUEST])
+
+
+def test_the_list_of_models_gives_both_times():
+    speeds = {facts.name: facts.speed for facts in catalogue_facts(ScoreService().stopwatch)}
+    assert "in int8" in speeds["bert-large"] and "int8" not in speeds["modernbert"]
 
 
 def test_a_wait_of_days_comes_with_a_sample_that_takes_minutes(monkeypatch, tmp_path):
