@@ -1,5 +1,7 @@
 """Does a model find more arcs as its training goes on?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +32,8 @@ def checkpoints(comparison: Comparison) -> pd.DataFrame:
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
     marker = {"color": [legend.colour(name) for name in table["model"]], "size": 12}
-    panels, layout = {"uuas": "y"}, {"yaxis": charts.axis("UUAS")}
+    panels = {"uuas": "y"}
+    layout: dict[str, Any] = {"yaxis": charts.axis("UUAS")}
     if table["perplexity"].notna().any():  # layers' scores have none
         panels["perplexity"] = "y2"
         layout = {

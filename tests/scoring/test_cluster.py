@@ -9,14 +9,15 @@ import numpy as np
 import psutil
 import pytest
 
-from engine.models.resolve import resolve_model
+from engine.models.resolve import resolve_model, with_layers
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cluster import Cluster, open_cluster
 from engine.scoring.cluster_service import ClusterService
-from engine.scoring.request import treebank_requests
+from engine.scoring.request import Request, treebank_requests
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
 from tests.browser.server import free_port
+from tests.support import sentence
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +87,12 @@ def test_an_unreachable_scheduler_is_one_line(cpmi, monkeypatch):
         in cpmi("eval", "demo", "--scheduler", f"127.0.0.1:{free_port()}").refusal()
     )
     assert "not both" in cpmi("schemes", "demo", "--scheduler", "127.0.0.1:1", "--workers", "2").refusal()
+
+
+def test_a_cluster_is_sent_one_layer_and_answers_all(cluster, tiny_model, monkeypatch):
+    names, sent, submit = with_layers([f"{tiny_model()}:attention-all"]), [], cluster.submit
+    requests = [Request(resolve_model(name), sentence("a cat sat")) for name in names]
+    monkeypatch.setattr(type(cluster), "submit", lambda _, *task: sent.append(task) or submit(*task))
+    service = ClusterService(cluster, "cpu")
+    service.score_corpus(requests)
+    assert len(sent) == 1 and not service.unfinished(requests)

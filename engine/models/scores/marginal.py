@@ -32,9 +32,9 @@ class MarginalScorer:
     """A filler is one piece, and no special token. The true word counts only if it is among the likeliest."""
 
     def __init__(self, pretrained: "Pretrained", spec: ModelSpec, fillers: int = FILLERS) -> None:
-        from engine.models.transformer.runner import PlanRunner
+        from engine.models.transformer.scorers import WordScorer
 
-        self._runner, tokenizer = PlanRunner(pretrained), pretrained.splitter.tokenizer
+        self._runner, tokenizer = WordScorer(pretrained), pretrained.splitter.tokenizer
         known = min(len(tokenizer), len(pretrained.model.get_input_embeddings().weight))
         self._pieces = np.setdiff1d(np.arange(known), tokenizer.all_special_ids)
         self._count = min(fillers, len(self._pieces))
@@ -44,7 +44,7 @@ class MarginalScorer:
         framed, size = pretrained.frame(passage), len(wanted)
         values, done = np.diag(self._word_log_probs([framed], 0)[0]), np.eye(size, dtype=bool)
         yield pretrained.table(framed, values, done)
-        columns = np.tril(wanted, -1).any(0)
+        columns = np.tril(wanted, -1).sum(0) > 0
         for hidden, fillers, priors in self._likeliest(framed, columns):
             end = np.flatnonzero(wanted[:, hidden])[-1] + 1
             texts = [_filled(framed, hidden, filler, end) for filler in fillers.tolist()]
@@ -52,6 +52,25 @@ class MarginalScorer:
             values[hidden + 1 : end, hidden] = np.diff(np.logaddexp.reduce(joint, axis=0))
             done[hidden + 1 : end, hidden] = True
             yield pretrained.table(framed, values, done)
+
+    def guesses(
+        self, passage: Passage, target: int, hidden: int | None, count: int
+    ) -> list[tuple[str, float]]:
+        """The likeliest first pieces of the target, with their probabilities."""
+        import torch
+
+        runner = self._runner
+        if hidden is None:
+            return runner.guesses(passage, target, None, count)
+        framed = runner.pretrained.frame(passage)
+        [(_, fillers, priors)] = self._likeliest(framed, np.arange(len(passage.sentence)) == hidden)
+        texts = [_filled(framed, hidden, filler, target + 1) for filler in fillers.tolist()]
+        joint = priors + self._word_log_probs(texts, hidden + 1)[:, :-1].sum(axis=1)
+        weights = np.exp(joint - np.logaddexp.reduce(joint))
+        plan = runner.plan(texts[0], np.diag(np.arange(target + 1) == target), first_pieces=True)
+        batches = runner.run_together(texts, [plan] * len(texts), runner.reader.logits)
+        parts = [weights[at] * logits[0].float().softmax(-1) for each in batches for at, _, logits in each]
+        return runner.best(torch.stack(parts).sum(0), count)
 
     def _likeliest(self, framed: Framed, words: Wanted) -> Iterator[tuple[int, Indices, Floats]]:
         """Each of these words, with the fillers of its place and their log-probabilities."""

@@ -80,7 +80,10 @@ class WordScorer(_DraftScorer):
         wanted = np.zeros((len(passage.sentence),) * 2, bool)
         wanted[target, target if hidden is None else hidden] = True
         _, logits = next(self.run(framed, self.plan(framed, wanted, first_pieces=True), self.reader.logits))
-        best = logits[0].float().softmax(-1).topk(count)
+        return self.best(logits[0].float().softmax(-1), count)
+
+    def best(self, probabilities: Tensor, count: int) -> list[tuple[str, float]]:
+        best = probabilities.topk(count)
         names = [
             self.pretrained.splitter.tokenizer.decode([token]).strip() for token in best.indices.tolist()
         ]

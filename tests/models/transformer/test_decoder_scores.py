@@ -38,8 +38,6 @@ def test_deleting_equals_reading_the_text_without_the_word(kind, left, tmp_path,
         [pieces] = piece_probabilities(folder, [before + between + own])
         assert values[target, hidden] == pytest.approx(np.log(pieces[-len(own) :]).sum(), abs=1e-4)
     np.testing.assert_allclose(values.diagonal(), table(folder, text).diagonal(), atol=1e-5)
-    guesses = POOL.scorer(resolve_model(f"{folder}:delete")).guesses(text, 4, 1, 300)
-    assert np.log(dict(guesses)["sat"]) == pytest.approx(values[4, 1], abs=1e-4)
 
 
 @pytest.mark.parametrize("fillers", [10_000, FILLERS], ids=["every piece", "the likeliest"])
@@ -68,6 +66,17 @@ def test_the_hidden_word_does_not_leak_and_a_part_of_the_table_is_the_same(score
         wanted = np.zeros((5, 5), bool)
         wanted[entry] = True
         assert table(name, passage("a cat sat on tea"), wanted)[entry] == pytest.approx(ours[entry], abs=1e-5)
+
+
+@pytest.mark.parametrize("score", ["delete", "marginal"])
+@pytest.mark.parametrize("hidden", [None, 1, 2])
+def test_top_guesses_agree_with_the_table(score, hidden, tiny_model):
+    name, text = f"{tiny_model('gpt2')}:{score}", passage("a Zq big cat sat")
+    scorer = POOL.scorer(resolve_model(tiny_model("gpt2")))
+    guesses = POOL.scorer(resolve_model(name)).guesses(
+        text, 3, hidden, len(scorer.pretrained.splitter.tokenizer)
+    )
+    assert np.log(dict(guesses)["cat"]) == pytest.approx(table(name, text)[3, hidden or 3], abs=1e-4)
 
 
 def test_the_marginal_is_expected_to_take_longer():
