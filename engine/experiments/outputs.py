@@ -9,23 +9,30 @@ from engine.experiments.find import tables as found
 from engine.experiments.find.finding import Finding
 from engine.experiments.stimuli import tables as contrasted
 from engine.experiments.stimuli.measures import Outcome
-from engine.export.tables import to_csv
+from engine.export.tables import source_of, to_csv
 from engine.files.run_folder import RunFolder
 
 FORMAT_VERSION = 1
-FINDING_FILES = ("results.csv", "matches.csv")
+FINDING_FILES = {"results.csv": found.results, "matches.csv": found.match_table}
 OUTCOME_FILES = ("rows.csv", "conditions.csv", "contrasts.csv", "accuracy.csv")
 
 
+def finding_file(finding: Finding, name: str) -> str:
+    """Its last columns say what was searched for, and where."""
+    question, study = finding.question, finding.question.study
+    asked = {"pattern": question.pattern.text, "pair": ",".join(question.pair)}
+    return to_csv(FINDING_FILES[name](finding).assign(**asked), source_of(study.treebank, study.scheme.names))
+
+
 def write_finding(folder: RunFolder, finding: Finding, command: str) -> None:
-    study, tables = finding.question.study, (found.results(finding), found.match_table(finding))
+    study = finding.question.study
     record = found.summary(finding) | {
         "models": [reading.spec.for_record() for reading in finding.readings],
         "decoding": asdict(study.decoding),
         "settings": asdict(study.settings) | {"resamples": RESAMPLES},
         "selection": asdict(study.selection),
     }
-    folder.write(dict(zip(FINDING_FILES, map(to_csv, tables), strict=True)), _record(command, record))
+    folder.write({name: finding_file(finding, name) for name in FINDING_FILES}, _record(command, record))
 
 
 def write_outcome(folder: RunFolder, outcome: Outcome, command: str) -> None:

@@ -108,12 +108,10 @@ class _Drawing:
         return "".join(parts)
 
     def _notes(self, tier: Tier, top: float) -> str:
-        texts = (
-            f'<text x="{x:.1f}" y="{top + 9:.1f}">{xml_text(note)}</text>'
-            for x, note in zip(self.centres, tier.notes, strict=True)
-        )
-        style = f'font-size="{LABEL_SIZE}" font-style="italic" text-anchor="middle" fill="currentColor"'
-        return f'<g class="notes" {style}>{"".join(texts)}</g>'
+        style = f'y="{top + 9:.1f}" font-size="{LABEL_SIZE}" text-anchor="middle" fill="currentColor"'
+        places = zip(self.centres, map(xml_text, tier.notes), strict=True)
+        texts = "".join(f'<text x="{x:.1f}" {style}>{note}</text>' for x, note in places)
+        return f'<g class="notes">{texts}</g>'
 
     def _tier(self, tier: Tier, name: str, base: float, outward: int) -> str:
         ends = {pair: self.centres[pair[0]] + self.direction * dx for pair, dx in end_offsets(tier).items()}

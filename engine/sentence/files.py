@@ -46,6 +46,7 @@ class Export:
     symmetrised: bool = False
     pair: tuple[Sentence, Scores] | None = None
     width_cm: float = COLUMN_CM  # of a figure for print
+    surprisal: bool = False  # under the words of one sentence
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -58,7 +59,7 @@ class Export:
     @property
     def diagrams(self) -> list[Diagram]:
         if not self.pair:
-            return [diagram_of(self.sentence, self.scored, self.decoding)]
+            return [diagram_of(self.sentence, self.scored, self.decoding, surprisal=self.surprisal)]
         other, its_scores = self.pair
         changes = pair_changes(self.scored[0], its_scores, self.decoding)
         return [

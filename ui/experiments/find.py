@@ -16,7 +16,8 @@ from engine.experiments.find.chart import distributions
 from engine.experiments.find.constructions import constructions
 from engine.experiments.find.finding import Finding, Question, look
 from engine.experiments.find.pattern import pair_names, parse_pattern
-from engine.export.tables import number, to_csv
+from engine.experiments.outputs import finding_file
+from engine.export.tables import number
 from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
@@ -131,7 +132,8 @@ def _scored(question: Question, runs: Sequence[Job]) -> Finding | None:
         return finding
     if policy().may_run_corpora:
         name = (run_name([finding.survey]), question.pattern.text, question.pair)
-        st.markdown(f"**{len(finding.search.matches):,} pairs found.** Some are not scored yet.")
+        meanwhile = " For now, only the sentences that are scored count." if finding.survey.shared else ""
+        st.markdown(f"**Pairs found: {len(finding.search.matches):,}.** Some lack their scores.{meanwhile}")
         score_pending(name, pending, question.study.treebank.title, runs, "Score only the entries needed")
     else:
         st.caption(NO_CORPUS_RUNS)
@@ -181,8 +183,8 @@ def _show_matches(finding: Finding) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**The matches**", width="stretch")
-        download("Results", lambda: to_csv(tables.results(finding)), "results.csv", "text/csv")
-        download("Matches", lambda: to_csv(tables.match_table(finding)), "matches.csv", "text/csv")
+        download("Results", lambda: finding_file(finding, "results.csv"), "results.csv", "text/csv")
+        download("Matches", lambda: finding_file(finding, "matches.csv"), "matches.csv", "text/csv")
         with st.popover("Command", icon=":material/terminal:"):
             st.code(find_line(finding.question, command_name), "bash", wrap_lines=True)
     sorted_list(

@@ -154,7 +154,7 @@ def _show_rows(outcome: Outcome, content: bytes, file_name: str) -> None:
     def listed(row: int) -> Listed:
         marked, design = stimuli.marked[row], stimuli.table.loc[row]
         facts = [f"item {design['item']}", as_text(design["condition"])]
-        facts += (f"{title}: {_numbers(rows.loc[row], outcome.measures)}" for title, rows in own.items())
+        facts += (f"{title}: {_numbers(rows.iloc[row], outcome.measures)}" for title, rows in own.items())
         view = {"text": marked.text, "model": outcome.models[0].name, "surprisal": True}
         view |= {"lang": stimuli.language} if stimuli.language != "en" else {}
         if [len(mark) for mark in marked.marks] == [1, 1]:

@@ -11,7 +11,7 @@ from engine.export.text import visible
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS, Export
 from engine.sentence.result import Result
-from ui.state import remembered
+from ui.state import remembered, setting
 from ui.text import plain
 
 MENU_WIDTH = 420
@@ -23,7 +23,7 @@ def export_menu(result: Result, scored: Sequence[Scores], beside: Export | None)
     with st.popover("Export", icon=":material/download:", disabled=not ready), st.container(width=MENU_WIDTH):
         if not ready:
             return
-        export = Export(result.sentence, scored, result.setup.decoding)
+        export = Export(result.sentence, scored, result.setup.decoding, surprisal=setting("surprisal"))
         if beside:
             more = "Both sentences" if beside.pair else f"All {len(beside.scored)} models"
             if st.radio("What to export", (more, "The top figure alone"), horizontal=True) == more:

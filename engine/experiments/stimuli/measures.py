@@ -81,7 +81,7 @@ def look(
         ]
         table = stimuli.table.assign(sentence=[marked.text for marked in stimuli.marked])
         first = table[[ITEM, CONDITION, SENTENCE]]
-        parts = [pd.Series(spec.name, table.index, name="model"), first, pd.DataFrame(numbers)]
+        parts = [pd.DataFrame({"model": spec.name}, table.index), first, pd.DataFrame(numbers)]
         tables.append(pd.concat([*parts, table.drop(columns=first.columns)], axis=1))
         notes += _notes(
             spec, stimuli, list(known.values()), [service.skip_reason(whole) for whole, _ in asked]

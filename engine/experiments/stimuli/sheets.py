@@ -102,7 +102,7 @@ def _workbook(data: bytes, name: str, max_bytes: int) -> pd.DataFrame:
         raise no_header(name, (cell for cells in sheets.values() for cell in cells.to_numpy().flat))
     if len(headed) > 1:
         raise CpmiError(f"{name} has sentences on several sheets ({', '.join(headed)}). Save one by itself.")
-    return _under_header(*headed.values(), name)
+    return _under_header(next(iter(headed.values())), name)
 
 
 def _sheets(data: bytes, name: str, max_bytes: int) -> dict[str, pd.DataFrame]:

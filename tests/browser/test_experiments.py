@@ -1,0 +1,70 @@
+import io
+import json
+import shlex
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.corpus_pages import downloaded, see, settle
+
+MARKUP = "<img src=x onerror=alert(1)> **b** $x$"
+
+
+def test_from_an_arc_to_its_construction_and_back_to_a_sentence(page, server, cpmi):
+    page.goto(f"{server}/?text=The+little+girl+found+a+shell+on+the+beach.&pair=3-6")
+    page.get_by_role("link", name="Find more like this").click()
+    pattern = page.get_by_role("textbox", name="Pattern")
+    expect(pattern).to_contain_text("X1 -[case]-> B")
+    expect(page.locator(".listed").first.locator("mark")).to_have_text(["found", "on"])
+
+    shown = pd.read_csv(io.StringIO(downloaded(page, page.get_by_role("button", name="Results"))))
+    page.get_by_role("button", name="Command").click()
+    command = shlex.split(page.get_by_test_id("stCode").locator("code").text_content())
+    [result] = json.loads(cpmi(*command[1:], "--json").out)["results"]
+    assert result | {"pair": "A,B", "treebank": "demo"} == pytest.approx(
+        shown.drop(columns="pattern").iloc[0].to_dict()
+    )
+    page.keyboard.press("Escape")
+
+    pattern.fill("pattern { V -[obj]> O }")
+    page.get_by_role("button", name="Find").click()
+    see(page, "line 1, column 18")
+    expect(page.locator(".listed")).to_have_count(0)
+    page.go_back()
+    page.get_by_role("link", name="Open").first.click()
+    expect(page.locator(".why.pair h3")).to_have_text("found – on")
+
+
+def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server, tiny_model):
+    page.goto(f"{server}/experiments?experiment=stimuli&experiment_models={tiny_model()}")
+    see(page, "24 sentences, 12 items")
+    page.get_by_role("button", name="Upload").click()
+    content = f"Title\nItem;Condition;Sentence\n1;<i>a</i>;the [cat] [sat]\n1;b;{MARKUP}\n"
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode("utf-8-sig")}
+    page.locator("input[type=file]").set_input_files(file)
+    see(page, "mine.csv: 2 sentences, 1 item, 2 conditions")
+    page.keyboard.press("Escape")
+    expect(page.locator(".listed bdi")).to_have_text(["the cat sat", MARKUP])
+    expect(page.locator(".scores td").nth(1)).to_have_text("<i>a</i>")
+
+    settle(page)
+    editor = page.get_by_test_id("stDataFrame")
+    editor.dblclick(position={"x": editor.bounding_box()["width"] - 40, "y": 52})
+    page.locator("#portal textarea").fill("the [dog] ran")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_role("button", name="Save and score").click()
+    see(page, "mine-edited.csv: 2 sentences")
+    settle(page)
+    page.reload()
+    expect(page.locator(".listed bdi")).to_have_text(["the dog ran", MARKUP])
+
+
+def test_a_row_of_the_example_opens_with_its_surprisal(page, server):
+    page.goto(f"{server}/experiments?experiment=stimuli&rows_order=-cpmi")
+    first = page.locator(".listed").first
+    expect(first).to_contain_text("surprisal of")
+    surprisal = float(first.locator("small").text_content().split("” ")[1].split(",")[0])
+    page.get_by_role("link", name="Open").first.click()
+    expect(page.locator(".notes text").nth(1)).to_have_text(f"{surprisal:.1f}")
