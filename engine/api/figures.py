@@ -29,6 +29,10 @@ class Drawing:
         """As PDF, SVG or PNG for print, `width` centimetres wide, or as a live HTML page."""
         save_as(path, width, self._writers or {"svg": lambda width: self.svg})
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        """Only the picture is pickled, since a model's record holds functions."""
+        return Drawing, (self.svg,)
+
     def _repr_svg_(self) -> str:
         return self.svg
 

@@ -15,6 +15,7 @@ from engine.scoring.worker import Job
 from engine.server.estimates import sentence_status
 from engine.server.experiments import may_start_unasked, start_scoring
 from engine.treebank.sentence import Sentence
+from ui.corpus.downloads import print_downloads
 from ui.corpus.runs import offer_run
 from ui.jobs import IN_LINE_S
 from ui.links import View, sentence_link
@@ -54,6 +55,7 @@ def score_pending(
 
 def show_chart(figure: go.Figure, name: str, title: str) -> None:
     st.plotly_chart(figure, key=f"_chart {name}", config=chart_config(name), alt=title)
+    print_downloads(name, figure)
 
 
 def show_notes(notes: Sequence[str]) -> None:

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from engine.errors import CpmiError
 from engine.export.layout import text_width
 from engine.export.palette import GREY, INK
 from engine.export.printing.page import TYPE_SIZE
@@ -155,7 +156,10 @@ def _places(trace: Any) -> tuple[Floats, Floats]:
 
 
 def _floats(values: Any) -> Floats:
-    return np.array(values, np.float64)
+    try:
+        return np.array(values, np.float64)
+    except (ValueError, TypeError) as error:
+        raise CpmiError("A figure for print needs numbers on its axes; give names as tick text.") from error
 
 
 def _colours(given: Any, rank: int) -> list[str]:
