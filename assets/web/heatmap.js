@@ -1,4 +1,5 @@
 // The SVG comes from the engine, which escapes all text. The read-out is set as textContent.
+const TALLEST = 460; // in pixels, to fit under a wide diagram
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 function render({ data, parentElement, setTriggerValue }) {
@@ -9,8 +10,8 @@ function render({ data, parentElement, setTriggerValue }) {
   if (canvas.drawn !== data.svg) {
     canvas.innerHTML = canvas.drawn = data.svg;
     const svg = canvas.firstElementChild;
-    const { width } = svg.viewBox.baseVal;
-    svg.style.width = `clamp(${width * svg.dataset.smallestZoom}px, 100%, ${width}px)`;
+    const { width, height } = svg.viewBox.baseVal;
+    svg.style.width = `clamp(${width * svg.dataset.smallestZoom}px, 100%, ${width * Math.min(1, TALLEST / height)}px)`;
     canvas.querySelector(".grid").insertAdjacentHTML("beforeend", '<rect class="cursor" height="1"/>');
     URL.revokeObjectURL(save.href);
     save.href = URL.createObjectURL(new Blob([data.svg], { type: "image/svg+xml" }));

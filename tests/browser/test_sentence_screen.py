@@ -67,7 +67,7 @@ def test_corrections_outlast_a_space_and_an_unchanged_split_and_a_refusal_is_by_
     expect(page.get_by_test_id("stForm").get_by_text("Only add or remove spaces")).to_be_visible()
     assert [0, 1] in drawn(page, "above")
 
-    grid, head = page.get_by_test_id("data-grid-canvas"), page.get_by_test_id("glide-cell-2-0")
+    grid, head = page.locator(".dvn-scroller"), page.get_by_test_id("glide-cell-2-0")
     grid.click(position={"x": 20, "y": 50})
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key, delay=150)

@@ -133,9 +133,7 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
 def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool) -> str:
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
     words = " ".join(masks.get(role) or escape(visible(word)) for word, role in reading.words)
-    listed = ", ".join(
-        f"{_word(word or ' ')}&nbsp;{chance:.{int(chance < 0.1)}%}" for word, chance in guesses
-    )
+    listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
     lead = "Top guesses for its first piece" if is_split else "Top guesses"
     top = f"<tr class='guesses'><td colspan='3'><small>{lead}: {listed}</small></td></tr>" if guesses else ""
     chance = _probability(reading.log_probability)
