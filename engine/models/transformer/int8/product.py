@@ -12,7 +12,7 @@ from engine.models.transformer.int8.kernels import Choice, Codes, Floats
 
 LARGEST_WEIGHT = 63  # AVX2 adds two products in 16 bits, which saturate beyond that
 ROW_STEP = 16  # oneDNN builds a kernel for every number of rows that it meets
-WEIGHT_ROWS_AT_ONCE = 4096
+WEIGHT_ROWS_AT_ONCE = 256  # larger copies would leave holes in the heap
 
 
 @dataclass(frozen=True)
