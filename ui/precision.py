@@ -7,8 +7,8 @@ from ui.runtime import policy
 from ui.state import change, is_default, remembered
 
 INT8_HELP = (
-    "8-bit arithmetic is faster. Close calls are computed again in full, so the default trees stay the same; "
-    "other scores are off by about 0.01 nats."
+    "8-bit arithmetic is faster. Close calls are computed again in full, so the default trees almost "
+    "always stay the same. Other scores are off by about 0.01 nats."
 )
 
 
