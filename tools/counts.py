@@ -60,7 +60,9 @@ def _runs() -> Iterator[_Run]:
     for shipment in shipments():
         if shipment.treebank != DEMO and (present := shipment.present(SHIPPED_PACKS)):
             yield _Run(shipment.treebank, shipment.model, shipment.context, present)
-    yield from (_Run(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights)
+    yield from (
+        _Run(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights and row.language == "en"
+    )
     yield from (_Run(ENGLISH_PUD, name) for name in BASELINES)
     yield from (_Run(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD)
 

@@ -11,6 +11,7 @@ from engine.paths import APP_ROOT
 from engine.replication import tables
 from engine.replication.charts import titled
 from tools.glossary_tables import glossary_tables
+from tools.parser_table import parser_table
 from tools.scheme_tables import scheme_tables
 
 DOCS = sorted((APP_ROOT / "docs").glob("*.md"))
@@ -30,6 +31,7 @@ def rewrite_docs() -> None:
 @cache
 def _tables() -> dict[str, str]:
     worded = {name: _worded(table) for name, table in _replication_tables().items()}
+    worded["multilingual_parser"] = parser_table()
     return {name: _markdown(table) for name, table in (worded | scheme_tables() | glossary_tables()).items()}
 
 

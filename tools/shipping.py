@@ -82,7 +82,7 @@ def shipments() -> list[Shipment]:
     ]
     first = ["distilbert", "bert-base", "mbert", "distilgpt2"]
     others = [row.name for row in pinned if row.name not in first]
-    trained = [row.name for row in CATALOGUE.values() if row.weights]
+    trained = [row.name for row in CATALOGUE.values() if row.weights and row.language == "en"]
     tenths = [
         "bert-large",
         "bert-base:pos",

@@ -10,11 +10,11 @@ from engine.api import arguments
 from engine.api.arguments import Name, shown
 from engine.corpus.raw_text import parsed_treebank, treebank_or_text
 from engine.errors import CpmiError, log
+from engine.models.catalogue import parser_for
 from engine.models.resolve import resolve_model
 from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
-from engine.sentence.result import parser_for
 from engine.treebank.load import source_files
 from engine.treebank.objects import from_object, is_one_sentence
 from engine.treebank.sentence import Origin, Sentence, Treebank
@@ -32,13 +32,13 @@ def treebank_of(
         return treebank_or_text(service, arguments.name("treebank", given), encoding, progress)
     sentences = tuple(_sentence(each, place, language) for place, each in enumerate(_items(given)))
     with_tree = [sentence for sentence in sentences if sentence.has_tree]
-    if with_tree or (parser := parser_for(language)) == "none":
+    if with_tree:
         origin = next((each.origin for each in with_tree if each.origin is not Origin.GOLD), Origin.GOLD)
         return Treebank(OWN_NAME, sentences, origin, language)
     log.warning("These sentences have no trees. A parser predicts them, so they are not gold.")
-    spec = resolve_model(parser)
+    spec = resolve_model(parser_for(language))
     service.score_corpus(requests := [Request(spec, sentence) for sentence in sentences], progress)
-    return replace(parsed_treebank(service, requests, OWN_NAME), language=language)
+    return parsed_treebank(service, requests, OWN_NAME, language)
 
 
 def files_of(given: object) -> tuple[Path, ...]:

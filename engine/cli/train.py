@@ -152,7 +152,7 @@ def reference(
 def reference_multi(
     out: Out,
     model: Encoder = MULTILINGUAL_MODEL,
-    epochs: Epochs = 8,
+    epochs: Epochs = 10,
     seed: Seed = 0,
     device: Device = "auto",
     precision: TrainingPrecision = "float32",

@@ -1,4 +1,4 @@
-"""Plain English text as a treebank, with the reference parser's trees."""
+"""Plain text as a treebank, with the reference parser's trees."""
 
 import os
 import re
@@ -6,13 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import CpmiError, log
+from engine.models.catalogue import parser_for
 from engine.models.resolve import resolve_model
 from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.treebank.detect import READ, other_language
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Origin, Treebank
-from engine.treebank.typed import from_text, split_sentences
+from engine.treebank.typed import from_text, languages, split_sentences
 from engine.treebank.unpack import decode, file_bytes, unpack
 
 _TEXT_FILE = re.compile(r"\.txt(\.gz|\.xz)?$", re.IGNORECASE)
@@ -29,24 +31,33 @@ def treebank_or_text(
         text = decode(unpack(file_bytes(path), path.name), path.name, encoding)
         if text.strip() and not _ANNOTATION.search(text):
             log.warning(
-                "%s is read as raw text. A parser predicts its trees, so they are not gold.", path.name
+                "%s is read as raw text, in %s. A parser predicts its trees, so they are not gold.",
+                *(path.name, languages()[language_of(text)]),
             )
             service.score_corpus(requests := parse_requests(text), progress)
-            return parsed_treebank(service, requests, path.name)
+            return parsed_treebank(service, requests, path.name, language_of(text))
     return load_treebank(source, encoding=encoding, progress=progress)
 
 
+def language_of(text: str) -> str:
+    return other_language(text[:READ], "en") or "en"
+
+
 def parse_requests(text: str) -> list[Request]:
-    parser = resolve_model("reference")
+    language = language_of(text)
+    parser = resolve_model(parser_for(language))
     sentences = [
-        replace(from_text(each), sent_id=str(number)) for number, each in enumerate(split_sentences(text), 1)
+        replace(from_text(each, language), sent_id=str(number))
+        for number, each in enumerate(split_sentences(text, language), 1)
     ]
     if not sentences:
-        raise CpmiError("The text is empty. Paste some English sentences.")
+        raise CpmiError("The text is empty. Paste some sentences.")
     return [Request(parser, sentence) for sentence in sentences]
 
 
-def parsed_treebank(service: ScoreService, requests: list[Request], name: str) -> Treebank:
+def parsed_treebank(
+    service: ScoreService, requests: list[Request], name: str, language: str = "en"
+) -> Treebank:
     """From the cache. A sentence that the parser had to skip stays, without heads, and so is counted."""
     sentences = (s.parsed() if s.complete else s.sentence for s in service.lookup(requests))
-    return Treebank(name, tuple(sentences), Origin.PREDICTED, "en")
+    return Treebank(name, tuple(sentences), Origin.PREDICTED, language)

@@ -1,5 +1,7 @@
 """The models that have names. A new model is one row."""
 
+from dataclasses import replace
+
 from engine.models.families import FAMILIES
 from engine.models.spec import ModelSpec
 from engine.paths import SHIPPED_WEIGHTS
@@ -37,9 +39,11 @@ def _hub(
     )
 
 
-def _shipped(name: str, title: str, family: str) -> ModelSpec:
-    file = SHIPPED_WEIGHTS / f"{name}.safetensors"
-    return ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, weights=file, language="en")
+def _shipped(name: str, title: str, family: str, language_count: int = 0) -> ModelSpec:
+    spec = ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, language_count=language_count)
+    return replace(
+        spec, weights=SHIPPED_WEIGHTS / f"{name}.safetensors", language="" if language_count else "en"
+    )
 
 
 def _baseline(name: str, title: str) -> ModelSpec:
@@ -109,9 +113,14 @@ _ROWS = (
     _shipped("onlstm", "ON-LSTM", "lstm"),
     _shipped("onlstm-syd", "ON-LSTM-SYD", "lstm"),
     _shipped("reference", "Reference parser", "reference"),
+    _shipped("reference-multi", "Multilingual reference parser", "reference", 21),
     _baseline("adjacent", "Adjacent baseline"),
     _baseline("random", "Random baseline"),
     _baseline("lengthmatched", "Length-matched baseline"),
 )
 # fmt: on
 CATALOGUE = {row.name: row for row in _ROWS}
+
+
+def parser_for(language: str) -> str:
+    return "reference" if language == "en" else "reference-multi"

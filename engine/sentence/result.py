@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError, log
-from engine.models.catalogue import CATALOGUE
+from engine.models.catalogue import CATALOGUE, parser_for
 from engine.models.passage import context_of
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
+from engine.models.trained.parser_facts import accuracy_note, seen_note
 from engine.models.trained.weights_file import read_info
 from engine.progress import progress_bar
 from engine.schemes.labels import count_labels, not_ud_warning
@@ -26,6 +27,7 @@ from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import languages
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
+OUR_PARSER = ("auto", "reference")  # either means the shipped parser that suits the language
 _UD_SAMPLE = 200  # sentences enough to tell UD v1 from v2
 
 
@@ -95,6 +97,8 @@ class Result:
             for spec in dict.fromkeys(specs)
             if not spec.reads(language)
         ]
+        if treebank := self.choice.treebank:
+            warnings += filter(None, (seen_note(spec, treebank) for spec in dict.fromkeys(specs)))
         if unknown := self.model.scores.unknown_words:
             words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))
             warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
@@ -107,17 +111,13 @@ class Result:
         return warnings
 
 
-def parser_for(language: str) -> str:
-    return "reference" if language == "en" else "none"
-
-
 def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) -> Result:
     """`score` computes a request at once, or hands it to the worker."""
     decoding_for(setup.spec, setup.decoding)  # refuses now what would fail after the scoring
     contexts = choice.context(setup.before), choice.context(setup.after)
     if choice.treebank and not any(contexts):
         contexts = context_of(choice.treebank.sentences, choice.index, setup.settings.context)
-    parser, parse = parser_for(choice.language) if setup.parser == "auto" else setup.parser, None
+    parser, parse = parser_for(choice.language) if setup.parser in OUR_PARSER else setup.parser, None
     if parser != "none" and all(head is None for head in choice.sentence.heads):
         spec = resolve_model(parser)
         if not spec.is_parser:
@@ -156,6 +156,8 @@ def examine_now(service: ScoreService, choice: Choice, setup: Setup, reference: 
     setup = replace(setup, parser="none" if reference == "known" else reference)
     with progress_bar() as progress:
         result = examine(choice, setup, lambda request: Ticket(service.score(request, progress)))
+    if result.parse and (accuracy := accuracy_note(parser := result.parse.scores.spec, choice.language)):
+        log.info("%s predicted the reference tree. %s", parser.title, accuracy)
     for warning in filter(None, (result.mismatch, *result.warnings)):
         log.warning("%s", warning)
     return result

@@ -8,6 +8,7 @@ from engine.corpus.study import Survey
 from engine.errors import CpmiError
 from engine.models import hub
 from engine.models.pool import ModelPool
+from engine.models.spec import ModelSpec
 from engine.progress import Progress
 from engine.scoring.cost import download_seconds
 from engine.scoring.request import Request
@@ -95,6 +96,11 @@ class Admission:
         """
         runs = self.worker.queue() if self.policy.has_one_user else []
         return [job for job in runs if isinstance(job.key, RunKey)]
+
+
+def is_long_download(spec: ModelSpec) -> bool:
+    """Whether it is one to ask about first."""
+    return hub.needs_download(spec) and download_seconds(spec) > ASK_FIRST_S
 
 
 def run_name(surveys: Iterable[Survey]) -> Hashable:

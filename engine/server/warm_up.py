@@ -6,12 +6,11 @@ from contextlib import suppress
 
 from engine.errors import CpmiError, DownloadError, log
 from engine.models import hub
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.catalogue import DEFAULT_MODEL, parser_for
 from engine.models.resolve import resolve_model
 from engine.progress import Progress, silent
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
-from engine.sentence.result import parser_for
 from engine.server.policy import Policy
 from engine.treebank.typed import from_text
 

@@ -9,14 +9,14 @@ from engine.treebank.typed import languages
 
 PLAINLY = 100  # times as likely as the chosen language; names and single words stay below it
 _COMMON_WEIGHT = 4  # where a short text fits several languages, one with a PUD treebank is the better guess
-_READ = 2000  # characters
+READ = 2000  # characters
 _OUR_CODES = {"no": "nb"}
 
 
 @lru_cache(maxsize=256)
 def other_language(text: str, chosen: str) -> str | None:
     """The code of the language that the text is in, if that is plainly not the chosen one."""
-    ranked = _identifier().rank(one_line(text[:_READ]))
+    ranked = _identifier().rank(one_line(text[:READ]))
     chances = {_OUR_CODES.get(code, code): chance for code, chance in ranked}
     if chosen not in chances or max(chances.values()) < PLAINLY * chances[chosen]:
         return None

@@ -101,7 +101,7 @@ def test_raw_text_is_parsed_and_marked_so(page, server):
     page.goto(f"{server}/corpus")
     page.get_by_role("button", name="Use your own data").click()
     open_tab(page, "Raw text")
-    page.get_by_role("textbox", name="English text").fill(
+    page.get_by_role("textbox", name="Text in any language").fill(
         " ".join(s.text for s in load_treebank("demo").sentences[:2])
     )
     page.get_by_role("button", name="Parse it").click()

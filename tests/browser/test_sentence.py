@@ -147,7 +147,7 @@ def test_bad_input_gets_a_message(page, server):
         ({"text": "?!", "model": "adjacent"}, "nothing to link"),
         ({"model": "./absent", "decoder": "x", "pair": "9-99", "context": "-1"}, "Unknown model"),
         ({"tree": "[1]"}, "link is damaged"),
-        ({"text": "Der Hund bellt.", "lang": "de", "model": "random"}, "no parser for German"),
+        ({"text": "Der Hund bellt.", "lang": "de", "model": "random", "parser": "none"}, "parser is off"),
     ]
     for settings, message in cases:
         visit(page, server, **settings)

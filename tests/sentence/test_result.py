@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import cpmi_explorer
+from engine.corpus.raw_text import parse_requests
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
@@ -16,6 +17,7 @@ from engine.sentence.input import choose, demo
 from engine.sentence.result import Setup, examine
 from engine.server.admission import Admission
 from engine.server.policy import Policy
+from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin, Treebank
 
 GERMAN = "Der Hund bellt."
@@ -38,16 +40,24 @@ def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkey
     assert run.out == FORMATS["json"].write(page.sentence, page.scores, setup.decoding)
 
 
-def test_german_gets_no_parser_unless_one_is_named_and_then_the_same_warning_everywhere(cpmi, caplog):
+def test_german_gets_the_multilingual_parser_everywhere(cpmi):
     choice = choose(GERMAN, "de", [demo()])
-    assert unscored(choice).parse is None and not unscored(choice).warnings
-    [warning] = unscored(choice, parser="reference").warnings
+    for parser in ("auto", "reference"):
+        result = unscored(choice, parser=parser)
+        assert (result.parse.scores.spec.name, result.warnings) == ("reference-multi", [])
+    assert parse_requests(f"{GERMAN} Die Katze schläft.")[1].spec.name == "reference-multi"
+    options = ("--language", "de", "--reference", "reference", "--model", "adjacent", "--format", "reference")
+    run = cpmi("parse", "Der Hund schläft im Garten.", *options)
+    [parsed] = read_text(run.out, "out").sentences
+    assert (parsed.heads, parsed.origin) == ((1, 2, -1, 4, 2, 2), Origin.PREDICTED)
+    assert "of arcs right in unseen German" in run.err
+    scored = cpmi_explorer.score(parsed.text, "adjacent", language="de", reference="reference")
+    assert "predicted" in cpmi_explorer.draw(scored).svg
+
+
+def test_a_model_of_another_language_gets_a_warning():
+    [warning] = unscored(choose(GERMAN, "de", []), "lstm").warnings
     assert "English only" in warning and "German" in warning
-    cpmi_explorer.score(GERMAN, "adjacent", language="de", reference="reference")
-    assert warning in caplog.text
-    options = ("--language", "de", "--reference", "reference", "--model", "adjacent", "--format", "json")
-    run = cpmi("parse", GERMAN, *options)
-    assert warning in run.err and json.loads(run.out)["reference"]["origin"] == "predicted"
 
 
 @pytest.mark.parametrize(

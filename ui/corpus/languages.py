@@ -33,7 +33,7 @@ FAIR_SAMPLE = 50
 
 def model_control() -> ModelSpec:
     rules = policy()
-    multilingual = [row.name for row in CATALOGUE.values() if row.language_count]
+    multilingual = [row.name for row in CATALOGUE.values() if row.language_count and not row.is_parser]
     if rules.may_name_models:
         names, default = multilingual, MULTILINGUAL_MODEL
     else:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.corpus.raw_text import parse_requests, parsed_treebank
+from engine.corpus.raw_text import language_of, parse_requests, parsed_treebank
 from engine.errors import CpmiError
 from engine.models.spec import ModelSpec
 from engine.scoring.worker import State
+from engine.server.admission import is_long_download
+from engine.server.estimates import corpus_seconds, cost_in_words
 from engine.server.library import Upload, named_file
 from engine.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
 from ui.library import upload_list
@@ -78,8 +80,10 @@ def _treebank_form() -> None:
 
 
 def _text_form() -> None:
-    st.text_area("English text", key="_raw_text", help="The reference parser predicts its trees.")
-    st.button("Parse it", on_click=_attempt, args=(_start_parsing,), type="primary")
+    st.text_area("Text in any language", key="_raw_text", help="The reference parser predicts its trees.")
+    cost = st.session_state.get("_parser_cost")
+    label = f"Go ahead: it takes {cost}" if cost else "Parse it"
+    st.button(label, "_parse", on_click=_attempt, args=(_start_parsing,), type="primary")
 
 
 def _matrices_form() -> None:
@@ -131,10 +135,13 @@ def _start_parsing() -> None:
     text, kept, scores = st.session_state["_raw_text"], library(), service()
     policy().check_upload(len(text))
     requests = parse_requests(text)
+    if not st.session_state.pop("_parser_cost", None) and is_long_download(requests[0].spec):
+        st.session_state["_parser_cost"] = cost_in_words(corpus_seconds(scores, requests), requests)
+        return
 
     def keep() -> Upload:
         """The run does this, so that a reload on the way loses nothing."""
-        return add_parsed_text(kept, parsed_treebank(scores, requests, TEXT_FILE))
+        return add_parsed_text(kept, parsed_treebank(scores, requests, TEXT_FILE, language_of(text)))
 
     st.session_state["_parsing"] = admission().start_run(text, requests, "Your text", visitor(), keep)
 

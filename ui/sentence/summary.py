@@ -8,7 +8,6 @@ from engine.scoring.scores import Scores
 from engine.sentence.result import Result
 from engine.sentence.trees import number
 from engine.treebank.sentence import Origin
-from engine.treebank.typed import languages
 from engine.trees.metrics import agreement
 from ui.state import setting
 from ui.text import plain
@@ -34,10 +33,7 @@ def origin_note(result: Result) -> str:
     if not any(head is not None for head in sentence.heads):
         if result.parse:
             return "**No reference tree yet.**"
-        language = languages().get(result.choice.language, "this language")
-        is_off = result.setup.parser == "none"
-        cause = "The parser is off" if is_off else f"There is no parser for {language} here"
-        return f"**No reference tree.** {cause}, so the model's tree stands alone. You can draw your own."
+        return "**No reference tree.** The parser is off, so the model's tree stands alone. You can draw one."
     name = sentence.sent_id or result.choice.index + 1
     place = plain(f"{treebank.name}, sentence {name}") if treebank else ""
     if second := setting("second_gold"):

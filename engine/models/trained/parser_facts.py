@@ -29,8 +29,8 @@ def accuracy_note(spec: ModelSpec, language: str) -> str:
     if own := [
         uuas for treebank, uuas in figures.items() if info.settings["treebanks"][treebank] == language
     ]:
-        return f"On {name} sentences that it had not seen, it found {mean(own):.0%} of the linguists' arcs."
-    return "It was not trained on this language, so its accuracy is not known."
+        return f"It gets {mean(own):.0%} of arcs right in unseen {name}."
+    return "It was not trained on this language."
 
 
 @lru_cache(maxsize=64)

@@ -1,12 +1,17 @@
 """The files in assets/weights: their sizes, their recorded quality, and that they still have it."""
 
+import json
+
 import numpy as np
 import pytest
 
 from engine.models.passage import span_of
 from engine.models.protocol import Passage
+from engine.models.resolve import resolve_model
 from engine.models.trained.features import load_encoder, mean_by_word
 from engine.models.trained.lstm import LstmScorer
+from engine.models.trained.multilingual_data import parallel_sources
+from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, seen_note
 from engine.models.trained.probe import load_probe
 from engine.models.trained.reference import ReferenceScorer
 from engine.models.trained.weights_file import read_info
@@ -36,6 +41,22 @@ def dev_sample(shared):
 def test_sizes():
     sizes = [shipped(name).stat().st_size for name in ("reference", "word2vec", *CELLS, *PROBES)]
     assert max(sizes) < 12e6 and sum(sizes) < 45e6
+
+
+def test_the_multilingual_parser_has_a_figure_for_each_language_and_knows_its_treebanks(shared, cpmi):
+    spec, info = resolve_model("reference-multi"), read_info(shipped("reference-multi"))
+    assert shipped("reference-multi").stat().st_size < 12e6
+    figures = held_out_uuas(info)
+    assert len(figures) == 27 and np.mean([*figures.values()]) >= 0.83 and min(figures.values()) >= 0.75
+    assert len({info.settings["treebanks"][name] for name in figures}) == spec.language_count
+    assert "not trained on this language" in accuracy_note(spec, "he")
+    assert not seen_note(spec, load_treebank("demo"))
+
+    folder = shared / "treebanks" / "r2.7" / "UD_German-PUD"
+    (source,) = parallel_sources([load_treebank(folder)])
+    ids = ",".join(sentence.sent_id for sentence in source.held_out[::10])
+    run = cpmi("eval", folder, "--model", "reference-multi", "--ids", ids, "--json")
+    assert json.loads(run.out)["results"][0]["uuas"] >= 0.83 and "no ceiling" in run.err
 
 
 def test_the_parser(distilbert, dev_sample):
