@@ -23,4 +23,25 @@ READY = (
         ("bert-base", "roberta", "modernbert", "gpt2", "pythia-160m"),
         "accuracy",
     ),
+    Ready(
+        "By size",
+        "Does a larger model find more arcs?",
+        ("distilbert", "bert-base", "bert-large"),
+        "checkpoints",
+    ),
+    Ready(
+        "Ways of hiding",
+        "Does it matter how a word is hidden?",
+        ("pythia-70m", "pythia-70m:delete"),
+        "accuracy",
+    ),
+    Ready(
+        "Dist by layer", "In which layer do words move each other?", ("distilbert:dist-all",), "checkpoints"
+    ),
+    Ready(
+        "Attention by layer",
+        "Which layer's attention follows the arcs?",
+        ("distilbert:attention-all",),
+        "checkpoints",
+    ),
 )

@@ -52,3 +52,5 @@ def test_a_ready_comparison_is_one_click_and_one_step_back(page, server):
     expect(page.locator(".js-plotly-plot")).to_contain_text("Pythia 160M")
     page.go_back()
     see(page, "Do the models agree with each other?")
+    page.get_by_text("Dist by layer").click()
+    expect(page.locator(".xtick")).to_have_text([f"DistilBERT dist {layer}" for layer in range(1, 7)])
