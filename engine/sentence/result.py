@@ -104,8 +104,8 @@ class Result:
             warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
         read = self.model.scores.request.passage
         length = len(read.left) + len(read.sentence) + len(read.right)
-        if warning := self.setup.spec.short_input_warning(length):
-            warnings.append(warning)
+        if too_short := self.setup.spec.short_input_warning(length):
+            warnings.append(too_short)
         if self.setup.rules and (warning := not_ud_warning(count_labels([self.annotated]), "this sentence")):
             warnings.append(warning)
         return warnings
