@@ -20,11 +20,12 @@ from engine.api.sentences import ScoredSentence
 from engine.api.sources import Source, files_of, treebank_of
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import named_scheme
+from engine.corpus.fairness import bias_of
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.corpus.versus import beside, rival_studies
 from engine.corpus.waits import announce_wait
-from engine.errors import CpmiError
+from engine.errors import CpmiError, log
 from engine.export.printing.page import COLUMN_CM
 from engine.export.tables import TABLE_STYLE, to_csv, to_html
 from engine.models.catalogue import DEFAULT_MODEL
@@ -133,4 +134,6 @@ def evaluate(
         survey = analyst.survey(study) if cached else analyst.complete(study, progress)
         comparison = beside(analyst.compare(survey), analyst, rivals, cached, progress)
     survey.log_warnings()
+    if bias := bias_of(survey):
+        log.warning("%s", bias.note)
     return Evaluation(survey, comparison, files_of(treebank))

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import CpmiError
+from engine.errors import log
 from engine.export.diagram import Diagram
 from engine.export.printing.arcs import printed_diagrams
 from engine.export.printing.convert import CONVERTERS, MEDIA_TYPES
@@ -183,7 +183,8 @@ def as_reference(export: Export) -> str:
     """A treebank's own tree is written as its file has it; all others are brought up to UD's standard."""
     trees = [sentence for sentence in export.sentences if sentence.has_tree]
     if not trees:
-        raise CpmiError("There is no reference tree to write, because no parser read this sentence.")
+        log.warning("No parser read this sentence, so it has no heads, and UD's validator will refuse it.")
+        return to_conllu(export.sentences)
     if len(trees) == 1 and trees[0].rows and trees[0].origin not in (Origin.EDITED, Origin.PREDICTED):
         return to_conllu(trees)
     if len(trees) > 1:  # a file has enhanced graphs for all of its sentences or for none

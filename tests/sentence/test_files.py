@@ -116,9 +116,9 @@ def test_parse_writes_valid_files(cpmi, text, kind):
     assert run.code == 0 and faults(run.out) == []
 
 
-def test_a_reference_that_does_not_exist_is_not_written(cpmi):
+def test_a_reference_that_does_not_exist_gives_the_words_and_a_warning(cpmi):
     run = cpmi("parse", "A fox ran.", "--model", "adjacent", "--format", "reference", "--reference", "none")
-    assert "no reference tree" in run.refusal()
+    assert run.code == 0 and "\n2\tfox\t_\t_\t_\t_\t_\t_\t_\t_\n" in run.out and "no heads" in run.err
 
 
 def test_parsed_raw_text_is_valid():
