@@ -42,6 +42,8 @@ def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server
     page.get_by_role("button", name="Upload").click()
     content = f"Title\nItem;Condition;Sentence\n1;<i>a</i>;the [cat] [sat]\n1;b;{MARKUP}\n"
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode("utf-8-sig")}
+    page.locator("input[type=file]").set_input_files(file | {"buffer": b"sentence\nthe [cat"})
+    see(page, "line 2: The square brackets do not pair up")
     page.locator("input[type=file]").set_input_files(file)
     see(page, "mine.csv: 2 sentences, 1 item, 2 conditions")
     page.keyboard.press("Escape")

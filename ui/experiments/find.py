@@ -130,10 +130,10 @@ def _scored(question: Question, runs: Sequence[Job]) -> Finding | None:
     finding = look(analyst(), question)
     if not (pending := finding.pending):
         return finding
+    meanwhile = " For now, only the sentences that are scored count." if finding.survey.shared else ""
+    st.markdown(f"**Pairs found: {len(finding.search.matches):,}.** Some lack their scores.{meanwhile}")
     if policy().may_run_corpora:
         name = (run_name([finding.survey]), question.pattern.text, question.pair)
-        meanwhile = " For now, only the sentences that are scored count." if finding.survey.shared else ""
-        st.markdown(f"**Pairs found: {len(finding.search.matches):,}.** Some lack their scores.{meanwhile}")
         score_pending(name, pending, question.study.treebank.title, runs, "Score only the entries needed")
     else:
         st.caption(NO_CORPUS_RUNS)

@@ -64,7 +64,7 @@ def _file_controls() -> tuple[str, str]:
 
     def take_file() -> None:
         if file := st.session_state["_stimuli_file"]:
-            _keep(lambda: add_stimuli(library(), policy(), file.name, file.getvalue(), language))
+            _keep("upload", lambda: add_stimuli(library(), policy(), file.name, file.getvalue(), language))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Stimuli", list(titles), format_func=titles.__getitem__, **kept("stimuli"))
@@ -80,9 +80,8 @@ def _file_controls() -> tuple[str, str]:
                 on_change=take_file,
                 max_upload_size=limits.bytes // 10**6,
             )
+            _show_refusal("upload")
             upload_list({STIMULI: _use})
-    if refusal := st.session_state.pop("_stimuli_refusal", ""):
-        show_error(f"{refusal} The earlier stimuli stay.")
     return name, language
 
 
@@ -93,18 +92,24 @@ def _editor(stimuli: Stimuli, name: str) -> None:
             cells, height=EDITOR_HEIGHT, num_rows="dynamic", hide_index=True, key=f"_cells {name}"
         )
         is_sent = st.form_submit_button("Save and score", icon=":material/play_arrow:", type="primary")
+    _show_refusal("edit")
     st.caption(GUIDE)
     if is_sent and not edited.equals(cells):
         stem = PurePath(stimuli.name).stem.removesuffix("-edited")
-        _keep(lambda: add_edited(library(), policy(), f"{stem}-edited.csv", edited, stimuli.language))
+        _keep("edit", lambda: add_edited(library(), policy(), f"{stem}-edited.csv", edited, stimuli.language))
         st.rerun()
 
 
-def _keep(add: Callable[[], Upload]) -> None:
+def _keep(way: str, add: Callable[[], Upload]) -> None:
     try:
         _use(add())
     except CpmiError as error:
-        st.session_state["_stimuli_refusal"] = str(error)
+        st.session_state[f"_refused {way}"] = str(error)
+
+
+def _show_refusal(way: str) -> None:
+    if refusal := st.session_state.pop(f"_refused {way}", ""):
+        show_error(f"{refusal} The earlier stimuli stay.")
 
 
 def _use(upload: Upload) -> None:
