@@ -64,7 +64,7 @@ def enter(page: Page, text: str) -> tuple[float, float, str]:
 
 
 def click(page: Page, label: str, before: str) -> tuple[float, float, str]:
-    page.get_by_text(label, exact=True).hover()
+    page.get_by_test_id("stPopoverBody").get_by_text(label, exact=True).hover()
     time.sleep(SETTLE_S)
 
     def press() -> None:
