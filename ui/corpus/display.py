@@ -48,7 +48,7 @@ def show_exhibit(
         st.container().caption(f"{clicks}{exhibit.interval_note}{credit}")
         table_downloads(exhibit.name, exhibit.table, readable, noun, source)
         compact = exhibit.compact
-        latex = compact and (lambda: compact().latex(source))
+        latex = (lambda: compact().latex(source)) if compact else None
         print_downloads(file_stem(exhibit.name, source), exhibit.figure, latex)
     if not open_table:
         numbers = st.expander("The numbers", key=f"_numbers {exhibit.name}", on_change="rerun")
