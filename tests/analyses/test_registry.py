@@ -53,7 +53,7 @@ def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, mon
     assert f"<h2>{escape(analysis.title)}</h2>" in report
     assert (f'id="{name}"' if analysis.chart else f"{name}.csv") in report
     monkeypatch.setattr("ui.corpus.sentences.show_diagram", lambda *_, **__: None)  # it needs a browser
-    monkeypatch.setattr("ui.corpus.sentences.sentence_link", lambda *_, **__: None)  # and this the other pages
+    monkeypatch.setattr("ui.corpus.sentences.sentence_link", lambda *_, **__: None)  # it needs the app
     for page in analysis.pages:
         app = AppTest.from_function(tabs_alone, args=(page, LINK_PARAMETERS[page], comparison))
         app.query_params[LINK_PARAMETERS[page]] = analysis.tab.split()[0].lower()
