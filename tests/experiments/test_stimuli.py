@@ -76,7 +76,7 @@ def test_a_sentence_beyond_the_window_is_counted_and_the_rest_scored(tiny_model)
 def test_bad_input_names_its_cause(cpmi):
     assert "gives words no probability" in cpmi("stimuli", EXAMPLE, "--model", "adjacent").refusal()
     assert "Cannot read" in cpmi("stimuli", "missing.csv").refusal()
-    for wrong in ({"source": 3}, {"source": [1]}, {"language": None}, {"seed": -1}, {"encoding": 8}):
+    for wrong in ({"source": 3}, {"source": [1]}, {"language": None}, {"seed": "1"}, {"encoding": 8}):
         with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
             cpmi_explorer.stimuli(**{"source": EXAMPLE} | wrong)
 
