@@ -1,6 +1,6 @@
 """int8 with settling against the float32 tables that ship for English PUD.
 
-python -m benchmarks.int8_agreement [--share 0.1]
+python -m benchmarks.int8_agreement [--share 0.1] [--model mbert]
 
 The slack was chosen on the first half of the treebank, so these sentences come from the second. Each group is
 a seeded draw. DistilBERT has most of them, and the long ones, since the others cost two to six times as much.
@@ -83,10 +83,11 @@ def report(title: str, pairs: list[tuple[Scores, Scores]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--share", type=float, default=1, help="of each group's sentences")
-    share, service, everything = parser.parse_args().share, ScoreService(), []
+    parser.add_argument("--model", help="only this model's groups")
+    options, service, everything = parser.parse_args(), ScoreService(), []
     print(processor())
-    for group in GROUPS:
-        report(f"{group.model}, context {group.context}", pairs := scored(service, group, share))
+    for group in (each for each in GROUPS if options.model in (None, each.model)):
+        report(f"{group.model}, context {group.context}", pairs := scored(service, group, options.share))
         everything += pairs
     report("All", everything)
     counts = tally(everything)

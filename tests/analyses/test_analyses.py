@@ -156,6 +156,7 @@ def test_every_analysis_survives_a_file_without_tags_or_labels(tmp_path):
     comparison = compare(write_models(tmp_path), Treebank("bare", bare))
     empty = {name for name in ANALYSES if table_of(name, comparison).empty}
     assert empty - {"side_by_side", "difference_of_differences"} == {
+        "by_comment",
         "recall_by_label",
         "recall_by_label_far",
         "recall_by_mean_length",

@@ -137,12 +137,17 @@ def test_a_visitor_cannot_clear_the_servers_caches(room):
     async def clear():
         async with visiting(room.address) as visitor:
             await visitor.open("lesson", step="hide")
+            before = components(visitor)
             await visitor.socket.send(BackMsg(clear_cache=True).SerializeToString())
-            await visitor.open("lesson")
-            return visitor
+            await visitor.open("lesson", step="hide")
+            return before, components(visitor)
 
-    # The command also empties the session, which would then be back at the first step.
-    assert in_own_thread(clear()).shows("Hide a word")
+    def components(visitor):
+        return [each.bidi_component for each in visitor.elements.values() if each.HasField("bidi_component")]
+
+    # The command also empties the session, which would then number its components' data anew.
+    before, after = in_own_thread(clear())
+    assert before and before == after
 
 
 def test_the_class_sees_the_teachers_file_and_nobody_sees_an_upload(room, page):
