@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from engine.lesson.text import steps
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.defaults import DEFAULT_MODEL
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Request

@@ -28,7 +28,7 @@ from engine.experiments.stimuli.design import load_stimuli, stimuli_from_table
 from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome, measure
 from engine.export.printing.page import COLUMN_CM
 from engine.export.tables import TABLE_STYLE, source_of, to_csv, to_html
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.defaults import DEFAULT_MODEL
 from engine.models.spec import ModelSpec
 from engine.progress import progress_bar
 from engine.scoring.request import Settings

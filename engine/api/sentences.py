@@ -18,7 +18,7 @@ from engine.export.heatmap import heatmap_svg
 from engine.export.printing.convert import CONVERTERS
 from engine.export.printing.page import COLUMN_CM
 from engine.export.svg import to_svg
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.defaults import DEFAULT_MODEL
 from engine.models.families.function import score_matrix
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores

@@ -28,7 +28,7 @@ from engine.corpus.waits import announce_wait
 from engine.errors import CpmiError, log
 from engine.export.printing.page import COLUMN_CM
 from engine.export.tables import TABLE_STYLE, to_csv, to_html
-from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.defaults import DEFAULT_MODEL
 from engine.progress import progress_bar
 from engine.scoring.request import Settings
 from engine.treebank.normalize import normalize_treebank

@@ -80,7 +80,8 @@ def evaluate(
     from engine.corpus.versus import beside, rival_studies, rules_in
     from engine.corpus.waits import announce_wait
     from engine.export.printing.page import points
-    from engine.models.catalogue import BASELINES, DEFAULT_MODEL
+    from engine.models.catalogue import BASELINES
+    from engine.models.defaults import DEFAULT_MODEL
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
     from engine.treebank.normalize import normalize_treebank

@@ -55,7 +55,7 @@ def find(
     from engine.experiments.find import finding as search
     from engine.experiments.find.pattern import pair_names, parse_pattern
     from engine.experiments.find.tables import summary
-    from engine.models.catalogue import DEFAULT_MODEL
+    from engine.models.defaults import DEFAULT_MODEL
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.service import ScoreService

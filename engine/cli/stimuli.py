@@ -40,7 +40,7 @@ def stimuli(
     from engine.experiments.stimuli.design import load_stimuli
     from engine.experiments.stimuli.measures import measure
     from engine.experiments.stimuli.tables import notes, summary
-    from engine.models.catalogue import DEFAULT_MODEL
+    from engine.models.defaults import DEFAULT_MODEL
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.service import ScoreService

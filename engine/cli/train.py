@@ -9,7 +9,7 @@ import typer
 from engine.cli.options import Device, TrainingPrecision
 from engine.cli.terminal import print_table
 from engine.errors import CpmiError, log
-from engine.models.catalogue import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.progress import progress_bar
 
 train = typer.Typer(help="Train Word2Vec, an LSTM, a POS probe or a reference parser.", rich_markup_mode=None)

@@ -6,8 +6,6 @@ from engine.models.families import FAMILIES
 from engine.models.spec import ModelSpec
 from engine.paths import SHIPPED_WEIGHTS
 
-DEFAULT_MODEL = "distilbert"
-MULTILINGUAL_MODEL = "mbert"
 BASELINES = ("adjacent", "random", "lengthmatched")
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from engine.errors import CpmiError
 from engine.files import file_hash
 from engine.models import hub
-from engine.models.catalogue import CATALOGUE, DEFAULT_MODEL
+from engine.models.catalogue import CATALOGUE
+from engine.models.defaults import DEFAULT_MODEL
 from engine.models.families import FAMILIES
 from engine.models.scores import SCORES, SUFFIXES
 from engine.models.spec import ModelSpec, Score

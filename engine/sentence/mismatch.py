@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.models.catalogue import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.models.resolve import title_of
 from engine.scoring.scores import Scores
 from engine.sentence.input import Choice

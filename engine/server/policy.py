@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from engine.errors import CpmiError
-from engine.models.catalogue import BASELINES, CATALOGUE, DEFAULT_MODEL
+from engine.models.catalogue import BASELINES, CATALOGUE
+from engine.models.defaults import DEFAULT_MODEL
 from engine.paths import APP_ROOT, cache_folder
 from engine.server.addresses import addresses, is_loopback
 from engine.treebank.unpack import MAX_UNPACKED_BYTES

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from engine.errors import CpmiError, DownloadError, log
 from engine.models import hub
-from engine.models.catalogue import DEFAULT_MODEL, parser_for
+from engine.models.catalogue import parser_for
+from engine.models.defaults import DEFAULT_MODEL
 from engine.models.resolve import resolve_model
 from engine.progress import Progress, silent
 from engine.scoring.request import Request, Settings

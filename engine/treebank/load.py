@@ -151,9 +151,9 @@ def _resolve(source: str | Path) -> tuple[str, Entry | local.Files]:
     try:
         path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
         if path.is_dir():
-            return path.resolve().name, local.folder_files(path)
+            return _readable(path.resolve().name), local.folder_files(path)
         if path.exists():
-            return path.name, {local.WHOLE: path}
+            return _readable(path.name), {local.WHOLE: path}
     except OSError as error:
         raise CpmiError(f"Cannot read {str(source)[:200]!r}: {error.strerror}.") from error
     name = str(source)
@@ -200,6 +200,11 @@ def _whole(splits: list[Treebank]) -> Treebank:
 def _is_here(entry: Entry, split: str, paths: list[Path]) -> bool:
     is_copied = entry.catalogued and bool(local.copies(entry, split, paths))
     return is_copied or downloaded_path(entry, split).is_file()
+
+
+def _readable(file_name: str) -> str:
+    """Bytes that the locale could not decode become `?`, since no table can hold them."""
+    return file_name.encode(errors="replace").decode()
 
 
 def _suggestion(name: str) -> str:

@@ -45,7 +45,7 @@ def test_probe_and_reference_give_files_that_name_a_model(cpmi, folder):
         "dev_accuracy" in cpmi("train", "probe", *common, "--tagset", "xpos", "--bottleneck", "-o", "p").out
     )
     probe = resolve_model("encoder:pos=p")
-    assert (probe.tagset, probe.score) == ("xpos", "pos-ib")
+    assert (probe.tagset, probe.score.name) == ("xpos", "pos-ib")
     assert "test_las" in cpmi("train", "reference", *common, "-o", "parser").out
     assert resolve_model("parser").is_parser
 

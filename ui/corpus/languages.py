@@ -12,7 +12,8 @@ from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.export.report import to_report
-from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
+from engine.models.catalogue import CATALOGUE
+from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
 from engine.replication.languages import CREDIT, treebank_name
 from engine.scoring.worker import Job

@@ -6,7 +6,8 @@ import streamlit as st
 
 from engine.export.diagram import Diagram
 from engine.lesson import worked
-from engine.models.catalogue import CATALOGUE, MULTILINGUAL_MODEL
+from engine.models.catalogue import CATALOGUE
+from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.replication.languages import CREDIT, published
 from engine.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.models.catalogue import MULTILINGUAL_MODEL
+from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.scoring.scores import Scores
 from engine.sentence.result import Result
 from ui.jobs import show_failure
