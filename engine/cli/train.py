@@ -18,6 +18,8 @@ Treebank = Annotated[str, typer.Argument(help="A catalogue name, a UD folder or 
 Out = Annotated[Path, typer.Option("--out", "-o", help="The .safetensors file to write.")]
 Epochs = Annotated[int, typer.Option(min=1, help="Passes over the training data.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
+Language = Annotated[str, typer.Option(help="The code of the text's language, for splitting words.")]
+Vocabulary = Annotated[int, typer.Option(min=2, help="Keep this many of the commonest words.")]
 Encoder = Annotated[str, typer.Option(help="The frozen encoder: a catalogue name, a hub id or a folder.")]
 
 
@@ -26,8 +28,8 @@ def word2vec(
     out: Out,
     texts: Annotated[list[Path] | None, typer.Argument(help="UTF-8 text files: plain, .gz or .xz.")] = None,
     treebank: Annotated[list[str] | None, typer.Option(help="Add this treebank's training text.")] = None,
-    language: Annotated[str, typer.Option(help="The code of the language, for splitting words.")] = "en",
-    vocabulary: Annotated[int, typer.Option(min=2, help="Keep this many of the commonest words.")] = 25_000,
+    language: Language = "en",
+    vocabulary: Vocabulary = 25_000,
     epochs: Epochs = 3,
     seed: Seed = 0,
     from_gensim: Annotated[
@@ -66,27 +68,45 @@ def lstm(
     cell: Annotated[
         Literal["lstm", "onlstm", "onlstm-syd"], typer.Option(help="The kind of model.")
     ] = "lstm",
+    text: Annotated[
+        list[Path] | None, typer.Option(help="Add this UTF-8 text file: plain, .gz or .xz.")
+    ] = None,
+    language: Language = "en",
+    vocabulary: Vocabulary = 30_000,
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder for a model file after each epoch.")
     ] = None,
+    early_checkpoints: Annotated[
+        int, typer.Option(min=0, max=20, help="This many more, from ½, ¼, … of the first epoch.")
+    ] = 0,
     epochs: Epochs = 8,
     seed: Seed = 0,
     device: Device = "auto",
+    precision: TrainingPrecision = "float32",
 ) -> None:
     """A left-to-right language model. Run the same command again to resume it."""
-    _check(out, treebank)
+    if early_checkpoints and checkpoints is None:
+        raise CpmiError("--early-checkpoints needs a folder for them. Name one with --checkpoints.")
+    _check(out, treebank, files=text or [])
     from engine.models.trained.lstm_training import train_lstm
+    from engine.models.trained.plain_text import text_sentences, with_predicted_heads
     from engine.models.trained.training import load_splits
 
     with progress_bar() as progress:
         splits = load_splits(treebank, progress=progress)
+        sentences = text_sentences(text or [], language, progress)
+        if sentences and cell == "onlstm-syd":
+            sentences = with_predicted_heads(sentences, language, device, precision, progress)
         train_lstm(
             splits,
             out,
             cell=cell,
             epochs=epochs,
             seed=seed,
+            text=sentences,
+            most_words=vocabulary,
             checkpoints=checkpoints,
+            early_checkpoints=early_checkpoints,
             device=device,
             progress=progress,
         )

@@ -33,9 +33,12 @@ CHUNK = 8
 LEAST_COUNT = 2  # rarer words teach the model its unknown word
 MOST_WORDS = 30_000
 BATCH_WORDS = 640
+TEXT_BATCH_WORDS = 1600  # millions of words make enough steps, and each updates every embedding
 RATE = 6e-3
 DECAY = 0.1
 RANKING_WEIGHT = 0.75
+WHOLE_SOFTMAX_WORDS = 10_000  # with more, nearly all of the time would go into the softmax
+SAMPLED_WORDS = 2000
 NO_GAP = 0  # the height at a sentence's first word, at its boundaries, and wherever there is no tree
 
 
@@ -73,44 +76,60 @@ def train_lstm(
     cell: Cell,
     epochs: int,
     seed: int,
+    text: Sequence[Sentence] = (),
+    most_words: int = MOST_WORDS,
     width: int = 256,
     checkpoints: Path | None = None,
+    early_checkpoints: int = 0,
     device: str = "auto",
     progress: Progress = silent,
 ) -> WeightsInfo:
-    """Train, or go on with the same run if it was cut short. `checkpoints` gets a file for each epoch."""
+    """Train on the treebank and `text`, or go on with the same run if it was cut short.
+
+    `checkpoints` gets a file for each epoch, and `early_checkpoints` more from ½, ¼, … of the first.
+    """
     if checkpoints is not None:
         require_writable(checkpoints / out.name)
     if cell == "onlstm-syd":
         splits = splits.having("a whole tree", has_every_head)
     settings: dict[str, object] = {"cell": cell, "width": width, "layers": LAYERS, "chunk": CHUNK}
     settings |= {"treebank": splits.name, "epochs": epochs, "seed": seed}
-    info = WeightsInfo("lstm", settings, {"words": _vocabulary(splits.train)})
+    if text:
+        settings["text_words"] = sum(map(len, text))
+    sentences = [*splits.train, *text]
+    info = WeightsInfo("lstm", settings, {"words": _vocabulary(sentences, most_words)})
     place = choose_device(device)
     seed_epoch(seed, 0)
     network = LstmNetwork(info).to(place)
-    train, dev = _Corpus(splits.train, network), _Corpus(splits.dev, network)
+    train, dev = _Corpus(sentences, network), _Corpus(splits.dev, network)
     counts = train.targets.bincount(minlength=len(network.words)).clamp(min=1)
     unigram = (counts / counts.sum()).log()
     network.word_bias.data.copy_(unigram)
     baseline = {"unigram_perplexity": (-unigram[dev.targets].mean()).exp().item()}
+    chances = _sampling_chances(counts) if len(counts) > WHOLE_SOFTMAX_WORDS else None
     descent = Descent(network, RATE, DECAY)
     run = [settings, network.words, train.targets.tolist(), train.heights]
     resume = ResumeFile(out, run, network, descent.optimizer)
     if epochs_done := resume.restore():
         log.info(f"Resuming after epoch {epochs_done}, from {resume.path}.")
 
-    def measured(epoch: int) -> WeightsInfo:
+    def measured(epoch: float) -> WeightsInfo:
         quality = _measure(as_stored(network), dev) | baseline
         return replace(info, settings=settings | {"epoch": epoch}, quality=quality)
 
     for epoch in range(epochs_done + 1, epochs + 1):
-        batches = length_batches(train.lengths, BATCH_WORDS, seed_epoch(seed, epoch))
+        batches = length_batches(
+            train.lengths, TEXT_BATCH_WORDS if text else BATCH_WORDS, seed_epoch(seed, epoch)
+        )
+        early = {len(batches) >> halvings for halvings in range(1, early_checkpoints + 1) if epoch == 1}
         for step, indices in enumerate(batches):
+            if checkpoints is not None and step in early:
+                name = f"{out.stem}-000-{step:06}.safetensors"
+                save_network(checkpoints / name, measured(step / len(batches)), network)
             done = epoch - 1 + (step + 0.5) / len(batches)
             progress(f"Training {cell}", done, epochs)
             with fast_arithmetic(place):
-                loss = _loss(network, train.batch(indices))
+                loss = _loss(network, train.batch(indices), chances)
             descent.step(loss, done / epochs)
         reached = measured(epoch)
         log.info(f"Epoch {epoch} of {epochs}: dev perplexity {reached.quality['dev_perplexity']:.1f}")
@@ -122,9 +141,9 @@ def train_lstm(
     return saved
 
 
-def _vocabulary(sentences: Sequence[Sentence]) -> list[str]:
+def _vocabulary(sentences: Sequence[Sentence], most_words: int) -> list[str]:
     counts = Counter(plain_form(word) for sentence in sentences for word in span_of(sentence).words)
-    return [*SPECIAL_WORDS, *(word for word, count in counts.most_common(MOST_WORDS) if count >= LEAST_COUNT)]
+    return [*SPECIAL_WORDS, *(word for word, count in counts.most_common(most_words) if count >= LEAST_COUNT)]
 
 
 def _margins(heights: Tensor, batch: _Batch) -> Tensor:
@@ -132,9 +151,26 @@ def _margins(heights: Tensor, batch: _Batch) -> Tensor:
     return (heights[:, :, None] - heights[:, None])[batch.higher]
 
 
-def _loss(network: LstmNetwork, batch: _Batch) -> Tensor:
+def _sampling_chances(counts: Tensor) -> Tensor:
+    weights = counts**0.5
+    return (SAMPLED_WORDS * weights / weights.sum()).clamp(max=1)
+
+
+def sampled_surprisal(network: LstmNetwork, states: Tensor, targets: Tensor, chances: Tensor) -> Tensor:
+    """The softmax over the targets and a sample of other words, each standing for 1/chance like it."""
+    chances = chances.index_fill(0, targets, 1)
+    words = (torch.rand_like(chances) < chances).nonzero()[:, 0]
+    bias = (network.word_bias - chances.log())[words]
+    scores = torch.nn.functional.linear(states, network.embeddings.index_select(0, words), bias)
+    return -scores.log_softmax(-1).gather(1, torch.searchsorted(words, targets)[:, None])[:, 0].float()
+
+
+def _loss(network: LstmNetwork, batch: _Batch, chances: Tensor | None) -> Tensor:
     states, heights = network(batch.inputs)
-    loss = network.surprisal(states[batch.real], batch.targets).mean()
+    if chances is None:
+        loss = network.surprisal(states[batch.real], batch.targets).mean()
+    else:
+        loss = sampled_surprisal(network, states[batch.real], batch.targets, chances).mean()
     if heights is None or not batch.higher.any():
         return loss
     return loss + RANKING_WEIGHT * (1 - _margins(heights, batch)).relu().mean()
