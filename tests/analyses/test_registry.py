@@ -54,6 +54,8 @@ def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, mon
     assert (f'id="{name}"' if analysis.chart else f"{name}.csv") in report
     monkeypatch.setattr("ui.corpus.sentences.show_diagram", lambda *_, **__: None)  # it needs a browser
     monkeypatch.setattr("ui.corpus.sentences.sentence_link", lambda *_, **__: None)  # it needs the app
+    # AppTest leaves its script as `__main__`, which every process spawned later would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     for page in analysis.pages:
         app = AppTest.from_function(tabs_alone, args=(page, LINK_PARAMETERS[page], comparison))
         app.query_params[LINK_PARAMETERS[page]] = analysis.tab.split()[0].lower()

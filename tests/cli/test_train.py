@@ -38,6 +38,20 @@ def test_lstm_on_a_single_file_holds_some_out(cpmi, folder):
     assert resolve_model("steps/out-001.safetensors").left_to_right
 
 
+def test_lstm_on_text_as_well_with_predicted_trees_and_early_checkpoints(cpmi, folder, monkeypatch):
+    monkeypatch.setattr("engine.models.trained.lstm_training.TEXT_BATCH_WORDS", 30)
+    (folder / "text.txt").write_text(
+        "Ships don't sail. Ships don't sail.\r\n1. 2.\r\nOld ships sail.\r\n"
+    )
+    options = ("--cell", "onlstm-syd", "--epochs", "1", "--checkpoints", "steps", "--early-checkpoints", "2")
+    assert cpmi("train", "lstm", "toy", "--text", "text.txt", *options, "-o", "out").code == 0
+    info = read_info(folder / "out")
+    assert info.settings["text_words"] == 9
+    assert {"ships", "sail"} <= set(info.vocabularies["words"]) and "n't" not in info.vocabularies["words"]
+    epochs = [read_info(path).settings["epoch"] for path in sorted((folder / "steps").iterdir())]
+    assert epochs == pytest.approx([0.25, 0.5, 1], abs=0.1)
+
+
 def test_probe_and_reference_give_files_that_name_a_model(cpmi, folder):
     save_toy_encoder(folder / "encoder")
     common = ("toy", "--model", "encoder", "--epochs", "1", "--precision", "bfloat16")
@@ -61,6 +75,10 @@ def test_probe_and_reference_give_files_that_name_a_model(cpmi, folder):
         ("word2vec short.txt --language zz -o out", "Unknown language"),
         ("word2vec short.txt -o ./short.txt", "overwrite"),
         ("lstm absent -o out", "absent"),
+        ("lstm toy --text latin.txt -o out", "not UTF-8"),
+        ("lstm toy --text short.txt --text short.txt -o out", "adds no sentence"),
+        ("lstm toy --text short.txt -o short.txt", "overwrite"),
+        ("lstm toy --early-checkpoints 2 -o out", "--checkpoints"),
         ("lstm toy -o toy", "is a folder"),
         ("lstm toy -o short.txt/out", "Cannot write"),
         ("lstm toy --checkpoints short.txt -o out", "Cannot write"),

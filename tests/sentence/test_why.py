@@ -34,4 +34,6 @@ def test_a_second_sentence_takes_a_fixed_split_where_the_text_is_the_same():
     )
     second = split_like(from_text("They ate icecream in New York today.", "en"), first)
     assert second.words == ("They", "ate", "ice", "cream", "in", "NewYork", "today", ".")
-    assert second.text == "They ate icecream in New York today."
+    # As the model reads them: a cut adds no space, and a joined word has none.
+    assert first.text == "We saw icecream in NewYork."
+    assert second.text == "They ate icecream in NewYork today."

@@ -5,14 +5,19 @@ import pytest
 import torch
 
 from engine.errors import CpmiError
+from engine.models.resolve import resolve_model
 from engine.models.trained import lstm
 from engine.models.trained.lstm import LstmScorer
 from engine.models.trained.lstm_network import LstmNetwork, plain_form
-from engine.models.trained.lstm_training import train_lstm
+from engine.models.trained.lstm_training import sampled_surprisal, train_lstm
 from engine.models.trained.network_file import load_network
 from engine.models.trained.ordered_lstm import OrderedLstm
+from engine.models.trained.plain_text import with_predicted_heads
 from engine.models.trained.training import length_batches
 from engine.models.trained.weights_file import read_info
+from engine.scoring.request import Request
+from engine.scoring.service import ScoreService
+from engine.treebank.typed import from_text
 from tests.models.trained.toy import passage, table, toy_splits
 from tests.support import sentence
 
@@ -111,6 +116,25 @@ def test_a_resumed_run_gives_the_same_bytes(tmp_path):
     checkpoints = sorted((tmp_path / "epochs").iterdir())
     assert [read_info(path).settings["epoch"] for path in checkpoints] == [1, 2, 3]
     assert checkpoints[-1].read_bytes() == whole
+
+
+def test_the_sampled_softmax_estimates_the_whole_one(lstm_file, cpu):
+    _, network = load_network(lstm_file, "lstm", LstmNetwork, cpu)
+    numbers = network.numbered(["the", "cat"])
+    states, targets = network(numbers[None, :-1])[0][0], numbers[1:]
+    whole, sure = network.surprisal(states, targets), torch.ones(len(network.words))
+    torch.testing.assert_close(sampled_surprisal(network, states, targets, sure), whole)
+    torch.manual_seed(0)
+    inverses = [sampled_surprisal(network, states, targets, sure / 2).exp() for _ in range(2000)]
+    torch.testing.assert_close(torch.stack(inverses).mean(0), whole.exp(), rtol=0.05, atol=0)
+
+
+def test_text_gets_the_trees_that_the_reference_parser_gives_one_by_one():
+    texts = ("The dog that we saw barked at strangers.", "Ships don't sail.", "She gave him an old bicycle.")
+    sentences = [from_text(text) for text in texts]
+    alone = [ScoreService().score(Request(resolve_model("reference"), each)) for each in sentences]
+    together = with_predicted_heads(sentences, "en", "cpu", "float32")
+    assert [each.heads for each in together] == [each.table.parse.heads for each in alone]
 
 
 def test_only_syd_needs_trees(tmp_path):
