@@ -7,8 +7,9 @@ run: .venv/installed
 	$(BIN)/cpmi $(ARGS)
 
 # One thread a process: two test processes that each used every core would only wait for each other.
+# A file's tests share a process and its models. In the folders' order the slow browser files start early.
 test: .venv/dev-installed
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -69,12 +69,3 @@ def cpmi(capsys, monkeypatch):
         return Run(code, *capsys.readouterr())
 
     return run
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """A file's tests share one process and its models, and all browser tests share one server."""
-    for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("browser" if "browser" in item.fixturenames else item.path.stem)
-        )

@@ -29,15 +29,19 @@ def server(browser, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def offline(browser, tmp_path_factory):
-    """A dashboard with no model on disk and no hub to ask, so it has only the scores that ship."""
-    folder = tmp_path_factory.mktemp("offline")
+def no_models(tmp_path_factory):
+    """The variables of a server with no model on disk and no hub to ask: it has only the scores that ship."""
+    folder = tmp_path_factory.mktemp("hub")
     with socket.socket() as deaf:  # bound but not listening, so it refuses every call
         deaf.bind(("127.0.0.1", 0))
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": folder / "hub"}
-        with running_server(folder, **hub) as (address, _):
-            yield address
-    assert not list((folder / "hub").rglob("*.*"))
+        yield {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": folder}
+    assert not list(folder.rglob("*.*"))
+
+
+@pytest.fixture(scope="session")
+def offline(browser, tmp_path_factory, no_models):
+    with running_server(tmp_path_factory.mktemp("offline"), **no_models) as (address, _):
+        yield address
 
 
 @pytest.fixture

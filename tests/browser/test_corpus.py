@@ -123,8 +123,9 @@ def test_a_run_fills_the_charts_and_can_be_cancelled_resumed_and_left(page, serv
     upload(page, conllu("many.conllu", *many))
     see(page, "0 of 3,000")
     page.keyboard.press("Escape")
+    expect(page.locator(".js-plotly-plot")).to_have_count(0)  # the demo's chart has gone
     page.get_by_role("button", name="Score the rest").click()
-    expect(page.locator(".js-plotly-plot")).to_be_visible()
+    expect(page.locator(".js-plotly-plot:visible")).to_have_count(1)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     settle(page)
@@ -143,10 +144,10 @@ def test_a_run_fills_the_charts_and_can_be_cancelled_resumed_and_left(page, serv
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
 
 
-def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path):
+def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path, no_models):
     file = tmp_path / "private.conllu"
     file.write_text(to_conllu([sentence("a b", "2 0")]))
-    with running_server(tmp_path, "--classroom", HF_HOME=tmp_path) as (address, _):
+    with running_server(tmp_path, "--classroom", **no_models) as (address, _):
         page.goto(
             f"{address}/corpus?treebank={file}&second_gold={file}&corpus_models=mbert&corpus_models=distilbert"
         )

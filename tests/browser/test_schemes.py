@@ -9,7 +9,7 @@ def test_before_and_after_and_the_download(page, server, cpmi):
     expect(page.locator(".st-key-_rewritten .arc.highlighted").first).to_be_attached()
     with page.expect_download() as download:
         page.get_by_role("button", name="The whole treebank, transformed").click()
-    expected = cpmi("transform", "demo", "--rule", "case", "--rule", "det").out
+    expected = cpmi("transform", "demo", "--rule", "case", "--rule", "det", "--mark").out
     assert download.value.path().read_text() == expected
     page.get_by_role("link", name="Score it under these rules").click()
     expect(page.get_by_label("Type a sentence")).to_be_visible()
