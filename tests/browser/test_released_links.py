@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from engine.models import hub
+from engine.models.resolve import resolve_model
 from tests.release.links import dashboard, lacking
 from tests.release.readings import RELEASES
 
@@ -19,6 +21,8 @@ def release(request):
 @pytest.fixture(scope="module")
 def visit(release, browser, shared, tmp_path_factory):
     """Every visit is a new session. They share a window only so that the scripts load once."""
+    for model in ("distilbert", "bert-base"):  # the recorded views have their top guesses
+        hub.fetch(resolve_model(model))
     with (
         dashboard(release / "files", shared, tmp_path_factory.mktemp("released")) as address,
         browser.new_context(viewport={"width": 1366, "height": 768}) as context,
