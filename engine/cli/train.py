@@ -72,6 +72,9 @@ def lstm(
         list[Path] | None, typer.Option(help="Add this UTF-8 text file: plain, .gz or .xz.")
     ] = None,
     language: Language = "en",
+    parse_every: Annotated[
+        int, typer.Option(min=1, help="For onlstm-syd, parse only one in this many of the text's sentences.")
+    ] = 1,
     vocabulary: Vocabulary = 30_000,
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder for a model file after each epoch.")
@@ -96,7 +99,8 @@ def lstm(
         splits = load_splits(treebank, progress=progress)
         sentences = text_sentences(text or [], language, progress)
         if sentences and cell == "onlstm-syd":
-            sentences = with_predicted_heads(sentences, language, device, precision, progress)
+            chosen = slice(None, None, parse_every)
+            sentences[chosen] = with_predicted_heads(sentences[chosen], language, device, precision, progress)
         train_lstm(
             splits,
             out,

@@ -42,7 +42,8 @@ def test_lstm_on_text_as_well_with_predicted_trees_and_early_checkpoints(cpmi, f
     monkeypatch.setattr("engine.models.trained.lstm_training.TEXT_BATCH_WORDS", 30)
     (folder / "text.txt").write_text("Ships don't sail. Ships don't sail.\r\n1. 2.\r\nOld ships sail.\r\n")
     options = ("--cell", "onlstm-syd", "--epochs", "1", "--checkpoints", "steps", "--early-checkpoints", "2")
-    assert cpmi("train", "lstm", "toy", "--text", "text.txt", *options, "-o", "out").code == 0
+    text = ("--text", "text.txt", "--parse-every", "2")
+    assert cpmi("train", "lstm", "toy", *text, *options, "-o", "out").code == 0
     info = read_info(folder / "out")
     assert info.settings["text_words"] == 9
     assert {"ships", "sail"} <= set(info.vocabularies["words"]) and "n't" not in info.vocabularies["words"]

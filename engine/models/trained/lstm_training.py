@@ -50,16 +50,19 @@ class _Batch:
     higher: Tensor  # (sentences, p, q): the gold gap before input p is higher than that before q
 
 
+def _heights(sentence: Sentence) -> list[int]:
+    if not has_every_head(sentence):
+        return [NO_GAP] * (len(sentence) + 1)
+    return [NO_GAP, NO_GAP, *gap_heights(sentence.heads)]
+
+
 class _Corpus:
     def __init__(self, sentences: Sequence[Sentence], network: LstmNetwork) -> None:
         self.numbers = [network.numbered(span_of(sentence).words) for sentence in sentences]
         self.lengths = [len(sentence) + 1 for sentence in sentences]
         self.targets = torch.cat([numbers[1:] for numbers in self.numbers])
         with_trees = network.distance is not None
-        self.heights = [
-            [NO_GAP, NO_GAP, *gap_heights(sentence.heads)] if with_trees else [NO_GAP]
-            for sentence in sentences
-        ]
+        self.heights = [_heights(sentence) if with_trees else [NO_GAP] for sentence in sentences]
 
     def batch(self, indices: list[int]) -> _Batch:
         numbers = pad_sequence([self.numbers[index] for index in indices], batch_first=True, padding_value=-1)
