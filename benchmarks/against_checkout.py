@@ -47,8 +47,8 @@ def main() -> None:
     parser.add_argument("--model", action="append")
     parser.add_argument("--sentences", type=int, default=3)
     options = parser.parse_args()
-    # With a space before each punctuation mark, these are in no shipped pack.
-    warm_up, *texts = (" ".join(each.words) for each in pud_sentences(20, options.sentences + 1))
+    # With another last mark, these are in no shipped pack.
+    warm_up, *texts = (" ".join([*each.words[:-1], "!"]) for each in pud_sentences(20, options.sentences + 1))
     print(processor())
     with ExitStack() as stack:
         scorers = [start(stack, folder.resolve()) for folder in (options.folder, Path(__file__).parents[1])]
