@@ -24,7 +24,7 @@ from ui.state import change
 from ui.text import plain, show_error
 
 FIRST_WAIT_S = 0.9  # within it a short sentence ends, and a longer one gets its near pairs
-NEARLY_DONE_S = 1.5  # a job that will end within it is waited for, since a provisional tree would delay it
+NEARLY_DONE_S = 4.0  # a job that will end within it is waited for, since a provisional tree would delay it
 POLL_S, REDRAW_S = 1.0, 6.0  # drawing the page takes about a third of a second from the model
 IN_LINE_S = 2.0  # between updates of a place in the queue
 
