@@ -3,7 +3,7 @@
 from functools import cache
 
 # The speed over float32 to expect until some has been timed, by the best instructions at hand.
-_GAINS = {"amx-int8": 2.2, "avx512vnni": 1.7, "avxvnni": 1.7, "avx2": 1.4}
+_GAINS = {"amx-int8": 2.2, "avx512vnni": 1.7, "avxvnni": 1.7, "avx2": 1.6}
 
 
 @cache
