@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
+from tests.browser.server import LAPTOP, QUIET_BROWSER, chromium_path, running_server
 from tests.support import unavailable
 
 PATIENCE_MS = 90_000  # the first typed sentence waits for torch, and perhaps for a download
@@ -47,7 +47,7 @@ def offline(browser, tmp_path_factory, no_models):
 @pytest.fixture
 def page(browser):
     """A new visitor. The test fails if their page calls anything but loopback, or ends on a fault."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    context = browser.new_context(**LAPTOP)
     context.set_default_timeout(PATIENCE_MS)
     outside = []
     context.on(

@@ -16,6 +16,8 @@ QUIET_BROWSER = [
     "--disable-quic",
     "--disable-gpu",
 ]
+# With no GPU, Streamlit's animations take as much processor time as the rest of a page with charts.
+LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 
 
 def chromium_path():

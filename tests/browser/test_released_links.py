@@ -7,6 +7,7 @@ import pytest
 
 from engine.models import hub
 from engine.models.resolve import resolve_model
+from tests.browser.server import LAPTOP
 from tests.release.links import dashboard, lacking
 from tests.release.readings import RELEASES
 
@@ -25,7 +26,7 @@ def visit(release, browser, shared, tmp_path_factory):
         hub.fetch(resolve_model(model))
     with (
         dashboard(release / "files", shared, tmp_path_factory.mktemp("released")) as address,
-        browser.new_context(viewport={"width": 1366, "height": 768}) as context,
+        browser.new_context(**LAPTOP) as context,
     ):
         page = context.new_page()
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.corpus_pages import click_mark, open_tab, see
 from tests.browser.sentence_page import button, chips, main_diagram, type_text, uuas, visit
+from tests.browser.server import LAPTOP
 from tests.release.readings import numbers
 
 SEED, PATIENCE_S = 13, 60
@@ -135,7 +136,7 @@ def test_a_wanderer_sees_at_each_stop_what_a_fresh_browser_sees(page, browser, o
     moves = ["set_sentence", "browse", "set_corpus", "from_corpus", "from_lesson", "reload", "go_back"]
     visit(page, offline, model="bert-base", symmetrize="max")
     steady(page)
-    with browser.new_context(viewport=page.viewport_size) as context:
+    with browser.new_context(**LAPTOP) as context:
         fresh = context.new_page()
         for move in wanderer.chance.sample(moves, len(moves)):
             getattr(wanderer, move)()
