@@ -22,9 +22,9 @@ PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
-FIFTHS = ("bert-base", "mbert", "bart-base", "distilgpt2", "gpt2", "pythia-70m", "pythia-160m")
-# These ship only where they are named: in `FIFTHS`, or in a ready comparison.
+# These ship without their other scores.
 LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
+FIFTHS = ("bert-base", "mbert", "bart-base", "distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
 load_once = cache(load_treebank)
 
 

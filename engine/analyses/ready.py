@@ -32,7 +32,7 @@ READY = (
     Ready(
         "Ways of hiding",
         "Does it matter how a word is hidden?",
-        ("pythia-70m", "pythia-70m:delete"),
+        ("pythia-70m", "pythia-70m:delete", "pythia-70m:marginal"),
         "accuracy",
     ),
     Ready(
