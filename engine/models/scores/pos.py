@@ -1,5 +1,6 @@
 """POS-CPMI: CPMI for a word's part of speech, which a probe reads from its vector."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import CpmiError
 from engine.files import file_hash
+from engine.models.passage import PENN_BRACKETS
 from engine.models.protocol import Passage, Scorer
 from engine.models.scores.cpmi import CPMI
 from engine.models.spec import ModelSpec
@@ -25,14 +27,22 @@ def _scorer(pretrained: "Pretrained", spec: ModelSpec) -> Scorer:
     from engine.models.transformer.scorers import VectorScorer
 
     probe = load_probe(spec.weights_file, pretrained.device)
+    columns = _tag_columns(probe.tags)
 
     def tag_log_probs(passage: Passage, words: "np.ndarray", vectors: "Tensor", alone: "Tensor") -> "Tensor":
-        if strange := [tag for tag in passage.tags if tag not in probe.tags]:
+        if strange := [passage.tags[word] for word in words if passage.tags[word] not in columns]:
             raise CpmiError(f"The POS probe was not trained on the tag {strange[0]!r}.")
-        tags = [probe.tags.index(passage.tags[word]) for word in words]
+        tags = [columns[passage.tags[word]] for word in words]
         return probe.log_probs(vectors)[range(len(tags)), tags]
 
     return VectorScorer(pretrained, tag_log_probs)
+
+
+def _tag_columns(tags: Sequence[str]) -> dict[str, int]:
+    """Treebanks spell the Penn tags of brackets both ways: EWT has `-LRB-` where PUD has `(`."""
+    respelt = PENN_BRACKETS | {bracket: tag for tag, bracket in PENN_BRACKETS.items()}
+    columns = {tag: column for column, tag in enumerate(tags)}
+    return {respelt[tag]: column for tag, column in columns.items() if tag in respelt} | columns
 
 
 @lru_cache

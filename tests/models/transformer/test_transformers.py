@@ -188,6 +188,26 @@ def test_dist_and_pos_equal_their_definitions_and_pos_does_not_leak(kind, tiny_m
     np.testing.assert_allclose(pos[:, 1], pos_swapped[:, 1], atol=1e-5)
 
 
+@pytest.mark.parametrize(("learnt", "written"), [("-LRB-", "("), ("(", "-LRB-")])
+def test_pos_needs_only_the_tags_it_scores_however_brackets_are_spelt(
+    learnt, written, tiny_model, monkeypatch
+):
+    spec, probe = resolve_model(tiny_model("bert")), FirstThreeDimensions()
+    probe.tags = ["A", "B", learnt]
+    monkeypatch.setattr("engine.models.trained.probe.load_probe", lambda path, device: probe)
+    scorer = SCORES["pos"].scorer(POOL.scorer(spec).pretrained, replace(spec, weights=Path("probe")))
+
+    def scores(tags, words):
+        wanted = np.outer(*[np.arange(3) < words] * 2)
+        *_, last = scorer.fill(Passage(passage("Zq cat sat").sentence, tags=tags), wanted)
+        return last.values[:words, :words]
+
+    np.testing.assert_array_equal(scores(("A", written, "B"), 3), scores(("A", learnt, "B"), 3))
+    np.testing.assert_array_equal(scores(("A", "B", "ODD"), 2), scores(("A", "B", "A"), 2))
+    with pytest.raises(CpmiError, match="not trained on the tag 'ODD'"):
+        scores(("A", "B", "ODD"), 3)
+
+
 @torch.no_grad()
 def plain_distribution(kind, folder, text, target, hidden):
     model, (ids, words, mask_id) = plain_model(folder), framed(folder, text)
