@@ -31,7 +31,7 @@ _OUR_FIGURES = ("sentences", "uuas", "uuas_low", "uuas_high", "margin", "margin_
 _SEPARATION = ("separation", "separation_low", "separation_high")
 _TRAINED_ON = {
     "word2vec": "a few million words",
-    **dict.fromkeys(("lstm", "onlstm", "onlstm-syd"), "English EWT"),
+    **dict.fromkeys(("lstm", "onlstm", "onlstm-syd"), "a few million words"),
 }
 
 

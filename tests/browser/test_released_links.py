@@ -1,6 +1,5 @@
 """A link that was copied from a release still opens its view."""
 
-import json
 import time
 
 import pytest
@@ -10,6 +9,7 @@ from engine.models.resolve import resolve_model
 from tests.browser.server import LAPTOP
 from tests.release.links import dashboard, lacking
 from tests.release.readings import RELEASES
+from tests.release.retrained import recorded_in
 
 PATIENCE_S = 90
 
@@ -42,7 +42,7 @@ def visit(release, browser, shared, tmp_path_factory):
     [
         pytest.param(release, link, view, id=f"{release.name}/{link[:70]}")
         for release in RELEASES
-        for link, view in json.loads((release / "links.json").read_bytes()).items()
+        for link, view in recorded_in(release / "links.json").items()
     ],
     indirect=["release"],
     scope="module",

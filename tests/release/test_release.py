@@ -1,17 +1,17 @@
 """A program written against a release keeps working, and what its users stored opens whole."""
 
-import json
 import shutil
 
 import pytest
 
 from tests.release.questions import QUESTIONS
 from tests.release.readings import RELEASES, missing, plain
+from tests.release.retrained import recorded_in
 
 RECORDED = [
     pytest.param(release, question, answer, id=f"{release.name}-{question}")
     for release in RELEASES
-    for question, answer in json.loads((release / "answers.json").read_bytes()).items()
+    for question, answer in recorded_in(release / "answers.json").items()
 ]
 
 
