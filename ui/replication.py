@@ -6,6 +6,7 @@ import streamlit as st
 from engine.export.tables import Source
 from engine.glossary import GLOSSARY
 from engine.replication import charts, languages, tables
+from engine.replication.training_curve import training_curve
 from engine.scheme_study.shipped import published
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.state import kept, remembered
@@ -66,6 +67,10 @@ def breakdown_tab() -> None:
         return
     for exhibit in charts.breakdowns(chosen):
         show_exhibit(exhibit, source=_ENGLISH)
+
+
+def training_tab() -> None:
+    show_exhibit(training_curve(), source=_ENGLISH)
 
 
 def language_tab() -> None:

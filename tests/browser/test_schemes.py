@@ -35,6 +35,8 @@ def test_the_replication_page_needs_no_treebank(page, server):
     expect(page.get_by_role("row").filter(has_text="DMV").first).to_contain_text("not run")
     page.get_by_role("tab", name="Length and label").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    page.get_by_role("tab", name="During training").click()
+    expect(page.get_by_text("Passes over the training text")).to_be_visible()
     page.get_by_role("tab", name="20 languages").click()
     expect(page.get_by_role("row").filter(has_text="Thai").first).to_contain_text("same protocol")
     page.get_by_role("tab", name="Parser study").click()

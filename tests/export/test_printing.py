@@ -13,6 +13,7 @@ from engine.analyses.registry import ANALYSES, analysis_named
 from engine.export.fonts import as_pdf
 from engine.export.printing.chart import printed_chart
 from engine.replication.language_chart import language_exhibit
+from engine.replication.training_curve import training_curve
 from engine.scheme_study import charts as scheme_charts
 from engine.scheme_study.shipped import shipped_studies
 from engine.sentence.files import FORMATS, Export
@@ -47,10 +48,15 @@ def test_the_other_pages_charts_fit_too(evaluation):
     studies = shipped_studies()
     for exhibit in (
         languages,
+        training_curve(),
         scheme_charts.difference_exhibit(studies),
         scheme_charts.win_rate_exhibit(studies),
     ):
         assert Printed(as_pdf(printed_chart(exhibit.figure))).fits_a_column()
+
+
+def test_panels_that_share_an_axis_name_it_once():
+    assert texts(printed_chart(training_curve().figure)).count("Passes over the training text") == 1
 
 
 def test_bars_differ_by_more_than_colour(evaluation):

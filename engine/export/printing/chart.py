@@ -54,7 +54,7 @@ def _draw(chart: go.Figure, width: float, figure: Figure) -> float:
         heights.append(row * len(rows) or (PLOT_HEIGHT if len(by_axes) == 1 else STACKED_PLOT_HEIGHT))
         _axis(panel.axes.yaxis, up, rows, heights[-1])
         if any(other == x for other, _ in list(by_axes)[place + 1 :]):
-            across = go.layout.XAxis(across, title=None, ticktext=[""] * len(across.ticktext or ()))
+            across = go.layout.XAxis(across, title="", ticktext=[""] * len(across.ticktext or ()))
         rooms.append(_level_axis(panel.axes, across, inner))
         panels.append(panel)
     grid.set_height_ratios(heights)
@@ -106,6 +106,7 @@ def _axis(axis: Axis, source: Any, names: list[str], length: float) -> None:
         )
     if source.tickvals is not None:
         axis.set_ticks(source.tickvals, names or None)
+        axis.set_ticks([], minor=True)
     elif isinstance(source.dtick, int | float):
         axis.set_major_locator(MultipleLocator(source.dtick))
     if (source.tickformat or "").endswith("%"):

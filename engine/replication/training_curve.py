@@ -1,0 +1,47 @@
+"""UUAS and perplexity while our LSTMs train: the counterpart of Figure 11 of Hoover et al. (2021)."""
+
+from fractions import Fraction
+
+from engine.analyses.common.exhibit import Exhibit
+from engine.export import charts
+from engine.export.palette import GREY
+from engine.models.resolve import title_of
+from engine.replication.counts import shipped_counts
+
+TABLE = "training_curve"
+EVERY = 5  # sentence of English PUD
+
+
+def training_curve() -> Exhibit:
+    table = shipped_counts(TABLE).drop(columns=["gold_edges", "correct"])
+    legend = charts.Legend({name: title_of(name) for name in table["model"]})
+    traces = [
+        charts.line(rows, value, legend, legend.colour(str(name)))
+        | {"x": rows["epochs"].tolist(), "yaxis": axis, "name": legend.title(str(name))}
+        | {"marker": {"symbol": legend.symbol(str(name)), "size": 8}}
+        | {"legendgroup": name, "showlegend": value == "uuas"}
+        for name, rows in table.groupby("model")
+        for value, axis in (("uuas", "y"), ("perplexity", "y2"))
+    ]
+    # Early checkpoints lie within a batch of ½, ¼, … of an epoch.
+    ticks = sorted({Fraction(1, round(1 / each)) if each < 1 else Fraction(each) for each in table["epochs"]})
+    named = {"tickvals": list(map(float, ticks)), "ticktext": list(map(str, ticks))}
+    label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "top", "font_color": GREY}
+    figure = charts.figure(
+        traces,
+        height=440,
+        xaxis=charts.axis("Passes over the training text", type="log", anchor="y2", **named),
+        yaxis=charts.axis("UUAS", domain=[0.46, 1]),
+        yaxis2=charts.axis("Perplexity", domain=[0, 0.38]),
+        shapes=[charts.level_rule(table["uuas"].iloc[0] - table["margin"].iloc[0]) | {"label": label}],
+        showlegend=True,
+    )
+    return Exhibit(
+        "lstm_training_curve",
+        "During training",
+        "The paper's Figure 11 follows BERT through its training, and finds that UUAS stops rising long "
+        "before perplexity stops falling. These are our LSTMs through theirs: UUAS on every "
+        f"{EVERY}th sentence of English PUD, and perplexity on the dev sentences of English EWT.",
+        table,
+        figure,
+    )
