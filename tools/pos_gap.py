@@ -1,0 +1,42 @@
+"""`python -m tools.pos_gap PENN_PROBE`: POS-CPMI with each of our known differences from the paper.
+
+It prints the figures under Table 3 of `docs/replication.md`, from every 10th sentence of English PUD.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+import cpmi_explorer as cpmi
+from engine.models.resolve import resolve_model
+from engine.replication.languages import ENGLISH_PUD
+from engine.scoring.request import Settings, treebank_requests
+from engine.scoring.service import ScoreService
+from tools.shipping import every, load_once
+
+EVERY = 10
+LEXICAL = "bert-base"
+
+
+def programs_formula(model: str) -> Callable[[Sequence[str]], np.ndarray]:
+    """log((1 + p₁) / (1 + p₂)), from the stored log-probabilities."""
+    treebank, service = load_once(ENGLISH_PUD), ScoreService()
+    matrices = {}
+    for request in treebank_requests(resolve_model(model), treebank, every(EVERY)(treebank), Settings()):
+        table = service.score(request).table
+        assert table is not None
+        softened = np.log1p(np.exp(table.values))
+        matrices[request.sentence.words] = np.nan_to_num(softened.diagonal()[:, None] - softened)
+    return lambda words: matrices[tuple(words)]
+
+
+if __name__ == "__main__":
+    probes = {"universal tags": f"{LEXICAL}:pos", "Penn tags": f"{LEXICAL}:pos={sys.argv[1]}"}
+    formulas = {f"{tags}, 1 + p": programs_formula(model) for tags, model in probes.items()}
+    models = {**probes, **formulas, LEXICAL: LEXICAL}
+    for scheme in ((), ("case",)):
+        result = cpmi.evaluate(ENGLISH_PUD, models, every=EVERY, scheme=scheme)
+        print(f"Rules: {', '.join(scheme) or 'none'}")
+        print(result.table()[["model", "uuas"]].round(3).to_string(index=False))
+        print(result.table("paired_differences").round(3).to_string(index=False))
