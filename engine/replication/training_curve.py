@@ -25,12 +25,14 @@ def training_curve() -> Exhibit:
     ]
     # Early checkpoints lie within a batch of ½, ¼, … of an epoch.
     ticks = sorted({Fraction(1, round(1 / each)) if each < 1 else Fraction(each) for each in table["epochs"]})
-    named = {"tickvals": list(map(float, ticks)), "ticktext": list(map(str, ticks))}
+    places, names = list(map(float, ticks)), list(map(str, ticks))
     label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "top", "font_color": GREY}
     figure = charts.figure(
         traces,
         height=440,
-        xaxis=charts.axis("Passes over the training text", type="log", anchor="y2", **named),
+        xaxis=charts.axis(
+            "Passes over the training text", type="log", anchor="y2", tickvals=places, ticktext=names
+        ),
         yaxis=charts.axis("UUAS", domain=[0.46, 1]),
         yaxis2=charts.axis("Perplexity", domain=[0, 0.38]),
         shapes=[charts.level_rule(table["uuas"].iloc[0] - table["margin"].iloc[0]) | {"label": label}],
