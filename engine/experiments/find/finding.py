@@ -61,7 +61,7 @@ class Finding:
     @property
     def notes(self) -> list[str]:
         """What a reader must know before citing the numbers."""
-        notes = [*self.survey.corpus.warnings, left_out_note(self.left_out), *self.search.notes]
+        notes = [*self.survey.warnings, left_out_note(self.left_out), *self.search.notes]
         if self.question.cached and (bias := bias_of(self.survey)):
             notes.append(bias.note)
         notes.append(self.survey.unknown_note)

@@ -62,8 +62,12 @@ def test_short_input_gets_a_warning_that_context_ends(kind, tmp_path, cpmi):
     for command, context in (
         (("parse", "a cat sat"), ("--before", "a cat " * 14)),
         (("eval", "demo", "--ids", "demo-002"), ("--context", "30")),
+        (("find", "demo", "pattern { A -> B }", "--limit", "1"), ("--context", "30")),
     ):
         assert ("Give it context" in cpmi(*command, *model).err) == (kind != "bert")
         if kind == "xlnet":
             run = cpmi(*command, *model, *context)
             assert run.code == 0 and "Give it context" not in run.err
+    stimuli = tmp_path / "stimuli.csv"
+    stimuli.write_text("sentence\na [cat] sat\n")
+    assert ("Give it context" in cpmi("stimuli", stimuli, *model).err) == (kind != "bert")
