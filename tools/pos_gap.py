@@ -10,6 +10,7 @@ import numpy as np
 
 import cpmi_explorer as cpmi
 from engine.models.resolve import resolve_model
+from engine.models.scores.cpmi import CPMI
 from engine.replication.languages import ENGLISH_PUD
 from engine.scoring.request import Settings, treebank_requests
 from engine.scoring.service import ScoreService
@@ -27,7 +28,7 @@ def programs_formula(model: str) -> Callable[[Sequence[str]], np.ndarray]:
         table = service.score(request).table
         assert table is not None
         softened = np.log1p(np.exp(table.values))
-        matrices[request.sentence.words] = np.nan_to_num(softened.diagonal()[:, None] - softened)
+        matrices[request.sentence.words] = np.nan_to_num(CPMI.matrix(softened))
     return lambda words: matrices[tuple(words)]
 
 

@@ -24,8 +24,8 @@ SENTENCES_A_PACK = 120
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # These ship without their other scores.
 LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
-DECODERS = ("distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
-FIFTHS = ("bert-base", "mbert", "roberta", "modernbert", "bart-base", *DECODERS)
+LEFT_TO_RIGHT = ("distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
+FIFTHS = ("bert-base", "mbert", "roberta", "modernbert", "bart-base", *LEFT_TO_RIGHT)
 load_once = cache(load_treebank)
 
 

@@ -12,7 +12,6 @@ from engine.analyses.common.uuas import log_likelihoods, uuas_columns
 from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
 from engine.export import charts
-from engine.export.palette import GREY
 
 
 def checkpoints(comparison: Comparison) -> pd.DataFrame:
@@ -42,15 +41,13 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
                 "Pseudo-perplexity", domain=[0, 0.46], type="log", minorloglabels="complete"
             ),
         }
-    adjacent = table["uuas"].iloc[0] - table["margin"].iloc[0]
-    label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "bottom", "font_color": GREY}
     figure = charts.figure(
         [charts.line(table, value, legend) | {"marker": marker, "yaxis": y} for value, y in panels.items()],
         xaxis=charts.axis(
             ticks=[legend.title(name) for name in table["model"]], anchor=[*panels.values()][-1]
         ),
         **layout,
-        shapes=[charts.level_rule(adjacent) | {"label": label}],
+        shapes=[charts.adjacent_rule(table)],
         showlegend=False,
     )
     return Chart(figure, table[["model"]])

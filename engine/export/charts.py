@@ -184,6 +184,13 @@ def level_rule(y: float) -> dict[str, Any]:
     return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": DASHED}
 
 
+def adjacent_rule(table: pd.DataFrame, label_anchor: str = "bottom") -> dict[str, Any]:
+    """The adjacent baseline's UUAS, for a table whose rows all have the same sentences."""
+    label = {"text": "adjacent baseline", "textposition": "middle", "font_color": GREY}
+    adjacent = table["uuas"].iloc[0] - table["margin"].iloc[0]
+    return level_rule(adjacent) | {"label": label | {"yanchor": label_anchor}}
+
+
 def heatmap(
     table: pd.DataFrame, rows: pd.Series, columns: pd.Series, value: str, legend: Legend, digits: int = 3
 ) -> go.Figure:

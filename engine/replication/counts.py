@@ -17,7 +17,7 @@ TABLES = ("scores", "by_length", "by_label")
 
 @cache
 def shipped_counts(name: str) -> pd.DataFrame:
-    """One of `TABLES`. Its rows start with treebank, context and model."""
+    """A table in `FOLDER`. The rows of those in `TABLES` start with treebank, context and model."""
     return pd.read_csv(FOLDER / f"{name}.csv", keep_default_na=False, na_values=[""])
 
 

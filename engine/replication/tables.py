@@ -29,10 +29,7 @@ Row = dict[str, Any]
 
 _OUR_FIGURES = ("sentences", "uuas", "uuas_low", "uuas_high", "margin", "margin_low", "margin_high")
 _SEPARATION = ("separation", "separation_low", "separation_high")
-_TRAINED_ON = {
-    "word2vec": "a few million words",
-    **dict.fromkeys(("lstm", "onlstm", "onlstm-syd"), "a few million words"),
-}
+_TRAINED_BY_US = ("word2vec", "lstm", "onlstm", "onlstm-syd")
 
 
 def english_tables() -> pd.DataFrame:
@@ -126,8 +123,8 @@ def _difference(model: str, data: str) -> str:
     is_sample = _ours(ENGLISH_PUD, model, 0)["sentences"] < PUD_SENTENCES
     sentences = "a sample of English PUD" if is_sample else "English PUD"
     notes = [f"{sentences}, up to 10 words" if data == "WSJ10" else sentences]
-    if model in _TRAINED_ON:
-        notes.append(f"ours is trained on {_TRAINED_ON[model]}")
+    if model in _TRAINED_BY_US:
+        notes.append("ours is trained on a few million words")
     return "; ".join(notes)
 
 

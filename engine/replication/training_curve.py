@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from engine.analyses.common.exhibit import Exhibit
 from engine.export import charts
-from engine.export.palette import GREY
 from engine.models.resolve import title_of
 from engine.replication.counts import shipped_counts
 
@@ -26,7 +25,6 @@ def training_curve() -> Exhibit:
     # Early checkpoints lie within a batch of ½, ¼, … of an epoch.
     ticks = sorted({Fraction(1, round(1 / each)) if each < 1 else Fraction(each) for each in table["epochs"]})
     places, names = list(map(float, ticks)), list(map(str, ticks))
-    label = {"text": "adjacent baseline", "textposition": "middle", "yanchor": "top", "font_color": GREY}
     figure = charts.figure(
         traces,
         height=440,
@@ -35,7 +33,7 @@ def training_curve() -> Exhibit:
         ),
         yaxis=charts.axis("UUAS", domain=[0.46, 1]),
         yaxis2=charts.axis("Perplexity", domain=[0, 0.38]),
-        shapes=[charts.level_rule(table["uuas"].iloc[0] - table["margin"].iloc[0]) | {"label": label}],
+        shapes=[charts.adjacent_rule(table, label_anchor="top")],
         showlegend=True,
     )
     return Exhibit(
