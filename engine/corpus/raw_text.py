@@ -11,7 +11,7 @@ from engine.models.resolve import resolve_model
 from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
-from engine.treebank.detect import READ, other_language
+from engine.treebank.detect import language_of
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Origin, Treebank
 from engine.treebank.typed import from_text, languages, split_sentences
@@ -37,10 +37,6 @@ def treebank_or_text(
             service.score_corpus(requests := parse_requests(text), progress)
             return parsed_treebank(service, requests, path.name, language_of(text))
     return load_treebank(source, encoding=encoding, progress=progress)
-
-
-def language_of(text: str) -> str:
-    return other_language(text[:READ], "en") or "en"
 
 
 def parse_requests(text: str) -> list[Request]:

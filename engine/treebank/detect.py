@@ -5,11 +5,13 @@ from typing import Any
 
 from engine.treebank.catalogue import entries
 from engine.treebank.normalize import one_line
+from engine.treebank.sentence import Treebank
 from engine.treebank.typed import languages
 
 PLAINLY = 100  # times as likely as the chosen language; names and single words stay below it
 _COMMON_WEIGHT = 4  # where a short text fits several languages, one with a PUD treebank is the better guess
 READ = 2000  # characters
+_SENTENCES_READ = 20
 _OUR_CODES = {"no": "nb"}
 
 
@@ -22,6 +24,17 @@ def other_language(text: str, chosen: str) -> str | None:
         return None
     common = {entry.code for entry in entries() if entry.name.endswith("-PUD")}
     return max(chances, key=lambda code: chances[code] * (_COMMON_WEIGHT if code in common else 1))
+
+
+def language_of(text: str) -> str:
+    """English, unless it is plainly another language."""
+    return other_language(text[:READ], "en") or "en"
+
+
+def treebank_language(treebank: Treebank) -> str:
+    """What the catalogue or the file's name says, or else what its sentences look like."""
+    spread = treebank.sentences[:: 1 + len(treebank) // _SENTENCES_READ]
+    return treebank.language or language_of(" ".join(sentence.text for sentence in spread))
 
 
 @cache

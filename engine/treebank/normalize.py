@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from functools import lru_cache
 
 import regex
 
@@ -70,6 +71,7 @@ def normalize_sentence(sentence: Sentence) -> Sentence:
     return sentence if words == sentence.words else replace(sentence, words=words)
 
 
+@lru_cache(maxsize=24)
 def normalize_treebank(treebank: Treebank) -> Treebank:
-    """The same words and trees, spelled as typed text is."""
+    """The same words and trees, spelled as typed text is. It is remembered, as caches go by identity."""
     return replace(treebank, sentences=tuple(map(normalize_sentence, treebank.sentences)), normalized=True)

@@ -1,0 +1,1 @@
+"""Intervals, tests and corrections: arrays in, numbers out. Nothing here is random."""
