@@ -42,7 +42,7 @@ def app(
     from engine.server.policy import CLASSROOM, Policy
 
     chosen: dict[str, Any] = {
-        "models": tuple(models or ()),
+        "named_models": tuple(models or ()),
         "max_words": max_words,
         "max_upload_mb": max_upload_mb,
         "max_jobs": max_jobs,

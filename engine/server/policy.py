@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from engine.errors import CpmiError
 from engine.models.catalogue import BASELINES, CATALOGUE
-from engine.models.defaults import DEFAULT_MODEL
+from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.paths import APP_ROOT, cache_folder
 from engine.server.addresses import addresses, is_loopback
 from engine.treebank.unpack import MAX_UNPACKED_BYTES
@@ -21,7 +22,7 @@ class Policy:
     """The defaults are for one person on their own machine."""
 
     classroom: bool = False  # pages never ask this, but for one of the capabilities below
-    models: tuple[str, ...] = (DEFAULT_MODEL,)  # the first is the default; a classroom has only these
+    named_models: tuple[str, ...] = ()  # by `--model`
     max_words: int = 200
     max_upload_mb: int = 200
     max_jobs: int | None = None
@@ -38,6 +39,21 @@ class Policy:
     draws_provisional_trees: bool = True
     prepares_at_start: bool = False  # downloads and loads its models before the first visitor comes
     shows_invitation: bool = False  # its address and limits, in the lesson
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """Those that may be the default. A classroom has no others."""
+        return self.named_models or (DEFAULT_MODEL, MULTILINGUAL_MODEL)
+
+    def default_model(self, language: str) -> str:
+        """The first that reads the language, or else the first."""
+
+        def reads(name: str) -> bool:  # by the catalogue alone, since resolving a name can ask the hub
+            spec = CATALOGUE.get(re.split("[:@]", name)[0])
+            return name not in BASELINES and (spec is None or spec.reads(language))
+
+        first = self.models[0]
+        return first if first in BASELINES else next(filter(reads, self.models), first)
 
     @property
     def listed_models(self) -> tuple[str, ...]:
@@ -102,7 +118,7 @@ def policy_for(host: str | None) -> Policy:
     """The policy that `cpmi app` handed over. Started any other way, the address decides."""
     if handed := os.environ.get(POLICY_VARIABLE):
         fields = json.loads(handed)
-        return Policy(**fields | {"models": tuple(fields["models"])})
+        return Policy(**fields | {"named_models": tuple(fields["named_models"])})
     return Policy() if is_loopback(host or "") else CLASSROOM
 
 

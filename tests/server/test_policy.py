@@ -87,12 +87,30 @@ def test_the_limits_can_be_set_and_are_stated(launch):
     limits = ("--max-words", "12", "--max-upload-mb", "1", "--max-jobs", "2")
     run = launch("--classroom", *limits, "--model", "mbert", "--examples", DEMO_FILE)
     assert policy_for(None) == replace(
-        CLASSROOM, models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
+        CLASSROOM, named_models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
     )
     assert "of its sentences are over the limit of 12 words" in run.err
     stated = announcement(policy_for(None), "192.0.2.7", 80)
     assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
     assert stated.endswith("Students open http://192.0.2.7:80/lesson")
+
+
+@pytest.mark.parametrize("policy", [Policy(), CLASSROOM])
+@pytest.mark.parametrize(
+    ("named", "english", "german"),
+    [
+        ((), "distilbert", "mbert"),
+        (("gpt2",), "gpt2", "gpt2"),
+        (("mbert", "gpt2"), "mbert", "mbert"),
+        (("gpt2:marginal", "adjacent", "mbert"), "gpt2:marginal", "mbert"),
+        (("gpt2", "some/model"), "gpt2", "some/model"),
+        (("adjacent", "mbert"), "adjacent", "adjacent"),
+    ],
+)
+def test_the_default_model_follows_the_language(policy, named, english, german):
+    policy = replace(policy, named_models=named)
+    assert (policy.default_model("en"), policy.default_model("de")) == (english, german)
+    assert policy.offers(english) and policy.offers(german)
 
 
 def test_a_wrong_model_or_file_stops_the_start(launch):
@@ -113,7 +131,7 @@ def test_offline_the_class_opens_with_a_warning_for_each_model(launch):
 def test_the_named_models_and_the_parsers_encoder_are_fetched(empty_hub_cache, monkeypatch):
     fetched = []
     monkeypatch.setattr(hub, "fetch", lambda spec, progress: fetched.append((spec.name, progress)))
-    fetch_models(replace(CLASSROOM, models=("mbert", "adjacent")), print)
+    fetch_models(replace(CLASSROOM, named_models=("mbert", "adjacent")), print)
     assert fetched == [("mbert", print), ("distilbert", print)]
 
 
