@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.corpus.bootstrap import Floats, interval, quotient, resampled_sums
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.corpus import Scheme
 from engine.corpus.study import Analyst, Study
 from engine.schemes.rules import RULES
+from engine.stats.estimate import Floats
+from engine.stats.jackknife import jackknife, left_out_ratios, ratio
+from engine.stats.significance import holm
 
 ALL_RULES = "all, in order"
 
@@ -18,25 +20,28 @@ def margin_changes(analyst: Analyst, study: Study) -> pd.DataFrame:
     """A row for each rule and model. No model runs: only the trees that it is scored against change.
 
     A rule that shortens arcs lifts every UUAS, the adjacent baseline's most, so the change that counts is
-    that of the margin. Its interval is paired: both schemes are scored on the same resampled sentences.
+    that of the margin. It is paired: both schemes are scored on the same sentences.
     """
     before = analyst.compare(analyst.survey(study))
-    _, _, margin_before = _resampled(before)
+    lead_before, gold_before = _leads(before)[1:]
     parts = []
     for name, rules in ({rule: (rule,) for rule in RULES} | {ALL_RULES: tuple(RULES)}).items():
         survey = analyst.survey(replace(study, scheme=Scheme(rules, study.scheme.second_gold)))
         after = analyst.compare(replace(survey, chosen=before.indices))  # a run may have scored more since
-        uuas, adjacent, margin = _resampled(after)
+        adjacent, lead, gold = _leads(after)
+        margin = left_out_ratios(lead, gold)
+        change = jackknife(margin - left_out_ratios(lead_before, gold_before), gold + gold_before)
         columns = {"rule": name, "model": before.chosen, "sentences": len(before)}
-        columns |= {"uuas": uuas[0], "adjacent": adjacent[0, 0], **interval("margin", margin, len(before))}
-        parts.append(pd.DataFrame(columns | interval("change", margin - margin_before, len(before))))
-    return pd.concat(parts, ignore_index=True)
+        columns |= {"uuas": ratio(lead + adjacent, gold).value, "adjacent": ratio(adjacent, gold).value[0]}
+        columns |= jackknife(margin, gold).interval("margin", -1, 1) | change.contrast("change")
+        parts.append(pd.DataFrame(columns))
+    table = pd.concat(parts, ignore_index=True)
+    return table.assign(p_holm=holm(table["p_value"]))
 
 
-def _resampled(comparison: Comparison) -> tuple[Floats, Floats, Floats]:
-    """The models' UUAS, the adjacent baseline's, and their difference, for the data and each resample."""
+def _leads(comparison: Comparison) -> tuple[Floats, Floats, Floats]:
+    """By sentence: the arcs that the adjacent baseline finds, how many more each model finds, and the gold."""
     tables = [comparison.edges(name) for name in (*comparison.chosen, ADJACENT)]
     correct = np.column_stack([comparison.by_sentence(table, table["correct"]) for table in tables])
-    gold = comparison.by_sentence(comparison.gold)[:, None]
-    uuas = quotient(resampled_sums(correct, comparison.seed), resampled_sums(gold, comparison.seed))
-    return uuas[:, :-1], uuas[:, -1:], uuas[:, :-1] - uuas[:, -1:]
+    adjacent = correct[:, -1:]
+    return adjacent, correct[:, :-1] - adjacent, comparison.by_sentence(comparison.gold)[:, None]

@@ -37,3 +37,11 @@ def test_the_words_that_moved_are_highlighted():
     diagram = before_and_after(MAT, transform_sentence(MAT, ["case"]), ["case"])
     moved = [{arc.edge for arc in tier.arcs if arc.highlighted} for tier in (diagram.above, *diagram.below)]
     assert moved == [{(2, 4), (1, 4)}, {(1, 2), (2, 4)}]
+
+
+def test_every_change_is_tested_and_corrected_over_the_whole_table():
+    models = (resolve_model("distilbert"), resolve_model("distilgpt2"))
+    table = margin_changes(Analyst(), Study(Treebank("start", demo().sentences[:12]), models))
+    assert table["p_holm"].min() == pytest.approx(min(1, len(table) * table["p_value"].min()))
+    excludes_zero = (table["change_low"] > 0) | (table["change_high"] < 0)
+    assert excludes_zero.any() and excludes_zero.equals(table["p_value"] < 0.05)
