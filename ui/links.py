@@ -59,7 +59,8 @@ def sentence_view(
             "punctuation": settings.punctuation,
             "precision": settings.precision != policy().precision and settings.precision,
         }
-    return {key: value for key, value in view.items() if value}
+    as_written = {"normalize": False} if scores and not treebank.normalized else {}
+    return {key: value for key, value in view.items() if value} | as_written
 
 
 def _model_name(spec: ModelSpec) -> str:

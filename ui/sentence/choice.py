@@ -9,6 +9,7 @@ from engine.errors import CpmiError
 from engine.schemes.second_gold import with_trees_from
 from engine.sentence.input import Choice, choose, demo, find
 from engine.treebank.load import DEMO
+from engine.treebank.normalize import normalize_treebank, one_line
 from engine.treebank.sentence import Treebank
 from engine.treebank.typed import languages, split_sentences
 from ui import treebanks
@@ -33,6 +34,7 @@ def text_box() -> None:
         remembered(key, "")
     remembered("place", 0)
     remembered("part", 1)
+    remembered("normalize", True)
     st.text_input(
         "Type a sentence and press Enter",
         placeholder="Any sentence, or a whole paragraph",
@@ -64,7 +66,7 @@ def chosen_sentence() -> Choice:
 
 def searched_treebanks() -> list[Treebank]:
     """The link's, the visitor's own, and the demo: never one that merely happens to be open."""
-    return [_source(), *treebanks.own_treebanks().values(), treebanks.open_treebank(DEMO)]
+    return [_source(), *map(_spelled, treebanks.own_treebanks().values()), _opened(DEMO)]
 
 
 def _source() -> Treebank:
@@ -75,13 +77,20 @@ def _source() -> Treebank:
 def _opened(name: str) -> Treebank:
     if treebanks.needs_download(name):
         raise CpmiError(f"{name} is not on this machine yet. Download it under “Treebank”.")
-    return treebanks.open_treebank(name)
+    return _spelled(treebanks.open_treebank(name))
+
+
+def _spelled(treebank: Treebank) -> Treebank:
+    return normalize_treebank(treebank) if setting("normalize") else treebank
 
 
 def _placed(treebank: Treebank) -> int | None:
     """`place` tells apart sentences that have the same text and the same id."""
     index = setting("place") - 1
-    return index if 0 <= index < len(treebank) and treebank.sentences[index].text == setting("text") else None
+    is_there = 0 <= index < len(treebank) and one_line(treebank.sentences[index].text) == one_line(
+        setting("text")
+    )
+    return index if is_there else None
 
 
 def _current(treebank: Treebank) -> int | None:

@@ -48,6 +48,7 @@ CHIPS: dict[str, Callable[[Any], str]] = {
     "context": lambda words: f"Context: {words} words",
     "parser": lambda name: f"Parser: {name}",
     "punctuation": lambda _: "Punctuation scored",
+    "normalize": lambda _: "Words as written",
     "surprisal": lambda _: "Surprisal shown",
     "precision": lambda name: f"Precision: {name}",
     "seed": lambda seed: f"Seed: {seed}",
@@ -85,6 +86,11 @@ def settings_menu(spec: ModelSpec) -> None:
         _context_controls(spec)
         st.toggle(
             "Score punctuation too", help="For the heatmap; trees never link it.", **kept("punctuation")
+        )
+        st.toggle(
+            "Normalise a treebank's words",
+            help="Straight quotation marks and the like, as in typed text. Turn it off for the words as written.",
+            **kept("normalize"),
         )
         st.toggle("Show each word's surprisal", help=GLOSSARY["Surprisal"], **kept("surprisal"))
         if spec.is_baseline:
