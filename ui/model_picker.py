@@ -29,7 +29,9 @@ def model_picker() -> str:
     st.selectbox(
         "Model",
         _options([base]),
-        format_func=lambda name: named_file(name) or title_of(name),
+        format_func=lambda name: (
+            CATALOGUE[name].bare_title if name in CATALOGUE else named_file(name) or name
+        ),
         key="_base",
         on_change=lambda: change(model=st.session_state["_base"]),
         accept_new_options=rules.may_name_models,

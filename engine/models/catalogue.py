@@ -34,14 +34,14 @@ def _hub(
         megabytes=megabytes,
         language="" if language_count else "en",
         language_count=language_count,
-    )
+    ).called(title)
 
 
 def _shipped(name: str, title: str, family: str, language_count: int = 0) -> ModelSpec:
     spec = ModelSpec(name, title, FAMILIES[family], FAMILIES[family].score, language_count=language_count)
     return replace(
         spec, weights=SHIPPED_WEIGHTS / f"{name}.safetensors", language="" if language_count else "en"
-    )
+    ).called(title)
 
 
 def _baseline(name: str, title: str) -> ModelSpec:

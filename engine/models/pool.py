@@ -86,11 +86,11 @@ class ModelPool:
             scorer = spec.score.int8_scorer(self._transformer(spec, EXACT, progress))
         if scorer is None:
             cause = obstacle or "the int8 kernels do not fit it, or this torch lacks them"
-            log.warning("%s runs in float32: %s.", spec.title, cause)
+            log.warning("%s runs in float32: %s.", spec.bare_title, cause)
         return scorer or exact
 
     def _build(self, spec: ModelSpec, precision: str, progress: Progress) -> Scorer:
-        progress(f"Loading {spec.title}", 0, 0)
+        progress(f"Loading {spec.bare_title}", 0, 0)
         transformer = partial(self._transformer, precision=precision, progress=progress)
         if spec.family.load:
             return spec.family.load(spec, self.device, transformer)

@@ -67,7 +67,10 @@ def title_of(name: str) -> str:
     base, _, suffix = name.partition(":")
     if base not in CATALOGUE:
         return name
-    return f"{CATALOGUE[base].title} {SCORES[suffix].title if suffix in SCORES else suffix}".strip()
+    row = CATALOGUE[base]
+    if suffix in SCORES:
+        return _scored_by(row, SCORES[suffix]).title
+    return f"{row.bare_title} {suffix}" if suffix else row.title
 
 
 def encoder_of(info: WeightsInfo) -> ModelSpec:
@@ -152,13 +155,18 @@ def _trained(name: str, path: Path) -> ModelSpec:
     return replace(
         base,
         name=name,
-        title=path.stem,
         family=family,
         score=family.score,
         weights=path,
         weights_hash=file_hash(path),
         megabytes=base.megabytes + path.stat().st_size / 1e6,
-    )
+    ).called(path.stem)
+
+
+def _scored_by(base: ModelSpec, score: Score) -> ModelSpec:
+    spec = replace(base, score=score)
+    is_named = spec.hiding and (spec.hiding != base.hiding or score == base.score)  # by its way of hiding
+    return spec.called(base.bare_title if is_named else f"{base.bare_title} {score.title}")
 
 
 def _with_score(base: ModelSpec, name: str, suffix: str, layer: str | None, file: str | None) -> ModelSpec:
@@ -167,18 +175,20 @@ def _with_score(base: ModelSpec, name: str, suffix: str, layer: str | None, file
         raise CpmiError(f"Unknown score in {name!r}; the suffixes are {SUFFIXES}.")
     if file and not score.with_file:
         raise CpmiError(f"In {name!r}, :{suffix} takes no file.")
-    spec = replace(base, name=name, score=score)
+    spec = replace(_scored_by(base, score), name=name)
     if not score.suits(base.family):
-        raise CpmiError(f"{base.title} ({base.family.title}) has no {spec.score_name} score.")
+        raise CpmiError(f"{base.bare_title} ({base.family.title}) has no {spec.score_name} score.")
     if score.with_file:
         shipped = score.shipped_file(base) if score.shipped_file else None
         return score.with_file(spec, base, Path(file).expanduser() if file else shipped)
     if not score.per_layer or (score.layer_optional and not layer):
-        return replace(spec, title=f"{base.title} {score.title}")
+        return spec
     if layer == "all":
         raise CpmiError(
             f"{name} is a list of models; here name one, {suffix}-1 to {suffix}-{base.layer_count}."
         )
     if not 1 <= int(layer or 0) <= base.layer_count:
-        raise CpmiError(f"{base.title} has {suffix}-1 to {suffix}-{base.layer_count}; {name!r} is not one.")
-    return replace(spec, title=f"{base.title} {suffix} {layer}", layer=int(layer or 0))
+        raise CpmiError(
+            f"{base.bare_title} has {suffix}-1 to {suffix}-{base.layer_count}; {name!r} is not one."
+        )
+    return replace(spec, title=f"{base.bare_title} {suffix} {layer}", layer=int(layer or 0))

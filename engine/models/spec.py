@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -46,6 +46,7 @@ class Score:
     with_file: Callable[[ModelSpec, ModelSpec, Path | None], ModelSpec] | None = None
     # Pieces a word → (inputs, predictions over the vocabulary) for each pair. None: one pass a sentence.
     work: Callable[[float], tuple[float, float]] | None = None
+    hiding: str = ""  # how it hides a word from a left-to-right model
     fillers: int = 1  # the inputs that a left-to-right model reads for each hidden word
 
     @property
@@ -122,6 +123,19 @@ class ModelSpec:
     megabytes: float = 0  # of the weights; 0 where unknown
     language: str = ""  # its code, if it was trained on only one
     language_count: int = 0  # if on several
+
+    def called(self, title: str) -> ModelSpec:
+        """With this title, and the way of hiding, which moves results more than the choice of model does."""
+        return replace(self, title=f"{title} ({self.hiding})" if self.hiding else title)
+
+    @property
+    def bare_title(self) -> str:
+        """For what is said of the model itself, such as its download, and not of its scores."""
+        return self.title.removesuffix(f" ({self.hiding})")
+
+    @property
+    def hiding(self) -> str:
+        return self.score.hiding if self.left_to_right else ""
 
     @property
     def languages(self) -> str:
@@ -220,4 +234,5 @@ class ModelSpec:
     def for_record(self) -> dict[str, str]:
         """What a run's record says of it."""
         files = {field: getattr(self, field) for field in ("source", "revision", "weights_hash")}
-        return {"name": self.name, "family": self.family.title, "score": self.score.name, **files}
+        family = f"{self.family.title}, way of hiding a word: {self.hiding}" if self.hiding else ""
+        return {"name": self.name, "family": family or self.family.title, "score": self.score.name, **files}

@@ -27,7 +27,7 @@ def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
     speed, faster = (duration(stopwatch.seconds_a_sentence(spec, precision)) for precision in (EXACT, INT8))
     if faster != speed:
         speed += f" ({faster.removeprefix('about ')} in int8)"
-    return ModelFacts(spec.name, spec.title, spec.family.title, size, spec.languages, state, speed)
+    return ModelFacts(spec.name, spec.bare_title, spec.family.title, size, spec.languages, state, speed)
 
 
 def catalogue_facts(stopwatch: Stopwatch) -> list[ModelFacts]:

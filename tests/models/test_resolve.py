@@ -11,7 +11,7 @@ import transformers as hf
 from engine.errors import CpmiError
 from engine.models.hub import needed_files
 from engine.models.pool import ModelPool
-from engine.models.resolve import resolve_model, score_suffixes
+from engine.models.resolve import resolve_model, score_suffixes, title_of
 from tests.browser.server import CPMI, free_port
 from tests.tiny_models import save_tiny_model
 
@@ -159,3 +159,31 @@ def test_naming_a_model_and_asking_for_help_import_no_heavy_library():
 def test_families_are_read_from_the_config(tiny_model):
     families = [resolve_model(tiny_model(kind)).family.name for kind in ("xlm", "xlnet", "bart", "gpt_neox")]
     assert families == ["masked", "permutation", "encoder_decoder", "causal"]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("gpt2", "GPT-2 (zeros)"),
+        ("gpt2:cpmi", "GPT-2 (zeros)"),
+        ("gpt2:delete", "GPT-2 (deletion)"),
+        ("gpt2:marginal", "GPT-2 (marginal)"),
+        ("gpt2:kl", "GPT-2 KL (zeros)"),
+        ("lstm", "LSTM (zeros)"),
+        ("lstm:prob", "LSTM Prob (zeros)"),
+        ("distilbert:kl", "DistilBERT KL"),
+    ],
+)
+def test_a_title_names_the_way_of_hiding_from_a_left_to_right_model(name, title):
+    spec = resolve_model(name)
+    assert (spec.name, spec.title, title_of(name)) == (name, title, title)
+
+
+def test_a_folder_names_it_too_but_attention_hides_nothing(tiny_model):
+    assert resolve_model(tiny_model("gpt2")).title.endswith(" (zeros)")
+    assert resolve_model("gpt2:attention-2").title == "GPT-2 attention 2"
+
+
+def test_the_methods_text_names_the_way_of_hiding(cpmi, tmp_path):
+    assert cpmi("eval", "demo", "--model", "gpt2", "--limit", "3", "--out", tmp_path / "run").code == 0
+    assert "way of hiding a word: zeros" in cpmi("cite", tmp_path / "run").out

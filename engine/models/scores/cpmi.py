@@ -34,4 +34,5 @@ CPMI = Score(
     scorer=_scorer,
     int8_scorer=_int8_scorer,
     work=lambda pieces: (2 * pieces - 1, 2 * pieces),
+    hiding="zeros",
 )

@@ -53,4 +53,5 @@ DELETE = replace(
     suits=lambda family: family.is_decoder,
     scorer=_scorer,
     int8_scorer=None,
+    hiding="deletion",
 )

@@ -49,4 +49,5 @@ KL = Score(
     suits=lambda family: family.transformer is not None,
     scorer=KlScorer,
     work=lambda pieces: (1, 2),
+    hiding="zeros",
 )

@@ -110,5 +110,6 @@ MARGINAL = replace(
     suits=lambda family: family.is_decoder,
     scorer=MarginalScorer,
     int8_scorer=None,
+    hiding="marginal",
     fillers=FILLERS,
 )

@@ -24,9 +24,10 @@ def describe(name: str, config_file: Path, source: str, revision: str) -> ModelS
 
 def described(name: str, config: dict[str, Any], source: str, revision: str) -> ModelSpec:
     family = _family(name, config)
+    title = Path(name).name if Path(source).is_absolute() else name
     return ModelSpec(
         name,
-        Path(name).name if Path(source).is_absolute() else name,
+        title,
         family,
         family.score,
         source=source,
@@ -37,7 +38,7 @@ def described(name: str, config: dict[str, Any], source: str, revision: str) -> 
         hidden_size=_first(config, "hidden_size", "dim", "d_model", "n_embd", "emb_dim"),
         architecture=str(config.get("model_type", "")),
         vocabulary_size=_first(config, "vocab_size"),
-    )
+    ).called(title)
 
 
 def _first(config: dict[str, Any], *keys: str) -> int:

@@ -121,7 +121,7 @@ def load_pretrained(
     known = range(len(model.get_input_embeddings().weight))  # BART for summaries has dropped its mask's row
     if not spec.family.left_to_right and tokenizer.mask_token_id not in known:
         raise CpmiError(f"{spec.name} has no mask token among its embeddings to hide a word with.")
-    return Pretrained(model, tokenizer, spec.family, spec.title)
+    return Pretrained(model, tokenizer, spec.family, spec.bare_title)
 
 
 def _from_folder(spec: ModelSpec, folder: Path, precision: str) -> tuple[Any, Any, Any]:
@@ -146,7 +146,7 @@ def _way(family: Family) -> Transformer:
 
 def _fetched(spec: ModelSpec, progress: Progress) -> Path:
     folder = hub.fetch(spec, progress)
-    progress(f"Loading {spec.title}", 0, 0)
+    progress(f"Loading {spec.bare_title}", 0, 0)
     if not hub.has_weights(folder):
         raise CpmiError(f"{spec.name} has no weights file (model.safetensors).")
     # Without one, transformers would quietly build a tokenizer that knows no word.
