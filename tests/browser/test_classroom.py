@@ -77,7 +77,7 @@ def visit(room, page="", **query):
         ({"model": "gpt2:attention-1"}, "not offered"),
         ({"model": "some/model"}, "not offered"),
         ({"model": str(REPOSITORY)}, "not offered"),
-        ({"model": "gpt2", "text": "A new dog."}, "GPT-2 is not on this server"),
+        ({"model": "gpt2", "text": "A new dog."}, "GPT-2 (zeros) is not on this server"),
         ({"text": LONG}, "17 words; the limit in this classroom is 16"),
         ({"text": "A dog. " + LONG.title(), "part": 0}, "the limit in this classroom is 16"),
         ({"tree": to_link(sentence(LONG))}, "17 words"),

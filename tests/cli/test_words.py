@@ -28,7 +28,7 @@ def test_eval_reports_unknown_words_and_normalises_only_when_asked(cpmi, tmp_pat
     file = tmp_path / "hyphenated.conllu"
     file.write_text(to_conllu([sentence("we do not kn\xadow", "4 4 4 0")]), encoding="utf-8")
     plain = cpmi("eval", file, "--model", "lstm", "--json")
-    assert json.loads(plain.out)["unknown_words"] == {"lstm": 0.25} and "LSTM 25.0%" in plain.err
+    assert json.loads(plain.out)["unknown_words"] == {"lstm": 0.25} and "LSTM (zeros) 25.0%" in plain.err
     mended = cpmi("eval", file, "--model", "lstm", "--json", "--normalize", "--scheme", file)
     assert (json.loads(mended.out)["unknown_words"], json.loads(mended.out)["normalized"]) == (
         {"lstm": 0},
