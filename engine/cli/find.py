@@ -98,11 +98,11 @@ def _print_results(finding: "Finding") -> None:
     print(describe(finding))
     if finding.search.matches.empty:
         return
-    columns = ("model", "with_controls", "without_controls", "mean", "control", "difference", "in_tree")
+    columns = ("model", "with_controls", "controls", "mean", "control", "difference", "p_holm", "in_tree")
     print()
     print_table(
         [column.replace("_", " ") for column in columns],
         ([cell(row, column) for column in columns] for row in records(results(finding))),
     )
     print("\nControls are pairs as far apart and with the same tags, neither arcs nor matches.")
-    print("In brackets: 95% bootstrap intervals over sentences.")
+    print("In brackets: 95% intervals over sentences.")

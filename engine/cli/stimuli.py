@@ -77,7 +77,7 @@ def _print_outcome(outcome: "Outcome") -> None:
         _print(shown)
     for table in others:
         _print(table)
-    print("\nScores are in nats. In brackets: 95% bootstrap intervals over items.")
+    print("\nScores are in nats. In brackets: 95% intervals over items.")
     if len(rows) > ROWS_PRINTED:
         print(f"--out DIR and --json give all {len(rows):,} rows.")
 

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.analyses.outputs import versions
-from engine.corpus.bootstrap import RESAMPLES
 from engine.experiments.find import tables as found
 from engine.experiments.find.finding import Finding
 from engine.experiments.stimuli import tables as contrasted
@@ -29,7 +28,7 @@ def write_finding(folder: RunFolder, finding: Finding, command: str) -> None:
     record = found.summary(finding) | {
         "models": [reading.spec.for_record() for reading in finding.readings],
         "decoding": asdict(study.decoding),
-        "settings": asdict(study.settings) | {"resamples": RESAMPLES},
+        "settings": asdict(study.settings),
         "selection": asdict(study.selection),
     }
     folder.write({name: finding_file(finding, name) for name in FINDING_FILES}, _record(command, record))
@@ -41,7 +40,7 @@ def write_outcome(folder: RunFolder, outcome: Outcome, command: str) -> None:
         "stimuli": outcome.stimuli.name,
         "notes": contrasted.notes(outcome),
         "models": [spec.for_record() for spec in outcome.models],
-        "settings": {"language": outcome.stimuli.language, "seed": outcome.seed, "resamples": RESAMPLES},
+        "settings": {"language": outcome.stimuli.language},
     }
     folder.write(files, _record(command, record))
 

@@ -3,10 +3,12 @@ from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 import cpmi_explorer
-from engine.corpus.bootstrap import resamples
+from engine.experiments.find.contrast import difference
 from engine.export.tables import records
 from engine.models.pool import ModelPool
 from engine.treebank.load import load_treebank
@@ -26,7 +28,6 @@ def test_english_pud_gives_the_documented_figures(shared, cpmi, monkeypatch):
         [result] = printed["results"]
         assert (printed["pairs"], round(result["mean"], 3), round(result["control"], 3)) == figures
         assert result["difference_low"] < result["difference"] < result["difference_high"]
-    assert round(cpmi_explorer.evaluate("UD_English-PUD").table()["separation"][0], 4) == 0.6247
 
 
 def test_the_result_and_its_interval_follow_their_definitions():
@@ -51,13 +52,37 @@ def test_the_result_and_its_interval_follow_their_definitions():
                 counted += [(score, sum(drawn[at] * s for at, s in controls[kind]) / total)] * drawn[row]
         return *np.mean(counted, axis=0), len(counted)
 
-    data, *again = map(means, resamples(120, 0).tolist())
-    differences = sorted(mean - control for mean, control, _ in again)
+    data = means([1] * 120)
+    kinds = {kind for _, kind, _ in matches if controls[kind]}
+    rows = {row for row, kind, _ in matches if kind in kinds}
+    units = rows | {row for kind in kinds for row, _ in controls[kind]}
+    again = [np.subtract(*means([int(at != row) for at in range(120)])[:2]) for row in units]
+    spread = stats.t(len(rows) - 1, data[0] - data[1], np.sqrt((len(again) - 1) * np.var(again)))
     [result] = records(finding.results)
     assert [result[key] for key in ("mean", "control", "with_controls")] == pytest.approx(data)
-    assert [result["difference_low"], result["difference_high"]] == pytest.approx(differences[25::949])
+    assert [result["difference_low"], result["difference_high"]] == pytest.approx(spread.interval(0.95))
+    assert result["p_value"] == result["p_holm"] == pytest.approx(2 * min(spread.cdf(0), spread.sf(0)))
     assert result["without_controls"] == finding.pairs - result["with_controls"] > 0
     assert result["in_tree"] == pytest.approx(np.mean(in_tree))
+
+
+@pytest.mark.parametrize("sentences", [5, 12, 50])
+def test_the_interval_of_the_difference_covers_the_truth(sentences):
+    """Kinds have levels of their own, and a sentence lifts or lowers all of its pairs together."""
+    chance, covered = np.random.default_rng(sentences), []
+
+    def pairs(counts, lifts):
+        sentence = np.repeat(np.arange(sentences), counts)
+        kind = chance.choice(3, len(sentence), p=[0.6, 0.3, 0.1])
+        score = 2.0 * kind + lifts[sentence] + chance.normal(size=len(sentence))
+        return pd.DataFrame({"sentence": sentence, "kind": kind, "score": score})
+
+    for _ in range(400):
+        shared, own = chance.normal(0, 0.7, (2, sentences))
+        matches = pairs(1 + chance.poisson(0.5, sentences), 1 + shared + own)
+        ends = difference(matches, pairs(chance.poisson(3, sentences), shared)).interval("x")
+        covered.append(ends["x_low"].item() <= 1 <= ends["x_high"].item())
+    assert 0.92 <= np.mean(covered) < 0.995
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import cpmi_explorer
-from engine.corpus.bootstrap import resamples
 from engine.experiments.stimuli.design import EXAMPLE, stimuli_from_table
 from engine.experiments.stimuli.measures import measure
 from engine.export.tables import records
@@ -44,11 +44,21 @@ def test_contrasts_are_paired_over_the_items_that_have_both_conditions():
     result = cpmi_explorer.stimuli(table, "gpt2")
     grid = result.rows.pivot(index="item", columns="condition", values="log_probability")
     gaps = (grid["good"] - grid["bad"]).to_numpy()
-    means = sorted(np.nanmean(np.repeat(gaps, drawn)) for drawn in resamples(12, 0)[1:])
+    paired = stats.ttest_1samp(gaps[~np.isnan(gaps)], 0)
     contrast = records(result.contrasts)[0]
     assert [contrast[key] for key in ("measure", "first", "items")] == ["log_probability", "good", 11]
     assert contrast["difference"] == pytest.approx(np.nanmean(gaps))
-    assert [contrast["difference_low"], contrast["difference_high"]] == pytest.approx(means[25::949])
+    assert [contrast["difference_low"], contrast["difference_high"]] == pytest.approx(
+        paired.confidence_interval()
+    )
+    assert contrast["p_value"] == pytest.approx(paired.pvalue)
+    smallest = result.contrasts.loc[result.contrasts["p_value"].idxmin()]
+    assert smallest["p_holm"] == pytest.approx(len(result.contrasts) * smallest["p_value"])
+    wilson = stats.binomtest((gaps > 0).sum(), 11).proportion_ci(method="wilson")
+    assert list(result.accuracy.loc[0, ["accuracy_low", "accuracy_high"]]) == pytest.approx(wilson)
+    # GPT-2 has read the same words up to the first mark.
+    same = result.contrasts.set_index("measure").loc["surprisal_1"]
+    assert list(same[["difference", "first_higher", "p_value"]]) == [0, 0, 1]
     assert result.accuracy["accuracy"].item() == pytest.approx((gaps > 0).sum() / 11)
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.corpus.bootstrap import Floats
 from engine.corpus.comparison import both_ways
 from engine.corpus.fairness import bias_of
 from engine.corpus.ledger import Coverage, Ledger
@@ -19,6 +18,7 @@ from engine.progress import Progress, silent
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
+from engine.stats.estimate import Floats
 from engine.trees.decoding import Decoding
 
 

@@ -5,19 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.corpus.bootstrap import Floats, interval, quotient, resampled_group_sums
 from engine.corpus.selection import sentence_id
+from engine.experiments.find.contrast import difference
 from engine.experiments.find.finding import Finding, Reading
 from engine.experiments.find.search import Search
 from engine.experiments.marks import with_brackets
 from engine.export.tables import records
+from engine.stats.estimate import Floats
+from engine.stats.significance import holm
 from engine.treebank.sentence import Origin
 
 
 def results(finding: Finding) -> pd.DataFrame:
     """A row for each model."""
-    seed = finding.question.study.settings.seed
-    return pd.DataFrame([_result(finding.search, reading, seed) for reading in finding.readings])
+    table = pd.DataFrame([_result(finding.search, reading) for reading in finding.readings])
+    table.insert(len(table.columns) - 1, "p_holm", holm(table["p_value"]))
+    return table
 
 
 def control_means(found: Search, reading: Reading) -> Floats:
@@ -85,38 +88,19 @@ def describe(finding: Finding) -> str:
     return ", ".join(parts) + "."
 
 
-def _result(found: Search, reading: Reading, seed: int) -> dict[str, Any]:
-    """Each resample of sentences draws the matches and their controls anew."""
-    counted = ~np.isnan(reading.scores - control_means(found, reading))
-    matches, controls = found.matches.assign(score=reading.scores)[counted], reading.controls.dropna()
-    match_counts, match_sums = _by_kind(found, matches, seed)
-    control_counts, control_sums = _by_kind(found, controls, seed)
-    weights = match_counts * (control_counts > 0)
-    mean = quotient((match_sums * (control_counts > 0)).sum(axis=1), weights.sum(axis=1))
-    control = quotient(
-        np.nansum(weights * quotient(control_sums, control_counts), axis=1), weights.sum(axis=1)
-    )
-    sentences = len(np.unique(found.corpus.sentence[matches["low"]]))
-    difference = interval("difference", (mean - control)[:, None], sentences)
+def _result(found: Search, reading: Reading) -> dict[str, Any]:
+    """If no match has a control, the mean is that of all the matches."""
+    scored = found.matches.assign(score=reading.scores, control=control_means(found, reading))
+    matches, controls = scored.dropna(), reading.controls.dropna()
+    sides = (pairs.assign(sentence=found.corpus.sentence[pairs["low"]]) for pairs in (matches, controls))
     return {
         "model": reading.spec.name,
         "with_controls": len(matches),
-        "without_controls": len(found.matches) - len(matches),
+        "without_controls": len(scored) - len(matches),
         "controls": len(controls),
         "sampled": reading.is_sampled,
-        "mean": mean[0],
-        "control": control[0],
-        **{name: value.item() for name, value in difference.items()},
-        "in_tree": reading.in_tree.mean() if reading.in_tree is not None and len(counted) else np.nan,
+        "mean": (scored if matches.empty else matches)["score"].mean(),
+        "control": matches["control"].mean(),
+        **{name: value.item() for name, value in difference(*sides).contrast("difference").items()},
+        "in_tree": reading.in_tree.mean() if reading.in_tree is not None and len(scored) else np.nan,
     }
-
-
-def _by_kind(found: Search, pairs: pd.DataFrame, seed: int) -> list[Floats]:
-    """(1 + resamples, kinds), twice: how many pairs there are, and the sum of their scores."""
-    rows, kinds = np.searchsorted(found.sentences, found.corpus.sentence[pairs["low"]]), pairs["kind"]
-    groups, weights = (
-        np.hstack([kinds, kinds + found.kinds]),
-        np.hstack([np.ones(len(pairs)), pairs["score"]]),
-    )
-    shape = len(found.sentences), 2 * found.kinds
-    return np.hsplit(resampled_group_sums(np.tile(rows, 2), groups, weights, shape, seed), 2)

@@ -28,7 +28,6 @@ UNKNOWN_WORDS_SHOWN = 8
 class Outcome:
     stimuli: Stimuli
     models: tuple[ModelSpec, ...]
-    seed: int
     rows: pd.DataFrame  # one for each model and sentence; a number is NaN where it is not computed
     pending: list[Request]
     notes: list[str]
@@ -86,7 +85,7 @@ def look(
         notes += _notes(
             spec, stimuli, list(known.values()), [service.skip_reason(whole) for whole, _ in asked]
         )
-    return Outcome(stimuli, models, settings.seed, pd.concat(tables, ignore_index=True), pending, notes)
+    return Outcome(stimuli, models, pd.concat(tables, ignore_index=True), pending, notes)
 
 
 def measure(

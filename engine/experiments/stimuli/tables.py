@@ -1,4 +1,4 @@
-"""An outcome's conditions and their contrasts. Intervals resample items, so contrasts are paired."""
+"""An outcome's conditions and their contrasts. The unit is the item, so contrasts are paired."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -7,25 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.corpus.bootstrap import ratio_interval
 from engine.experiments.stimuli.design import GOOD_AND_BAD
 from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
 from engine.experiments.stimuli.sheets import CONDITION, ITEM
 from engine.export.tables import records
+from engine.stats.estimate import mean
+from engine.stats.shares import share_of_items
+from engine.stats.significance import holm
 
 ALL_PAIRS_UP_TO = 8  # conditions; of more, the first is contrasted with each other one
 NO_CONDITION = "all"
+TIE = 1e-4  # nats; the same words in another batch can differ by less
 _CONTRAST = ["model", "measure", "first", "second", "items"]
 
 
 def conditions(outcome: Outcome) -> pd.DataFrame:
     """A row for each model, measure and condition: its mean over items."""
-    parts = [
-        pd.DataFrame(
-            {"model": model, "measure": measure, CONDITION: grid.columns} | _mean("mean", grid, outcome)
-        )
-        for model, measure, grid in _grids(outcome)
-    ]
+    parts = []
+    for model, measure, grid in _grids(outcome):
+        means = mean(grid)
+        columns = {"model": model, "measure": measure, CONDITION: grid.columns, "items": means.units}
+        parts.append(pd.DataFrame(columns | means.interval("mean")))
     return _joined(parts, ["model", "measure", CONDITION, "items", *_with_ends("mean")])
 
 
@@ -35,11 +37,20 @@ def contrasts(outcome: Outcome) -> pd.DataFrame:
     first, second = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     parts = []
     for model, measure, grid in _grids(outcome) if pairs else ():
-        gaps = pd.DataFrame(grid[first].to_numpy() - grid[second].to_numpy())
-        columns = {"model": model, "measure": measure, "first": first, "second": second}
-        columns |= _mean("difference", gaps, outcome)
-        parts.append(pd.DataFrame(columns | _mean("first_higher", (gaps > 0).where(gaps.notna()), outcome)))
-    return _joined(parts, [*_CONTRAST, *_with_ends("difference"), *_with_ends("first_higher")])
+        gaps = grid[first].to_numpy() - grid[second].to_numpy()
+        gaps[np.abs(gaps) < TIE] = 0
+        paired = mean(gaps)
+        columns = {
+            "model": model,
+            "measure": measure,
+            "first": first,
+            "second": second,
+            "items": paired.units,
+        }
+        higher = share_of_items("first_higher", (gaps > 0).sum(axis=0), paired.units)
+        parts.append(pd.DataFrame(columns | paired.contrast("difference") | higher))
+    table = _joined(parts, [*_CONTRAST, *_with_ends("difference"), *_with_ends("first_higher"), "p_value"])
+    return table.assign(p_holm=holm(table["p_value"]))
 
 
 def accuracy(outcome: Outcome) -> pd.DataFrame:
@@ -93,15 +104,6 @@ def _grids(outcome: Outcome) -> Iterator[tuple[str, str, pd.DataFrame]]:
         means = own.groupby([ITEM, CONDITION])[outcome.measures].mean()
         for measure in outcome.measures:
             yield str(model), measure, means[measure].unstack()[list(own[CONDITION].unique())]
-
-
-def _mean(name: str, grid: pd.DataFrame, outcome: Outcome) -> dict[str, Any]:
-    values = grid.to_numpy(np.float64, na_value=np.nan)
-    present = ~np.isnan(values)
-    return {
-        "items": present.sum(axis=0),
-        **ratio_interval(name, np.nan_to_num(values), present, outcome.seed),
-    }
 
 
 def _condition_pairs(outcome: Outcome) -> list[tuple[str, str]]:
