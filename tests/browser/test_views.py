@@ -10,11 +10,14 @@ from playwright.sync_api import expect
 from tests.browser.corpus_pages import click_mark, open_tab, see
 from tests.browser.sentence_page import button, chips, main_diagram, type_text, uuas, visit
 from tests.browser.server import LAPTOP
-from tests.release.readings import numbers
 
 SEED, PATIENCE_S = 13, 60
-READ = (Path(__file__).parents[1] / "release" / "read_view.js").read_text("utf-8")
+READ = (Path(__file__).parent / "read_view.js").read_text("utf-8")
 OPEN = "Open on the Sentence page"
+
+
+def numbers(text):
+    return [float(each) for each in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", text.replace("−", "-"))]
 
 
 def reading(page):
