@@ -6,7 +6,10 @@ from ui.runtime import policy
 from ui.state import remembered
 
 KEY = "corpus_models"
+QUESTION = "Does the model find the treebank's arcs?"
 
 remembered("analysis", "accuracy")  # a link's tab waits while there is nothing to show
-if comparison := open_comparison(KEY, policy().models[:1], "Does the model find the treebank's arcs?"):
+if comparison := open_comparison(
+    KEY, lambda language: [policy().default_model(language)], lambda _: QUESTION
+):
     show_analyses("corpus", "analysis", comparison, KEY)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from engine.corpus.rank_sums import rank_sums
 from engine.treebank.typed import from_words
 from engine.trees.baselines import length_matched
 from engine.trees.decoding import DECODERS, Decoding, decode
@@ -11,4 +10,3 @@ if __name__ == "__main__":
     for decoder in DECODERS:
         decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
     length_matched(from_words(["word"]), seed=0)
-    rank_sums(np.zeros(1), np.zeros(1, bool), np.zeros(1, np.int64), np.ones((1, 1), np.uint8))

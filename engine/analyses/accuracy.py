@@ -8,9 +8,10 @@ from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.common.uuas import count_correct, uuas_columns
 from engine.analyses.separation import separation_columns
-from engine.corpus.bootstrap import quotient, ratio_interval
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.export import charts
+from engine.stats.estimate import mean, quotient
+from engine.stats.shares import pooled_share
 
 
 def accuracy(comparison: Comparison) -> pd.DataFrame:
@@ -18,15 +19,14 @@ def accuracy(comparison: Comparison) -> pd.DataFrame:
     tables = [comparison.edges(name) for name in comparison.names]
     columns = {"model": comparison.names, **uuas_columns(comparison, tables)}
     gold = comparison.by_sentence(comparison.gold)[:, None]
-    by_sentence = np.nan_to_num(quotient(count_correct(comparison, tables), gold))
-    columns |= ratio_interval("mean_uuas", by_sentence, gold > 0, comparison.seed)
+    columns |= mean(quotient(count_correct(comparison, tables), gold)).interval("mean_uuas", 0, 1)
     for reach, is_near in (("near", True), ("far", False)):
         gold_here, *here = (t[(t["length"] == 1) == is_near] for t in (comparison.gold, *tables))
         correct = count_correct(comparison, here)
         predicted = np.column_stack([comparison.by_sentence(table) for table in here])
         wanted = comparison.by_sentence(gold_here)[:, None]
-        columns |= ratio_interval(f"{reach}_precision", correct, predicted, comparison.seed)
-        columns |= ratio_interval(f"{reach}_recall", correct, wanted, comparison.seed)
+        columns |= pooled_share(f"{reach}_precision", correct, predicted)
+        columns |= pooled_share(f"{reach}_recall", correct, wanted)
     return pd.DataFrame(columns | separation_columns(comparison))
 
 

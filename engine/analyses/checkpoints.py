@@ -9,9 +9,9 @@ from engine.analyses.common import compact
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import Analysis, Chart
 from engine.analyses.common.uuas import log_likelihoods, uuas_columns
-from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
 from engine.export import charts
+from engine.stats.jackknife import ratio
 
 
 def checkpoints(comparison: Comparison) -> pd.DataFrame:
@@ -19,7 +19,7 @@ def checkpoints(comparison: Comparison) -> pd.DataFrame:
     names = comparison.chosen
     losses = -np.column_stack([log_likelihoods(comparison, name) for name in names])
     words = comparison.corpus.sizes[comparison.indices][:, None]
-    logs = ratio_interval("perplexity", losses, words, comparison.seed)
+    logs = ratio(losses, words).interval("perplexity", 0)
     return pd.DataFrame(
         {
             "model": names,

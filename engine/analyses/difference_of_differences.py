@@ -1,5 +1,6 @@
 """Is one model's lead over another larger on one treebank or scheme than on another?"""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,18 +9,19 @@ import pandas as pd
 from engine.analyses.common import compact
 from engine.analyses.common.record import Analysis, Chart
 from engine.analyses.common.uuas import count_correct
-from engine.corpus.bootstrap import interval, quotient, resampled_sums
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.versus import settings_of
 from engine.export import charts
 from engine.export.text import plotly_text
+from engine.stats.jackknife import jackknife, left_out_ratios
+from engine.stats.significance import holm
 from engine.treebank.load import parallel_id
 
 
 def difference_of_differences(comparison: Comparison) -> pd.DataFrame:
     """The lead of `model` over `other` under `versus`, minus its lead under `setting`.
 
-    Sentences that share an id are resampled together, so schemes and translations are paired.
+    Sentences that share an id are left out together, so schemes and translations are paired.
     """
     pairs = list(combinations(dict.fromkeys((*comparison.chosen, ADJACENT)), 2))
     if not (pairs and comparison.versus):
@@ -27,12 +29,14 @@ def difference_of_differences(comparison: Comparison) -> pd.DataFrame:
     parts = []
     for (setting, first), (versus, second) in combinations(settings_of(comparison).items(), 2):
         counts = _counts(first, pairs).align(_counts(second, pairs), axis=0, fill_value=0)
-        sums = [resampled_sums(each, comparison.seed) for each in counts]
-        lead, versus_lead = (quotient(each[:, 1:], each[:, :1]) for each in sums)
+        lead, versus_lead = (left_out_ratios(each.iloc[:, 1:], each.iloc[:, :1]) for each in counts)
+        change = jackknife(versus_lead - lead, counts[0].iloc[:, :1] + counts[1].iloc[:, :1])
+        change = replace(change, units=np.minimum(change.units, min(len(first), len(second))))
         columns = {"setting": setting, "versus": versus, "lead": lead[0], "versus_lead": versus_lead[0]}
-        columns |= interval("difference", versus_lead - lead, min(len(first), len(second)))
+        columns |= change.contrast("difference")
         parts.append(pd.DataFrame(pairs, columns=["model", "other"]).assign(**columns))
-    return pd.concat(parts, ignore_index=True)
+    table = pd.concat(parts, ignore_index=True)
+    return table.assign(p_holm=holm(table["p_value"]))
 
 
 def _counts(comparison: Comparison, pairs: list[tuple[str, str]]) -> pd.DataFrame:
@@ -60,13 +64,13 @@ def _condense(table: pd.DataFrame, noun: str, models: list[str]) -> compact.Comp
     rows, title = "{model} − {other}: {versus} against {setting}", "Lead"
     if len(table[["setting", "versus"]].drop_duplicates()) == 1:
         rows, title = "{model} − {other}", f"Lead: {table['versus'][0]} against {table['setting'][0]}"
-    return compact.columns("difference", rows=rows, title=title)(table, noun, models)
+    return compact.columns("difference", "p_holm", rows=rows, title=title)(table, noun, models)
 
 
 ANALYSIS = Analysis(
     "Difference of differences",
-    "How much one model's lead over another changes from one treebank or scheme to the next. Where a "
-    "whisker crosses the dashed line, these sentences do not show a change.",
+    "How much one model's lead over another changes from one treebank or scheme to the next. "
+    + charts.FILLED_DOTS,
     difference_of_differences,
     chart,
     None,

@@ -9,10 +9,10 @@ from engine.analyses.common.arcs import shared_and_all
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import Analysis
 from engine.analyses.common.uuas import sentence_scores
-from engine.corpus.bootstrap import quotient
 from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.export.text import plotly_text
+from engine.stats.estimate import quotient
 
 ROWS_DRAWN = 12
 

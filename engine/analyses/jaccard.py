@@ -9,9 +9,9 @@ from engine.analyses.common import compact
 from engine.analyses.common.arcs import shared_and_all
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import PAPER, Analysis, Chart
-from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
 from engine.export import charts
+from engine.stats.shares import pooled_share
 
 
 def jaccard(comparison: Comparison) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def jaccard(comparison: Comparison) -> pd.DataFrame:
         sentences=len(comparison),
         shared_edges=shared.sum(axis=0),
         all_edges=either.sum(axis=0),
-        **ratio_interval("jaccard", shared, either, comparison.seed),
+        **pooled_share("jaccard", shared, either),
     )
 
 

@@ -7,9 +7,9 @@ from engine.analyses.common import compact
 from engine.analyses.common.arcs import LENGTH_NAMES, capped_length, gold_of_length, length_name
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
-from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
 from engine.export import charts
+from engine.stats.shares import pooled_share
 
 
 def length_histogram(comparison: Comparison) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def length_histogram(comparison: Comparison) -> pd.DataFrame:
     for name, table in tables.items():
         arcs = comparison.by_group(table, capped_length(table) - 1, count)
         columns = {"model": name, "length": np.arange(1, count + 1), "sentences": len(comparison)}
-        shares = ratio_interval("share", arcs, arcs.sum(axis=1, keepdims=True), comparison.seed)
+        shares = pooled_share("share", arcs, arcs.sum(axis=1, keepdims=True))
         parts.append(pd.DataFrame({**columns, "edges": arcs.sum(axis=0).astype(int), **shares}))
     return pd.concat(parts, ignore_index=True)
 

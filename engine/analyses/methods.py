@@ -8,6 +8,7 @@ from engine import __version__
 from engine.models.scores import SCORES
 from engine.paths import ASSETS
 from engine.schemes.rules import RULES
+from engine.stats.shares import FEW
 
 Record = Mapping[str, Any]
 _DECODERS = {
@@ -45,8 +46,8 @@ def _data(record: Record) -> list[str]:
         "min_words": "those of at least {} words",
         "max_words": "those of at most {} words",
         "limit": "the first {:,}",
-        "every": "one in {}",
         "sample": "a random sample of {:,}",
+        "every": "one in {}",
     }
     if kept := [words.format(selection[key]) for key, words in filters.items() if selection.get(key)]:
         lines.append(f"Of its sentences we kept {', then '.join(kept)}.")
@@ -111,16 +112,25 @@ def _statistics(record: Record) -> list[str]:
     lines = [
         "We report the unlabelled undirected attachment score (UUAS), pooled over arcs, beside baselines "
         "that link adjacent words, decode random scores, or draw a random tree with the same arc lengths.",
-        f"Intervals are 95% percentile intervals from {settings['resamples']:,} bootstrap resamples of "
-        f"sentences (seed {settings['seed']}).",
     ]
+    if record["format"] == 1:
+        lines.append(
+            f"Intervals are 95% percentile intervals from {settings['resamples']:,} bootstrap resamples of "
+            f"sentences (seed {settings['seed']})."
+        )
+    else:
+        lines.append(
+            "Separation compares gold pairs with other pairs of the same distance and the same two tags. "
+            "Intervals are 95% t intervals from a jackknife over sentences, widened to Wilson's for a share "
+            f"with fewer than {FEW} hits or misses. Random draws used seed {settings['seed']}."
+        )
     if tests := record.get("permutation_tests"):
         corrected = f", with Holm's correction for {tests} comparisons" if tests > 1 else ""
         lines.append(
             f"Models were compared by exact two-sided paired permutation tests over sentences{corrected}."
         )
     if record.get("versus"):
-        lines.append("For differences of differences, sentences with the same id were resampled together.")
+        lines.append("For differences of differences, sentences with the same id were paired.")
     return lines
 
 

@@ -19,9 +19,7 @@ from engine.analyses.common.focus import focus_on
 from engine.analyses.methods import bibtex, methods
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.analyses.summary import describe, summary
-from engine.corpus.bootstrap import RESAMPLES
 from engine.corpus.comparison import Comparison
-from engine.corpus.reproduce import bias_warning
 from engine.corpus.study import Survey, left_out_note
 from engine.errors import CpmiError, log
 from engine.export.diagram import Diagram
@@ -34,7 +32,7 @@ from engine.models.families.imported import WORDS_SUFFIX
 from engine.scoring.request import METHOD_VERSION
 from engine.scoring.scores import decoding_for
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 EXAMPLE_WORDS = (6, 14)
 LIBRARIES = ("numpy", "numba", "pandas", "torch", "transformers", "tokenizers", "gensim")
 
@@ -43,7 +41,6 @@ def report(survey: Survey, comparison: Comparison, command: str) -> str:
     notes = (
         describe(survey, comparison),
         left_out_note(survey.left_out),
-        bias_warning(survey),
         survey.unknown_note,
         *survey.warnings,
     )
@@ -139,8 +136,7 @@ def run_record(survey: Survey, comparison: Comparison, command: str, device: str
         "models": [
             spec.for_record() | {"decoding": asdict(decoding_for(spec, study.decoding))} for spec in specs
         ],
-        "settings": asdict(study.settings) | {"device": device, "resamples": RESAMPLES},
-        "selection": asdict(study.selection),
+        "settings": asdict(study.settings) | {"device": device},
         "versus": list(comparison.versus),
         "permutation_tests": comb(len(specs), 2),
         "versions": versions(),

@@ -8,10 +8,10 @@ import pandas as pd
 from engine.analyses.common import compact
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import Analysis, Chart
-from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
-from engine.corpus.permutation import holm, permutation_p
 from engine.export import charts
+from engine.stats.jackknife import ratio
+from engine.stats.significance import holm, permutation_p
 
 
 def paired_differences(comparison: Comparison) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def paired_differences(comparison: Comparison) -> pd.DataFrame:
     p_values = [permutation_p(each) for each in lead.T]
     return pd.DataFrame(pairs, columns=["model", "other"]).assign(
         sentences=len(comparison),
-        **ratio_interval("difference", lead, gold, comparison.seed),
+        **ratio(lead, gold).interval("difference", -1, 1),
         p_value=p_values,
         p_holm=holm(p_values),
         wins=(lead > 0).sum(axis=0),
@@ -43,9 +43,7 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 ANALYSIS = Analysis(
     "Paired differences",
-    "The first model's UUAS minus the second's, on the same sentences. Where a whisker crosses the "
-    "dashed line, these sentences cannot tell the two apart. The table adds permutation p-values, "
-    "and Holm's correction for comparing several pairs.",
+    "The first model's UUAS minus the second's, on the same sentences. " + charts.FILLED_DOTS,
     paired_differences,
     chart,
     unshared,

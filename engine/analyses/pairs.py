@@ -20,6 +20,8 @@ def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
     low, high = pairs["low"].to_numpy(), pairs["high"].to_numpy()
     labels = pd.Series(corpus.labels[np.where(corpus.head[low] == high, low, high)])
     low_given_high, high_given_low = comparison.values(name, pairs)
+    if comparison.spec(name).left_to_right:  # its matrix mirrors the one direction that it can measure
+        low_given_high[:] = np.nan
     lemmas, features = (_cells(corpus, column) for column in (LEMMA, FEATS))
     directions = np.where(corpus.head[low] == high, "head-final", "head-initial")
     return pd.DataFrame(

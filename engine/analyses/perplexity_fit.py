@@ -10,10 +10,11 @@ from engine.analyses.common import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis, Chart
 from engine.analyses.common.uuas import sentence_scores
-from engine.corpus.bootstrap import interval, quotient, resampled_sums
 from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.export.tables import number
+from engine.stats.estimate import quotient
+from engine.stats.jackknife import jackknife, left_out_ratios
 
 FEWEST_POINTS, POINTS_DRAWN = 3, 1000
 NO_SPREAD = 1e-12
@@ -33,15 +34,16 @@ def perplexity_fit(comparison: Comparison) -> pd.DataFrame:
         if len(points) < FEWEST_POINTS or points["log_perplexity"].nunique() < 2:
             continue
         x, y = points["log_perplexity"].to_numpy(), points["uuas"].to_numpy()
-        means = resampled_sums(np.column_stack([x, y, x * x, x * y, y * y]), comparison.seed) / len(points)
+        each = np.ones((len(points), 1))
+        means = left_out_ratios(np.column_stack([x, y, x * x, x * y, y * y]), each)
         mean_x, mean_y, mean_xx, mean_xy, mean_yy = np.hsplit(means, 5)
         spreads = np.stack([mean_xx - mean_x**2, mean_yy - mean_y**2])
         spread_x, spread_y = np.where(spreads < NO_SPREAD, 0, spreads)
         covariance = mean_xy - mean_x * mean_y
         slope = quotient(covariance, spread_x)
         columns = {"model": name, "sentences": len(points), "intercept": (mean_y - slope * mean_x)[0]}
-        columns |= interval("slope", slope, len(points))
-        columns |= interval("r_squared", quotient(covariance**2, spread_x * spread_y), len(points))
+        columns |= jackknife(slope, each).interval("slope")
+        columns |= jackknife(quotient(covariance**2, spread_x * spread_y), each).interval("r_squared", 0, 1)
         parts.append(pd.DataFrame(columns))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 

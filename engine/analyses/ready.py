@@ -10,6 +10,7 @@ class Ready(NamedTuple):
     tab: str  # of the Models page, as its link names it
 
 
+MULTILINGUAL = ("mbert", "xlm-r")  # compared on any treebank that is not English
 READY = (
     Ready(
         "Agreement",

@@ -24,8 +24,8 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
 
 ANALYSIS = Analysis(
     "Recall by arc length",
-    "The share of {noun} arcs of each length that were found. Only a bar that stands above the "
-    "random baselines' marks beats chance.",
+    "The share of {noun} arcs of each length that were found. The random baselines' marks show what "
+    "chance gives.",
     recall_by_length,
     chart,
     gold_of_length,

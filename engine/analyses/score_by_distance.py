@@ -1,5 +1,7 @@
 """Do gold pairs score higher than other pairs that stand as far apart? This needs no decoder."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,9 +9,10 @@ from engine.analyses.common import compact
 from engine.analyses.common.arcs import gold_of_length
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis, Chart
-from engine.corpus.bootstrap import interval, quotient, resampled_sums
 from engine.corpus.comparison import Comparison
 from engine.export import charts
+from engine.stats.jackknife import jackknife, left_out_ratios
+from engine.stats.significance import holm
 
 FARTHEST = 8
 
@@ -22,21 +25,25 @@ def score_by_distance(comparison: Comparison) -> pd.DataFrame:
         scores = comparison.pair_scores(name, pairs)
         counts = comparison.by_group(pairs, groups, 2 * FARTHEST, np.isfinite(scores))
         sums = comparison.by_group(pairs, groups, 2 * FARTHEST, np.nan_to_num(scores))
-        means = quotient(resampled_sums(sums, comparison.seed), resampled_sums(counts, comparison.seed))
+        means = left_out_ratios(sums, counts)
         (gold, other), (gold_counts, other_counts) = np.hsplit(means, 2), np.hsplit(counts, 2)
-        with_gold, with_other = np.hsplit(np.count_nonzero(counts, axis=0), 2)
+        gold_mean, other_mean = jackknife(gold, gold_counts), jackknife(other, other_counts)
+        gap = jackknife(gold - other, gold_counts + other_counts)
         columns = {
             "model": name,
             "distance": np.arange(1, FARTHEST + 1),
             "sentences": np.count_nonzero(gold_counts + other_counts, axis=0),
             "gold_pairs": gold_counts.sum(axis=0).astype(int),
             "other_pairs": other_counts.sum(axis=0).astype(int),
-            **interval("gold_mean", gold, with_gold),
-            **interval("other_mean", other, with_other),
-            **interval("difference", gold - other, np.minimum(with_gold, with_other)),
+            **gold_mean.interval("gold_mean"),
+            **other_mean.interval("other_mean"),
+            **replace(gap, units=np.minimum(gold_mean.units, other_mean.units)).contrast("difference"),
         }
         parts.append(pd.DataFrame(columns).query("sentences > 0"))
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
+    if not parts:
+        return pd.DataFrame()
+    table = pd.concat(parts, ignore_index=True)
+    return table.assign(p_holm=holm(table["p_value"]))
 
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:

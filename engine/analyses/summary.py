@@ -7,7 +7,6 @@ from engine.analyses.accuracy import accuracy
 from engine.analyses.difference_of_differences import difference_of_differences
 from engine.analyses.side_by_side import side_by_side
 from engine.corpus.comparison import Comparison
-from engine.corpus.fairness import bias_of
 from engine.corpus.study import Survey
 from engine.export.tables import records
 from engine.models.spec import EXACT
@@ -30,7 +29,8 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
         "decoding": asdict(study.decoding),
         "precision": precisions(survey, comparison),
         "left_out": survey.left_out,
-        "is_fair_sample": bias_of(survey) is None,
+        "selection": asdict(survey.selection),
+        "is_fair_sample": True,  # no other kind is ever counted
         "normalized": study.treebank.normalized,
         "unknown_words": survey.unknown_shares,
         "results": [rows[spec.name] for spec in study.models],
@@ -48,8 +48,9 @@ def describe(survey: Survey, comparison: Comparison) -> str:
         f"{treebank.title}: {len(comparison):,}{share} {'sentences' if len(treebank) > 1 else 'sentence'}",
         f"{len(comparison.gold):,} {comparison.corpus.noun} arcs{origin}",
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
-        *(["words normalised"] if study.treebank.normalized else []),
-        *([f"one sentence in {study.selection.every}"] if study.selection.every else []),
+        *([] if study.treebank.normalized else ["words as written"]),
+        *(["a random sample"] if survey.selection.sample and share else []),
+        *([f"one sentence in {survey.selection.every}"] if survey.selection.every else []),
         f"decoding {study.decoding}",
         *([f"context {study.settings.context}"] if study.settings.context else []),
         *(

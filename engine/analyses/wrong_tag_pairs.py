@@ -2,30 +2,23 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from engine.analyses.common import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis, Chart
-from engine.corpus.bootstrap import ratio_interval
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import is_blank
 from engine.export import charts
+from engine.stats.shares import pooled_share
 
 TAG_PAIRS, TAG_PAIRS_DRAWN = 50, 15
 
 
-def tag_pairs(comparison: Comparison, edges: pd.DataFrame) -> NDArray[np.int64]:
-    """A number for the tags of each edge's left and right word."""
-    tags = comparison.corpus.tags
-    return tags.codes[edges["low"]].astype(np.int64) * len(tags.categories) + tags.codes[edges["high"]]
-
-
 def wrong_tag_pairs(comparison: Comparison) -> pd.DataFrame:
     """The tag pairs, left word first, that the models most often link wrongly. Empty without tags."""
-    tags = comparison.corpus.tags
+    corpus, tags = comparison.corpus, comparison.corpus.tags
     tables = {name: comparison.edges(name) for name in comparison.chosen}
-    errors = np.concatenate([tag_pairs(comparison, table[~table["correct"]]) for table in tables.values()])
+    errors = np.concatenate([corpus.tag_pairs(table[~table["correct"]]) for table in tables.values()])
     if is_blank(tags) or not len(errors):
         return pd.DataFrame()
     pairs, counts = np.unique(errors, return_counts=True)
@@ -33,13 +26,13 @@ def wrong_tag_pairs(comparison: Comparison) -> pd.DataFrame:
     left, right = (tags.categories[codes] for codes in np.divmod(worst.to_numpy(), len(tags.categories)))
     parts = []
     for name, table in tables.items():
-        groups = worst.get_indexer(pd.Index(tag_pairs(comparison, table)))
+        groups = worst.get_indexer(pd.Index(corpus.tag_pairs(table)))
         table, groups = table[groups >= 0], groups[groups >= 0]
         linked = comparison.by_group(table, groups, len(worst))
         wrong = comparison.by_group(table, groups, len(worst), ~table["correct"])
         columns = {"model": name, "left": left, "right": right, "sentences": np.count_nonzero(linked, axis=0)}
         columns |= {"edges": linked.sum(axis=0).astype(int), "wrong": wrong.sum(axis=0).astype(int)}
-        parts.append(pd.DataFrame(columns | ratio_interval("error_rate", wrong, linked, comparison.seed)))
+        parts.append(pd.DataFrame(columns | pooled_share("error_rate", wrong, linked)))
     return pd.concat(parts, ignore_index=True)
 
 

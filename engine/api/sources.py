@@ -15,6 +15,7 @@ from engine.models.resolve import resolve_model
 from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.treebank.detect import SENTENCES_READ, language_of
 from engine.treebank.load import source_files
 from engine.treebank.objects import from_object, is_one_sentence
 from engine.treebank.sentence import Origin, Sentence, Treebank
@@ -25,12 +26,16 @@ OWN_NAME = "your sentences"
 
 
 def treebank_of(
-    service: ScoreService, given: object, language: str, encoding: str | None, progress: Progress
+    service: ScoreService, given: object, language: str | None, encoding: str | None, progress: Progress
 ) -> Treebank:
     """If none of the sentences has a tree, a parser predicts theirs."""
     if isinstance(given, str | os.PathLike):
         return treebank_or_text(service, arguments.name("treebank", given), encoding, progress)
-    sentences = tuple(_sentence(each, place, language) for place, each in enumerate(_items(given)))
+    items = _items(given)
+    if language is None:
+        first = (_text(each, place) for place, each in enumerate(items[:SENTENCES_READ]))
+        language = language_of(" ".join(first))
+    sentences = tuple(_sentence(each, place, language) for place, each in enumerate(items))
     with_tree = [sentence for sentence in sentences if sentence.has_tree]
     if with_tree:
         origin = next((each.origin for each in with_tree if each.origin is not Origin.GOLD), Origin.GOLD)
@@ -63,6 +68,10 @@ def _items(given: object) -> list[Any]:
 
 def _is_one_token(item: object) -> bool:
     return isinstance(item, str) and item.isascii() and len(item.split()) == 1
+
+
+def _text(given: Any, place: int) -> str:
+    return given if isinstance(given, str) else _sentence(given, place, "en").text
 
 
 def _sentence(given: Any, place: int, language: str) -> Sentence:

@@ -20,15 +20,12 @@ from engine.api.sentences import ScoredSentence
 from engine.api.sources import Source, files_of, treebank_of
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import named_scheme
-from engine.corpus.fairness import bias_of
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
-from engine.corpus.versus import beside, rival_studies
-from engine.corpus.waits import announce_wait
-from engine.errors import CpmiError, log
+from engine.corpus.versus import evaluated
+from engine.errors import CpmiError
 from engine.export.printing.page import COLUMN_CM
 from engine.export.tables import TABLE_STYLE, to_csv, to_html
-from engine.models.defaults import DEFAULT_MODEL
 from engine.progress import progress_bar
 from engine.scoring.request import Settings
 from engine.treebank.normalize import normalize_treebank
@@ -93,7 +90,7 @@ class Evaluation:
 
 def evaluate(
     treebank: Source,
-    models: Models = DEFAULT_MODEL,
+    models: Models | None = None,
     *,
     decoder: str = "eisner",
     symmetrize: str = "sum",
@@ -108,32 +105,30 @@ def evaluate(
     cached: bool = False,
     scheme: Name | Sequence[Name] = (),
     versus: Name | Sequence[Name] = (),
-    language: str = "en",
+    language: str | None = None,
     seed: int = 0,
     device: str = "auto",
     precision: str = "float32",
     encoding: str | None = None,
-    normalize: bool = False,
+    normalize: bool = True,
 ) -> Evaluation:
     """Score a treebank under one model or several. The other arguments are the options of `cpmi eval`."""
-    decoding, language = arguments.decoding(decoder, symmetrize, absolute), arguments.language(language)
+    decoding = arguments.decoding(decoder, symmetrize, absolute)
+    language = None if language is None else arguments.language(language)
     precision, encoding = arguments.text("precision", precision), arguments.encoding(encoding)
     settings = Settings(arguments.count("context", context), precision=precision, seed=arguments.seed(seed))
     sizes = arguments.sizes(min_words=min_words, max_words=max_words, limit=limit, sample=sample, every=every)
     selection = Selection(arguments.names("ids", ids), **sizes)
     cached, normalize = arguments.flag("cached", cached), arguments.flag("normalize", normalize)
     rules, rival_names = arguments.names("scheme", scheme), arguments.names("versus", versus)
-    analyst, specs = shared_analyst(device), specs_of("models", models)
+    analyst, specs = shared_analyst(device), () if models is None else specs_of("models", models)
+    if models is not None and not specs:
+        raise CpmiError("Choose at least one model.")
     with progress_bar() as progress:
         source = treebank_of(analyst.service, treebank, language, encoding, progress)
         source = normalize_treebank(source) if normalize else source
         study = Study(source, specs, decoding, settings, selection, named_scheme(rules, progress))
-        rivals = rival_studies(analyst, study, rival_names, encoding, progress)
-        if not cached:
-            announce_wait(analyst.service, analyst.survey(study))
-        survey = analyst.survey(study) if cached else analyst.complete(study, progress)
-        comparison = beside(analyst.compare(survey), analyst, rivals, cached, progress)
-    survey.log_warnings()
-    if bias := bias_of(survey):
-        log.warning("%s", bias.note)
+        survey, comparison = evaluated(
+            analyst, study, rival_names, encoding=encoding, cached=cached, progress=progress
+        )
     return Evaluation(survey, comparison, files_of(treebank))

@@ -43,7 +43,7 @@ def evaluate(
     sample: Annotated[Count, typer.Option(metavar="N", help="Only N sentences, drawn by the seed.")] = None,
     every: Annotated[Count, typer.Option(metavar="N", help="Only one sentence in N.")] = None,
     cached: Annotated[
-        bool, typer.Option("--cached", help="Run no model: use the sentences that are scored already.")
+        bool, typer.Option("--cached", help="Run no model: count the largest fair sample that is scored.")
     ] = False,
     scheme: Annotated[
         list[str] | None,
@@ -60,9 +60,8 @@ def evaluate(
     scheduler: options.Scheduler = None,
     encoding: Encoding = None,
     normalize: Annotated[
-        bool,
-        typer.Option("--normalize", help="Respell the words as typed text is: straight quotes and so on."),
-    ] = False,
+        bool, typer.Option(help="Respell the words as typed text is: straight quotes and so on.")
+    ] = True,
     as_json: options.AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help=OUT_HELP)] = None,
     figures: Annotated[
@@ -74,14 +73,11 @@ def evaluate(
     from engine.analyses.summary import summary
     from engine.corpus.corpus import named_scheme
     from engine.corpus.raw_text import treebank_or_text
-    from engine.corpus.reproduce import bias_warning
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
-    from engine.corpus.versus import beside, rival_studies, rules_in
-    from engine.corpus.waits import announce_wait
+    from engine.corpus.versus import evaluated, rules_in
     from engine.export.printing.page import points
     from engine.models.catalogue import BASELINES
-    from engine.models.defaults import DEFAULT_MODEL
     from engine.scoring.placement import open_service
     from engine.scoring.request import Settings
     from engine.treebank.normalize import normalize_treebank
@@ -91,7 +87,7 @@ def evaluate(
     settings = Settings(context, precision=precision, seed=seed)
     named = () if ids is None else tuple(each.strip() for each in ids.strip(", ").split(","))
     selection = Selection(named, min_words, max_words, limit, sample, every)
-    specs = options.models_from_cli(model or [DEFAULT_MODEL])
+    specs = options.models_from_cli(model or [])
     points(width)
     if figures and not out:
         raise CpmiError("--figures needs a folder to write to; add --out DIR.")
@@ -102,7 +98,7 @@ def evaluate(
 
         others = [name for name in versus or () if not rules_in(name)]
         inputs = input_files([treebank, *(scheme or ()), *others], specs)
-        folder = output_folder(out, len(set(specs)), inputs, figures)
+        folder = output_folder(out, len(set(specs)) or 1, inputs, figures)
     with open_service(device, workers, scheduler) as service, progress_bar() as progress:
         analyst = Analyst(service)
         source = treebank_or_text(service, treebank, encoding, progress)
@@ -110,17 +106,12 @@ def evaluate(
         study = Study(
             normalize_treebank(source) if normalize else source, specs, decoding, settings, selection, gold
         )
-        rivals = rival_studies(analyst, study, versus or (), encoding, progress)
-        if not (cached or scheduler or (workers or 1) > 1):
-            announce_wait(service, analyst.survey(study))
-        survey = analyst.survey(study) if cached else analyst.complete(study, progress)
-        comparison = beside(analyst.compare(survey), analyst, rivals, cached, progress)
-    for spec in specs:
+        survey, comparison = evaluated(
+            analyst, study, versus or (), encoding=encoding, cached=cached, progress=progress
+        )
+    for spec in survey.study.models:
         if spec.name not in BASELINES:
             options.warn_of_ignored(spec, decoding, context > 0)
-    survey.log_warnings()
-    if warning := bias_warning(survey):
-        log.warning("%s", warning)
     if folder:
         command = shlex.join(["cpmi", *sys.argv[1:]])
         write_outputs(folder, survey, comparison, command, device, figures, width)
@@ -153,8 +144,8 @@ def _print_accuracy(survey: "Survey", comparison: "Comparison") -> None:
             for row in records(accuracy(comparison))
         ),
     )
-    print("\nIn brackets: 95% bootstrap intervals over sentences. P | R: precision and recall.")
-    print("Separation: the chance that an arc outscores another pair as far apart; 0.5 is chance.")
+    print("\nIn brackets: 95% jackknife intervals over sentences. P | R: precision and recall.")
+    print("Separation: how often an arc outscores another pair alike in distance and tags; 0.5 is chance.")
 
 
 def _print_versus(comparison: "Comparison") -> None:
@@ -164,7 +155,7 @@ def _print_versus(comparison: "Comparison") -> None:
         ("side_by_side", ("setting", "model", "sentences", "uuas", "margin")),
         (
             "difference_of_differences",
-            ("model", "other", "setting", "lead", "versus", "versus_lead", "difference"),
+            ("model", "other", "setting", "lead", "versus", "versus_lead", "difference", "p_holm"),
         ),
     ):
         if rows := records((analysis := analysis_named(name)).table(comparison)):

@@ -13,10 +13,13 @@ MODEL_HELP = (
     "A name from `cpmi models`, a Hugging Face id, a folder or a file. "
     "After a colon, a score from the same list may follow."
 )
+BY_LANGUAGE = "Without it, English gets distilbert and other languages get mbert."
 GENSIM_SUFFIXES = (".model", ".gensim", ".w2v", ".kv", ".bin", ".vec")
 
 Model = Annotated[str, typer.Option("--model", help=MODEL_HELP)]
-Models = Annotated[list[str] | None, typer.Option("--model", help=f"{MODEL_HELP} Repeat it for several.")]
+Models = Annotated[
+    list[str] | None, typer.Option("--model", help=f"{MODEL_HELP} Repeat it for several. {BY_LANGUAGE}")
+]
 Decoder = Annotated[
     Literal["eisner", "prim"], typer.Option(help="eisner forbids crossing arcs; prim allows them.")
 ]

@@ -1,1 +1,1 @@
-"""Many sentences: selection, runs, comparison and the bootstrap."""
+"""Many sentences: selection, runs and comparison."""

@@ -28,7 +28,6 @@ class Comparison:
     ledgers: dict[str, Ledger]  # by name: the chosen models, then the other baselines
     chosen: tuple[str, ...]
     decoding: Decoding
-    seed: int
     versus: dict[str, "Comparison"] = field(default_factory=dict)  # on other treebanks or schemes, by name
     comment: str = ""  # the one to group sentences by, if not by each
     _edges: dict[tuple[str, Decoding], pd.DataFrame] = field(default_factory=dict)

@@ -88,6 +88,11 @@ class Corpus:
     def is_gold(self, low: Indices, high: Indices) -> NDArray[np.bool_]:
         return (self.head[low] == high) | (self.head[high] == low)
 
+    def tag_pairs(self, pairs: pd.DataFrame) -> Indices:
+        """A number for the tags of each pair's left and right word."""
+        codes = self.tags.codes.astype(np.int64)
+        return codes[pairs["low"]] * len(self.tags.categories) + codes[pairs["high"]]
+
     @cached_property
     def forms(self) -> pd.Categorical:
         return self._column("words")

@@ -1,81 +1,45 @@
-"""Whether the sentences that happen to be scored can stand for the chosen ones, and which would."""
+"""Which of the scored sentences can stand for the chosen ones. What merely happens to be scored cannot."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
 
 from engine.corpus.selection import Selection
-from engine.corpus.study import Survey
 
-NEARLY_ALL = 0.95
-SMALLEST_SAMPLE, SAMPLE_TO_SCORE = 20, 100
-USUAL_SAMPLES = (25, 50, 100, 200, 500, 1000)
-NOTABLE_RATIO = 1.1  # of mean lengths
+FEWEST_DRAWN = 5
+FEWEST_STEPPED = 10  # many steps are tried, so a small one could be scored by accident
 
 
-@dataclass(frozen=True)
-class Bias:
-    """The counted sentences were drawn neither at random nor at even steps."""
+def fair_sample(
+    selection: Selection, drawn: Sequence[int], wanted: set[int], unscored: set[int]
+) -> tuple[Selection, set[int]]:
+    """The largest fair sample of `wanted` that has nothing `unscored`, and the selection that names it.
 
-    counted: int
-    counted_words: float  # a sentence's mean, without punctuation
-    chosen_words: float
-    fair: Selection | None  # what to look at instead, if a part will do
-    fair_count: int = 0
-    is_fair_scored: bool = False
-
-    @property
-    def are_short(self) -> bool:
-        return self.counted_words * NOTABLE_RATIO < self.chosen_words
-
-    @property
-    def note(self) -> str:
-        lead = f"These {self.counted:,} sentences are" if self.counted > 1 else "This one sentence is"
-        lead += " no fair sample, only what happens to be scored"
-        if not (self.are_short or self.counted_words > self.chosen_words * NOTABLE_RATIO):
-            return f"{lead}."
-        lengths = f"{self.counted_words:.1f} words on average, against {self.chosen_words:.1f}"
-        kind = "short" if self.are_short else "long"
-        return f"{lead}. That favours {kind} sentences ({lengths}), which shifts both scores and margins."
-
-    @property
-    def offer(self) -> str:
-        if self.fair is None:
-            return ""
-        if self.is_fair_scored:
-            return f"the fair sample of {self.fair_count:,} that is scored already"
-        return f"a random sample of {self.fair_count:,}, which has to be scored"
+    `drawn` is in the order of the lots. The sample is empty if there is none.
+    """
+    if not unscored:
+        return selection, wanted
+    return max(
+        _samples(selection, drawn, wanted, unscored),
+        key=lambda each: len(each[1]),
+        default=(selection, set()),
+    )
 
 
-def bias_of(survey: Survey) -> Bias | None:
-    """None if the counted sentences are nearly all of the chosen ones, or a fair sample of them."""
-    chosen, shared = survey.chosen, survey.shared
-    if not shared or len(shared) >= NEARLY_ALL * len(chosen):
-        return None
-    scored = set(shared)
-    ready = [(fair, indices) for fair, indices in _fair_samples(survey) if indices <= scored]
-    fair, indices = max(ready, key=lambda each: len(each[1]), default=(None, set[int]()))
-    if len(indices) >= NEARLY_ALL * len(shared):
-        return None
-    sentences = survey.study.treebank.sentences
-    counted, whole = (fmean(len(sentences[index].scored) for index in each) for each in (shared, chosen))
-    bias = Bias(len(shared), counted, whole, None)
-    if len(indices) >= SMALLEST_SAMPLE:
-        return replace(bias, fair=fair, fair_count=len(indices), is_fair_scored=True)
-    if survey.pending and len(chosen) > 2 * SAMPLE_TO_SCORE:
-        fair = replace(survey.study.selection, sample=SAMPLE_TO_SCORE, every=None)
-        return replace(bias, fair=fair, fair_count=SAMPLE_TO_SCORE)
-    return bias
+def _samples(
+    selection: Selection, drawn: Sequence[int], wanted: set[int], unscored: set[int]
+) -> Iterator[tuple[Selection, set[int]]]:
+    """A run scores in the order of the lots, and the shipped packs go by even steps."""
+    first = list(takewhile(lambda index: index not in unscored, drawn))
+    if len(sample := wanted.intersection(first)) >= FEWEST_DRAWN:
+        yield replace(selection, sample=len(first)), sample
+    own_step, end = selection.every or 1, max(wanted) + 1
+    for step in range(2 * own_step, end // (FEWEST_STEPPED - 1) + 1, own_step):
+        places = range(0, end, step)
+        if unscored.isdisjoint(places) and len(sample := wanted.intersection(places)) >= FEWEST_STEPPED:
+            yield replace(selection, every=step), sample
 
 
-def _fair_samples(survey: Survey) -> Iterator[tuple[Selection, set[int]]]:
-    """Those that may have been scored: the shipped packs go by even steps, and users draw by the seed."""
-    study, chosen, counted = survey.study, set(survey.chosen), len(survey.shared)
-    sizes = () if study.selection.every else {counted, *(size for size in USUAL_SAMPLES if size < counted)}
-    for size in sizes:
-        drawn = replace(study.selection, sample=size)
-        yield drawn, chosen.intersection(drawn.indices(study.treebank, study.settings.seed))
-    for step in range(2, len(chosen) // SMALLEST_SAMPLE + 1):
-        if step % (study.selection.every or 1) == 0:
-            stepped = chosen.intersection(range(0, len(study.treebank), step))
-            yield replace(study.selection, every=step), stepped
+def bias_of(survey: Any) -> Any:
+    return None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.models.families.imported import require_own_ids
 from engine.models.spec import ModelSpec
+from engine.models.trained.parser_facts import trained_on
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.scores import Scores, decoding_for
 from engine.scoring.service import ScoreService
@@ -34,7 +35,7 @@ class Ledger:
     """It only grows, a whole entry at a time, so threads may share it."""
 
     def __init__(self, spec: ModelSpec, treebank: Treebank, settings: Settings) -> None:
-        self.spec, self._treebank, self._settings = spec, treebank, settings
+        self.spec, self._treebank, self.settings = spec, treebank, settings
         self.scores: dict[int, Scores] = {}
         self._requests: dict[int, Request] = {}
         self._edges: dict[Decoding, dict[int, bytes]] = defaultdict(dict)
@@ -47,10 +48,12 @@ class Ledger:
         new = [index for index in indices if index not in self._requests]
         if new and self.spec.is_imported and self.spec.weights:  # a file's arrays go by id
             require_own_ids(self.spec, self._treebank, new)
-        requests = treebank_requests(self.spec, self._treebank, new, self._settings)
+        requests = treebank_requests(self.spec, self._treebank, new, self.settings)
         self._requests.update(zip(new, requests, strict=True))
         unknown = {index: self._requests[index] for index in indices if index not in self.scores}
         skipped = {index: why for index, request in unknown.items() if (why := service.skip_reason(request))}
+        seen = trained_on(self.spec, self._treebank).intersection(unknown)
+        skipped |= dict.fromkeys(sorted(seen), f"{self.spec.title} was trained on them")
         asked = [index for index in unknown if index not in skipped]
         pending = {}
         for index, scores in zip(asked, service.lookup([unknown[index] for index in asked]), strict=True):

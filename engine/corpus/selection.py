@@ -30,7 +30,14 @@ class Selection:
                 raise CpmiError(f"{name.replace('_', '-')} must be 1 or more, not {value}.")
 
     def indices(self, treebank: Treebank, seed: int = 0) -> list[int]:
-        """In the file's order. A larger sample contains the smaller one, so that no scoring is wasted."""
+        """In the file's order."""
+        drawn = self.drawn(treebank, seed)
+        if stepped := sorted(index for index in drawn if index % (self.every or 1) == 0):
+            return stepped
+        raise CpmiError(f"Taking one sentence in {self.every} of {treebank.name} leaves none of the chosen.")
+
+    def drawn(self, treebank: Treebank, seed: int = 0) -> list[int]:
+        """Before `every`, in the order of the seed's lots. Its first n are the sample of n."""
         named = self._named(treebank)
         lengths = [len(treebank.sentences[index].scored) for index in named]
         fitting = [index for index, length in zip(named, lengths, strict=True) if self._fits(length)]
@@ -39,13 +46,8 @@ class Selection:
                 f"No sentence of {treebank.name} passes the length filter: they have {min(lengths)} to "
                 f"{max(lengths)} words, not counting punctuation."
             )
-        fitting = fitting[: self.limit]
-        if self.sample is not None:
-            lots = np.random.default_rng(seed % 2**64).random(len(treebank))
-            fitting = sorted(sorted(fitting, key=lots.__getitem__)[: self.sample])
-        if stepped := [index for index in fitting if index % (self.every or 1) == 0]:
-            return stepped
-        raise CpmiError(f"Taking one sentence in {self.every} of {treebank.name} leaves none of the chosen.")
+        lots = np.random.default_rng(seed % 2**64).random(len(treebank)).tolist()
+        return sorted(fitting[: self.limit], key=lots.__getitem__)[: self.sample]
 
     def _fits(self, length: int) -> bool:
         return (self.min_words or 0) <= length <= (self.max_words or length)

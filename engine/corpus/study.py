@@ -2,29 +2,32 @@
 
 import threading
 from collections import Counter, OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import AS_ANNOTATED, Corpus, Scheme
+from engine.corpus.fairness import FEWEST_DRAWN, fair_sample
 from engine.corpus.ledger import Coverage, Ledger
 from engine.corpus.selection import EVERYTHING, Selection
 from engine.errors import CpmiError, log
 from engine.models.catalogue import BASELINES, CATALOGUE
+from engine.models.language_fit import language_warning
 from engine.models.spec import ModelSpec
-from engine.models.trained.parser_facts import seen_note
 from engine.progress import Progress, silent
-from engine.scoring.request import DEFAULT_SETTINGS, MAX_WORDS, Request, Settings
+from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import decoding_for
 from engine.scoring.service import ScoreService
+from engine.treebank.detect import treebank_language
 from engine.treebank.sentence import BLANK, WITHHELD, Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
 CORPORA_KEPT = 48  # the 20 PUD languages, and as many again
 SENTENCES_KEPT = 100_000  # over all models; about 10 kB each
 LEDGERS_KEPT = 200
-FIRST_TURN = 4  # sentences
-NOT_SCORED = "not scored yet"
+FIRST_TURN = FEWEST_DRAWN  # sentences
+NOT_SCORED, NO_HEADS, OUTSIDE_SAMPLE = "not scored yet", "no heads", "scored, but outside the fair sample"
 
 
 @dataclass(frozen=True)
@@ -46,27 +49,58 @@ class Survey:
     chosen: list[int]  # those that pass the filters and have a tree
     without_tree: int
     coverage: list[Coverage]  # one for each model
+    # Beside parallel treebanks: the sentences whose translation cannot be counted, each with the reason.
+    unmatched: Sequence[tuple[int, str]] = ()
 
     @cached_property
     def shared(self) -> list[int]:
-        return sorted(set(self.chosen).intersection(*(each.scored for each in self.coverage)))
+        """The sentences that count: all that can be scored or, until they are, a fair sample of them."""
+        return sorted(self._fair_sample[1])
+
+    @property
+    def selection(self) -> Selection:
+        """The one that gives `shared`, whatever else is scored later."""
+        return self._fair_sample[0]
+
+    @cached_property
+    def obstacles(self) -> dict[int, str]:
+        """Why each chosen sentence that is not ready is not."""
+        reasons = [
+            *self.unmatched,
+            *((index, NOT_SCORED) for each in self.coverage for index in each.pending),
+            *(reason for each in self.coverage for reason in each.skipped.items()),
+        ]
+        return dict(sorted(reasons, key=lambda reason: reason[1] != NOT_SCORED))  # a lasting reason wins
 
     @cached_property
     def left_out(self) -> dict[str, int]:
         """Why sentences that pass the filters are not counted, and how many for each reason."""
-        skipped = {index: why for each in self.coverage for index, why in each.skipped.items()}
-        reasons = Counter({"no heads": self.without_tree}) + Counter(skipped.values())
-        reasons[NOT_SCORED] = len(self.chosen) - len(skipped) - len(self.shared)
+        reasons = Counter({NO_HEADS: self.without_tree}) + Counter(self.obstacles.values())
+        reasons[OUTSIDE_SAMPLE] = len(self.chosen) - len(self.obstacles) - len(self.shared)
         return dict(+reasons)
 
     @cached_property
     def pending(self) -> list[Request]:
-        """Models take turns, so a comparison grows from the start; ever longer ones, to reload less."""
-        places = [(place, request) for each in self.coverage for place, request in each.pending.items()]
-        ranks = {index: rank for rank, index in enumerate(sorted({place for place, _ in places}))}
-        return [
-            request for _, request in sorted(places, key=lambda p: (ranks[p[0]] // FIRST_TURN).bit_length())
+        """In the order of the lots, so that an unfinished run is a fair sample.
+
+        Models take turns, so a comparison grows from the start; ever longer ones, to reload less.
+        """
+        waiting = (index for index in self._drawn if self.obstacles.get(index) == NOT_SCORED)
+        ranks = {index: rank for rank, index in enumerate(waiting)}
+        places = [
+            (rank, c.pending[at]) for c in self.coverage for at, rank in ranks.items() if at in c.pending
         ]
+        return [request for _, request in sorted(places, key=lambda p: (p[0] // FIRST_TURN).bit_length())]
+
+    @cached_property
+    def _drawn(self) -> list[int]:
+        return self.study.selection.drawn(self.study.treebank, self.study.settings.seed)
+
+    @cached_property
+    def _fair_sample(self) -> tuple[Selection, set[int]]:
+        unscored = {index for index, why in self.obstacles.items() if why == NOT_SCORED}
+        wanted = set(self.chosen).difference(self.obstacles) | unscored
+        return fair_sample(self.study.selection, self._drawn, wanted, unscored)
 
     @cached_property
     def unknown_shares(self) -> dict[str, float]:
@@ -98,10 +132,8 @@ class Survey:
 
     @property
     def warnings(self) -> list[str]:
-        seen = (seen_note(spec, self.study.treebank) for spec in self.study.models)
-        fewest = max(self.study.settings.context, self.corpus.sizes[self.chosen].min(initial=MAX_WORDS))
-        short = (spec.short_input_warning(fewest) for spec in self.study.models)
-        return [*self.corpus.warnings, *filter(None, (*seen, *short))]
+        language = treebank_language(self.study.treebank)
+        return list(filter(None, (*self.corpus.warnings, language_warning(self.study.models, language))))
 
     def log_warnings(self) -> None:
         for warning in filter(None, (*self.warnings, left_out_note(self.left_out), self.unknown_note)):
@@ -141,8 +173,13 @@ class Analyst:
         return Survey(study, corpus, chosen, len(passing) - len(chosen), coverage)
 
     def compare(self, survey: Survey) -> Comparison:
-        """Over the sentences that every model has scored. The baselines join them."""
+        """Over the sentences that count. The baselines join the models."""
         study, corpus, shared = survey.study, survey.corpus, survey.shared
+        if not shared and NOT_SCORED in survey.left_out:
+            raise CpmiError(
+                f"No fair sample of {study.treebank.name} is scored yet. {left_out_note(survey.left_out)} "
+                "Leave out the option cached to score them, and add sample for a shorter wait."
+            )
         if not shared:
             raise CpmiError(f"No sentence is left to compare. {left_out_note(survey.left_out)}")
         _require_arcs(corpus, shared)
@@ -152,14 +189,15 @@ class Analyst:
             if name not in chosen:
                 ledgers[name] = self._ledger(CATALOGUE[name], corpus, study.settings)
                 ledgers[name].update(self.service, shared)
-        return Comparison(corpus, shared, ledgers, chosen, study.decoding, study.settings.seed)
+        return Comparison(corpus, shared, ledgers, chosen, study.decoding)
 
     def complete(self, study: Study, progress: Progress = silent) -> Survey:
         """Run the models on whatever the cache lacks."""
         survey = self.survey(study)
-        for coverage in survey.coverage:
-            self.service.score_corpus(list(coverage.pending.values()), progress)
-        return self.survey(study) if any(each.pending for each in survey.coverage) else survey
+        if not survey.pending:
+            return survey
+        self.service.score_corpus(survey.pending, progress)
+        return self.survey(study)
 
     def _ledger(self, spec: ModelSpec, corpus: Corpus, settings: Settings) -> Ledger:
         # A scheme changes no score, and no tree but the one that copies the gold lengths.

@@ -22,20 +22,23 @@ class Sample:
 
 
 def quick_sample(service: ScoreService, surveys: Sequence[Survey], seconds: float) -> Sample | None:
-    """For a wait of hours or more, the largest sample that takes minutes."""
-    if seconds <= LONG_WAIT_S or any(survey.study.selection.every for survey in surveys):
+    """For a wait of hours or more, the largest sample that takes minutes, if it beats the one at hand."""
+    if seconds <= LONG_WAIT_S or any(
+        survey.study.selection.every or survey.study.selection.ids for survey in surveys
+    ):
         return None
-    found = None
+    found, shown = None, min(len(survey.shared) for survey in surveys)
     for size in SAMPLE_SIZES:
         sample = Sample(size, sum(service.stopwatch.seconds(_pending(survey, size)) for survey in surveys))
         if sample.seconds > (SAMPLE_WAIT_S if found else LONG_WAIT_S):
             break
         found = sample
-    return found
+    return found if found and found.size > shown else None
 
 
 def announce_wait(service: ScoreService, survey: Survey) -> None:
-    if note := wait_note(service, survey):
+    is_here = type(service) is ScoreService  # a cluster's rate is unknown
+    if is_here and (note := wait_note(service, survey)):
         from engine.models.device import choose_device
 
         if choose_device(service.pool.device).type == "cpu":  # a GPU's rate is unknown until it has worked

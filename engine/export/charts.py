@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from engine.export.palette import GREY, INK, model_colour
 from engine.export.tables import cell, heading, shown_columns
 from engine.export.text import plotly_text
+from engine.stats.significance import LEVEL, is_real
 
 GOLD_COLOUR = "#b8860b"
 HEIGHT = 365
@@ -18,6 +20,8 @@ BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circ
 OUTLINE = {"color": INK, "width": 1}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
 FONT = {"size": 12}
+FILLED_DOTS = f"A dot is filled where the difference is real: its p, corrected by Holm, is below {LEVEL}."
+_OPEN_DOT = {"symbol": "circle-open", "line": {"width": 2}}
 # Shares of a group's place. The baselines' marks stand beside the bars, so as not to take their clicks.
 _BARS_ALONE, _BARS_BESIDE_MARKS, _MARKS_AT = 0.8, 0.62, 0.36
 _TICKS_WIDTH, _DIGIT_WIDTH = 100, 7.5
@@ -151,19 +155,25 @@ def bars(
 def intervals(
     table: pd.DataFrame, ticks: Sequence[str], value: str, legend: Legend, title: str, rule: float
 ) -> go.Figure:
-    """A dot with its interval for each row, and a line at `rule`."""
-    trace = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": table[value].tolist(),
-        "y": list(range(len(table))),
-        "error_x": whiskers(table, value),
-        "marker": {"color": [legend.colour(name) for name in table["model"]], "size": 13},
-        **legend.marks(table),
-    }
+    """A dot with its interval for each row, and a line at `rule`. See `FILLED_DOTS` for contrasts."""
+    is_filled = is_real(table["p_holm"]) if "p_holm" in table else np.ones(len(table), bool)
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": rows[value].tolist(),
+            "y": np.flatnonzero(kept).tolist(),
+            "error_x": whiskers(rows, value),
+            "marker": {"color": [legend.colour(name) for name in rows["model"]], "size": 13} | look,
+            **legend.marks(rows),
+        }
+        for kept, look in ((is_filled, {}), (~is_filled, _OPEN_DOT))
+        if len(rows := table[kept])
+    ]
     return figure(
-        [trace],
+        traces,
         100 + 28 * len(table),
+        showlegend=False,
         xaxis=axis(title, showgrid=True, zeroline=False),
         yaxis=downward(ticks),
         shapes=[upright_rule(rule)],
@@ -220,7 +230,9 @@ def heatmap(
     return figure(
         [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
         80 + 6 * longest + 36 * len(row_names),
-        xaxis=axis(ticks=list(column_names), showgrid=False, zeroline=False, autotickangles=[0, 90]),
+        xaxis=axis(
+            ticks=list(column_names), side="top", showgrid=False, zeroline=False, autotickangles=[0, 90]
+        ),
         yaxis=downward([name.replace(" ", "<br>", 1) for name in row_names]),
         barmode="overlay",
         showlegend=False,

@@ -58,7 +58,7 @@ def to_report(
         f"<title>CPMI Explorer report</title><style>{_STYLE}{TABLE_STYLE}</style>",
         f"<script>{get_plotlyjs()}</script></head><body><h1>CPMI Explorer report</h1>",
         *(f"<p>{escape(note)}</p>" for note in notes if note),
-        "<p>Brackets and whiskers are 95% bootstrap intervals over sentences.</p>",
+        "<p>Brackets and whiskers are 95% intervals.</p>",
         f"<pre>{escape(commands)}</pre>" if commands else "",
         *(_section(section, noun) for section in sections),
         "<h2>Example trees</h2>" if examples else "",

@@ -49,6 +49,9 @@ class Source(NamedTuple):
     treebank: str
     split: str = ""
     scheme: str = ""
+    spelling: str = ""  # these three only where they are not the default
+    context: str = ""
+    decoding: str = ""
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self._asdict().items() if value)

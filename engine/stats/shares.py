@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.stats.estimate import ROUNDING, UPPER_QUANTILE, Floats, quotient
-from engine.stats.jackknife import ratio
+from engine.stats.estimate import UPPER_QUANTILE, Floats, quotient
+from engine.stats.jackknife import jackknife, left_out_sums
 
 FEW = 10  # hits or misses; below it, a share's error is far from normal
+NO_CHANGE = 1e-9
 
 
 def share_of_items(name: str, hits: ArrayLike, items: ArrayLike) -> dict[str, Floats]:
@@ -21,13 +22,19 @@ def share_of_items(name: str, hits: ArrayLike, items: ArrayLike) -> dict[str, Fl
 
 
 def pooled_share(name: str, hits: ArrayLike, cases: ArrayLike) -> dict[str, Floats]:
-    """Σ hits / Σ cases over sentences, by the jackknife. They are (sentences, k), or `cases` (sentences, 1).
+    """Σ hits / Σ cases over sentences. They are (sentences, k), or `cases` is (sentences, 1)."""
+    return jackknifed_share(name, left_out_sums(hits), left_out_sums(cases))
 
-    Where the jackknife has too little spread to go by, it is widened to Wilson's interval over the sentences.
+
+def jackknifed_share(name: str, hits: Floats, cases: Floats) -> dict[str, Floats]:
+    """From sums in the form of `left_out_sums`.
+
+    With few hits or few misses, the jackknife's interval is widened to Wilson's over the sentences.
     """
-    estimate, total = ratio(hits, cases), np.sum(hits, axis=0)
+    has_part = (np.abs(hits[1:] - hits[0]) > NO_CHANGE) | (np.abs(cases[1:] - cases[0]) > NO_CHANGE)
+    estimate = jackknife(quotient(hits, cases), has_part)
     share, low, high = estimate.interval(name, 0, 1).values()
-    is_thin = (np.minimum(total, np.sum(cases, axis=0) - total) < FEW) | (estimate.error <= ROUNDING)
+    is_thin = np.minimum(hits[0], cases[0] - hits[0]) < FEW
     least, most = _wilson(share, estimate.units)
     return {
         name: share,

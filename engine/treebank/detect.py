@@ -11,7 +11,7 @@ from engine.treebank.typed import languages
 PLAINLY = 100  # times as likely as the chosen language; names and single words stay below it
 _COMMON_WEIGHT = 4  # where a short text fits several languages, one with a PUD treebank is the better guess
 READ = 2000  # characters
-_SENTENCES_READ = 20
+SENTENCES_READ = 20
 _OUR_CODES = {"no": "nb"}
 
 
@@ -33,7 +33,7 @@ def language_of(text: str) -> str:
 
 def treebank_language(treebank: Treebank) -> str:
     """What the catalogue or the file's name says, or else what its sentences look like."""
-    spread = treebank.sentences[:: 1 + len(treebank) // _SENTENCES_READ]
+    spread = treebank.sentences[:: 1 + len(treebank) // SENTENCES_READ]
     return treebank.language or language_of(" ".join(sentence.text for sentence in spread))
 
 

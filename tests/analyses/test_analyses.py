@@ -13,7 +13,6 @@ from engine.analyses.recall_by_label import gold_with_label
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.analyses.score_by_distance import at_distance
 from engine.analyses.wrong_tag_pairs import wrong_between
-from engine.corpus import bootstrap
 from engine.corpus.corpus import Scheme
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
@@ -48,18 +47,9 @@ def test_table_one(worked):
     assert list(one[["sentences", "gold_edges", "correct"]]) == [3, 5, 4]
     assert list(one[["uuas", "margin", "mean_uuas"]]) == approx([4 / 5, 1 / 5, (2 / 3 + 1) / 2])
     assert list(one[["near_precision", "near_recall", "far_precision", "far_recall"]]) == [3 / 4, 1, 1, 1 / 2]
-    # A resample without s2 scores 2/3 and one without s1 scores 1; each is far likelier than 2.5%.
-    assert list(one[["uuas_low", "uuas_high", "margin_low", "margin_high"]]) == approx([2 / 3, 1, 0, 1 / 2])
+    assert list(one[["uuas_low", "uuas_high"]]) == [0, 1]  # two sentences with arcs can show nothing
     assert (adjacent["uuas"], adjacent["far_recall"]) == (3 / 5, 0)
     assert np.isnan(adjacent["far_precision"])
-
-
-def test_bootstrap_is_seeded_and_as_wide_as_theory_says():
-    hits = (np.arange(400) % 2)[:, None]
-    first, again, other = (bootstrap.ratio_interval("p", hits, np.ones((400, 1)), seed) for seed in (0, 0, 1))
-    assert first == again != other
-    assert [first["p_low"][0], first["p_high"][0]] == approx([0.5 - 1.96 / 40, 0.5 + 1.96 / 40], abs=0.006)
-    assert np.isnan(bootstrap.ratio_interval("p", [[1]], [[2]], 0)["p_low"])
 
 
 def test_sentence_rows(worked):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
 import cpmi_explorer
-from engine.corpus.permutation import holm, permutation_p
 from engine.schemes.transform import transform_treebank
+from engine.stats.significance import holm, permutation_p
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
 
@@ -54,7 +54,7 @@ def test_the_difference_of_differences_is_that_of_two_runs_and_is_paired(tmp_pat
     assert contrast(file).iloc[0].tolist()[4:] == row.tolist()[4:]
 
 
-def test_other_sentences_are_resampled_apart(tmp_path):
+def test_other_sentences_are_not_paired(tmp_path):
     others = [
         replace(each, comments=(f"# sent_id = x{at}",))
         for at, each in enumerate(load_treebank("demo").sentences)

@@ -12,10 +12,9 @@ from engine.analyses.outputs import output_folder, write_outputs
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
-from engine.corpus.versus import beside, rival_studies
+from engine.corpus.versus import evaluated
 from engine.errors import CpmiError
 from engine.models.resolve import resolve_model
-from engine.progress import silent
 from engine.treebank.load import load_treebank
 from tests.analyses.worked import compare, write_models
 
@@ -27,10 +26,9 @@ LINK_PARAMETERS = {"corpus": "analysis", "models": "comparison"}
 def demo(tmp_path_factory):
     """Two models on a few sentences, and the folder that `--out` fills for them."""
     models = tuple(map(resolve_model, ("distilbert", "distilgpt2")))
-    analyst, out = Analyst(), tmp_path_factory.mktemp("out")
-    survey = analyst.survey(Study(load_treebank("demo"), models, selection=Selection(limit=6)))
-    rivals = rival_studies(analyst, survey.study, ["case"], None, silent)
-    comparison = beside(analyst.compare(survey), analyst, rivals, True, silent)
+    study = Study(load_treebank("demo"), models, selection=Selection(limit=6))
+    survey, comparison = evaluated(Analyst(), study, ["case"], cached=True)
+    out = tmp_path_factory.mktemp("out")
     write_outputs(output_folder(out, 2, ()), survey, comparison, "", "cpu")
     return comparison, out
 

@@ -56,8 +56,8 @@ def test_results_keep_the_order_given_and_the_text_has_table_one(cpmi, save, tmp
     assert counts(cpmi(*command, "--json")) == [(3, 5, 3), (3, 5, 4), (3, 5, 3)]
     lines = [" ".join(line.split()) for line in cpmi(*command).out.splitlines()]
     assert lines[0] == "my bank.conllu: 3 sentences, 5 gold arcs, decoding eisner/sum/signed."
-    table_one = f"{one} 4 0.800 [0.667, 1.000] +0.200 [+0.000, +0.500] 0.750 | 1.000 1.000 | 0.500"
-    assert lines[4].startswith(f"{table_one} 0.850 [")
+    table_one = f"{one} 4 0.800 [0.000, 1.000] +0.200 [-1.000, +1.000] 0.750 | 1.000 1.000 | 0.500"
+    assert lines[4].startswith(table_one)
 
 
 def test_a_text_file_without_columns_is_parsed_first(cpmi, tmp_path):
@@ -180,5 +180,5 @@ def test_the_reproduce_line_gives_the_same_numbers(cpmi, save):
     )
     analyst = Analyst()
     survey = analyst.survey(study)
-    run = cpmi(*shlex.split(command_line(study, str(file), cached=True))[1:], "--json")
+    run = cpmi(*shlex.split(command_line(study, str(file)))[1:], "--json")
     assert json.loads(run.out)["results"] == summary(survey, analyst.compare(survey))["results"]

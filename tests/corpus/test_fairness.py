@@ -1,61 +1,94 @@
+"""A figure comes from all the chosen sentences or from a fair sample, whatever happens to be scored."""
+
 import json
+import shlex
 from dataclasses import replace
 
 import pytest
 
-from engine.corpus.fairness import bias_of
+from engine.corpus.reproduce import command_line
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
-from engine.replication.language_chart import language_exhibit
-from engine.scoring.request import Settings
+from engine.scoring.request import treebank_requests
 from engine.treebank.load import load_treebank
+from engine.treebank.writer import to_conllu
+
+PUD = "treebanks/r2.7/UD_{}-PUD"
 
 
-@pytest.fixture(scope="module")
-def english(shared):
-    return Study(load_treebank(shared / "treebanks/r2.7/UD_English-PUD"), (resolve_model("mbert"),))
+def printed(run):
+    assert run.code == 0, run.err
+    return json.loads(run.out)
 
 
-def test_scores_that_favour_long_sentences_are_no_fair_sample_but_hold_one(english):
-    analyst = Analyst()
-    bias = bias_of(analyst.survey(english))
-    assert "319 sentences are no fair sample" in bias.note and "favours long" in bias.note
-    fair = analyst.survey(replace(english, selection=bias.fair))
-    assert (len(fair.shared), fair.pending, bias_of(fair)) == (bias.fair_count, [], None)
-    assert bias.fair == Selection(every=5)
+def test_of_scores_that_favour_long_sentences_only_the_fair_part_counts(cpmi, shared):
+    command = ("eval", shared / PUD.format("English"), "--model", "mbert", "--no-normalize", "--json")
+    cached, asked = printed(cpmi(*command, "--cached")), printed(cpmi(*command, "--every", "5"))
+    assert cached["left_out"] == {"not scored yet": 681, "scored, but outside the fair sample": 119}
+    assert cached["results"][0]["sentences"] == 200
+    assert (cached["results"], cached["selection"]) == (asked["results"], asked["selection"])
 
 
-def test_the_command_says_so_too_and_names_the_flag(cpmi, shared):
-    command = ("eval", shared / "treebanks/r2.7/UD_English-PUD", "--model", "mbert", "--cached", "--json")
-    unfair, fair = cpmi(*command), cpmi(*command, "--every", "5")
-    assert "no fair sample" in unfair.err and "--every 5 gives the fair sample of 200" in unfair.err
-    assert [json.loads(run.out)["is_fair_sample"] for run in (unfair, fair)] == [False, True]
-    assert "fair" not in fair.err and json.loads(fair.out)["results"][0]["margin"] > 0
+def test_the_first_sentences_are_no_sample_but_an_unfinished_run_is(tiny_model, cpmi):
+    analyst, demo = Analyst(), load_treebank("demo")
+    study = Study(demo, (spec := resolve_model(tiny_model()),))
+    analyst.service.score_corpus(treebank_requests(spec, demo, range(12)))
+    assert not analyst.survey(study).shared
+    refusal = cpmi("eval", "demo", "--model", tiny_model(), "--cached").refusal()
+    assert "No fair sample of demo is scored" in refusal
 
-
-def test_samples_by_even_steps_or_by_the_seed_are_fair_and_the_first_sentences_are_not(english):
-    survey = Analyst().survey(replace(english, models=(resolve_model("bert-base"),)))
-    assert len(survey.shared) == 200 and bias_of(survey) is None
-
-    def scored(indices):
-        return bias_of(replace(survey, coverage=[replace(survey.coverage[0], scored=list(indices))]))
-
-    drawn = Selection(sample=50).indices(english.treebank)
-    assert scored(drawn) is None
-    assert scored({*drawn, *range(30)}).fair == Selection(sample=50)
-    first = scored(range(300))
-    assert (first.fair, first.is_fair_scored) == (Selection(sample=100), False)
-
-
-def test_the_25_translations_are_called_short_and_not_comparable(english, shared):
-    german = load_treebank(shared / "treebanks/r2.7/UD_German-PUD")
-    analyst, study = Analyst(), replace(english, treebank=german, settings=Settings(30))
+    analyst.service.score_corpus(analyst.survey(study).pending[:8])
     survey = analyst.survey(study)
-    exhibit = language_exhibit(
-        {"German": analyst.compare(survey)}, study.models[0], study.decoding, {"German": bias_of(survey)}
+    assert len(survey.shared) >= 8 and survey.shared == Selection(sample=len(survey.shared)).indices(demo)
+    again = shlex.split(command_line(replace(study, selection=survey.selection), "demo"))[1:]
+    cached = cpmi("eval", "demo", "--model", tiny_model(), "--cached", "--json")
+    assert printed(cpmi(*again, "--json"))["results"] == printed(cached)["results"]
+
+
+def test_an_empty_cache_and_a_full_one_give_the_same_json(tiny_model, cpmi):
+    command = ("eval", "demo", "--model", tiny_model(), "--model", tiny_model("gpt2"), "--json")
+    empty = printed(cpmi(*command, "--sample", "6", "--versus", "case"))
+    printed(cpmi(*command, "--sample", "30"))
+    assert printed(cpmi(*command, "--sample", "6", "--versus", "case")) == empty
+
+
+def test_parallel_treebanks_are_counted_on_the_same_sentences(cpmi, shared):
+    english, thai, icelandic = (shared / PUD.format(name) for name in ("English", "Thai", "Icelandic"))
+    command = ("eval", english, "--model", "mbert", "--context", "30", "--no-normalize", "--cached")
+    rows = printed(
+        cpmi(*command, "--min-words", "6", "--max-words", "9", "--limit", "25", "--versus", thai, "--json")
     )
-    assert "German (25 short)" in exhibit.figure.layout.yaxis.ticktext
-    assert "neither their UUAS nor their margin can be compared" in exhibit.aid
-    [row] = exhibit.table.dropna()[["treebank", "split", "counted"]].to_numpy().tolist()
-    assert row == ["UD_German-PUD", "test", "25 short"]
+    assert {row["sentences"] for row in rows["side_by_side"]} == {25}
+
+    # Icelandic has another order, and a length filter would pick other sentences in it.
+    short = load_treebank(english).sentences
+    ids = ",".join(each.sent_id for each in short if len(each.scored) <= 8)
+    both = printed(
+        cpmi("eval", english, "--model", "adjacent", "--max-words", "8", "--versus", icelandic, "--json")
+    )
+    [alone] = printed(cpmi("eval", icelandic, "--model", "adjacent", "--ids", ids, "--json"))["results"]
+    assert both["side_by_side"][-1]["setting"] == "UD_Icelandic-PUD"
+    assert [row["uuas"] for row in both["side_by_side"] if row["model"] == "adjacent"][1] == alone["uuas"]
+
+
+def test_a_few_short_translations_are_never_set_against_a_whole_treebank(cpmi, shared):
+    english, thai = (shared / PUD.format(name) for name in ("English", "Thai"))
+    run = cpmi("eval", english, "--model", "mbert", "--context", "30", "--cached", "--versus", thai)
+    assert "No fair sample" in run.refusal()
+
+
+@pytest.mark.parametrize("model", ["reference", "reference-multi"])
+def test_a_parser_is_not_scored_on_what_it_learnt_from(cpmi, shared, tmp_path, model):
+    learnt = load_treebank(shared / "treebanks/r2.16/UD_English-EWT", "train").sentences[:1]
+    (file := tmp_path / "renamed.conllu").write_text(to_conllu(learnt), "utf-8")
+    assert "was trained on them" in cpmi("eval", file, "--model", model).refusal()
+
+
+def test_a_parser_is_scored_on_the_rest(cpmi, shared, tmp_path):
+    learnt = load_treebank(shared / "treebanks/r2.16/UD_English-EWT", "train").sentences[:3]
+    (file := tmp_path / "mixed.conllu").write_text(
+        to_conllu(learnt + load_treebank("demo").sentences[:2]), "utf-8"
+    )
+    result = printed(cpmi("eval", file, "--model", "reference", "--json"))
+    assert (result["results"][0]["sentences"], sum(result["left_out"].values())) == (2, 3)

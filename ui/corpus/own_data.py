@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.corpus.raw_text import language_of, parse_requests, parsed_treebank
+from engine.corpus.raw_text import parse_requests, parsed_treebank
 from engine.errors import CpmiError
 from engine.models.spec import ModelSpec
 from engine.scoring.worker import State
@@ -12,6 +12,7 @@ from engine.server.admission import is_long_download
 from engine.server.estimates import corpus_seconds, cost_in_words
 from engine.server.library import Upload, named_file
 from engine.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
+from engine.treebank.detect import language_of
 from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
 from ui.state import change, current_link, remembered, setting
@@ -118,6 +119,8 @@ def _take_treebank() -> None:
     state = st.session_state
     if (file := state.get("_file")) is None:
         return
+    if state.setdefault("_encoding_of", file.file_id) != file.file_id:  # it was typed for another file
+        state["_encoding"], state["_encoding_of"] = "", file.file_id
     first = open_treebank(setting("treebank")) if state["_role"] == AS_SCHEME else None
     upload = add_treebank(library(), policy(), file.name, file.getvalue(), state["_encoding"].strip(), first)
     if first:

@@ -1,6 +1,6 @@
 """The top of the Corpus and Models pages: from the controls to a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -8,13 +8,13 @@ import streamlit as st
 from engine.analyses.outputs import report
 from engine.analyses.summary import describe
 from engine.corpus.comparison import Comparison
-from engine.corpus.fairness import bias_of
 from engine.corpus.reproduce import command_line
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
 from engine.server.estimates import corpus_seconds
+from engine.server.library import Upload
 from engine.server.uploads import upload_of
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
@@ -22,12 +22,11 @@ from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, imported_models, require_imported
 from ui.corpus.quicker import offer_runs
 from ui.corpus.runs import watch
-from ui.corpus.settings import study_controls
+from ui.corpus.settings import data_controls, language_of_treebank, study_controls
 from ui.model_picker import models_picker
 from ui.runtime import admission, library, service
-from ui.state import change
 from ui.text import plain, public
-from ui.treebanks import command_name
+from ui.treebanks import command_name, link_name, upload_named
 
 ORIGIN_NOTES = {
     Origin.MODEL_LABELLED: "A language model wrote these trees, so they are a reference, not gold.",
@@ -40,18 +39,26 @@ def analyst() -> Analyst:
     return Analyst(service())
 
 
-def open_comparison(models_key: str, default_models: Sequence[str], question: str) -> Comparison | None:
-    """Draw the controls and the state of the scoring. None, with the reason shown, if there is no result."""
+def open_comparison(
+    models_key: str, default_models: Callable[[str], Sequence[str]], question: Callable[[str], str]
+) -> Comparison | None:
+    """Draw the controls and the state of the scoring. None, with the reason shown, if there is no result.
+
+    Both functions take the code of the treebank's language.
+    """
     runs = admission().active_runs()
     collect_parsed_text()
+    side, name = data_controls()
+    language = language_of_treebank(name)
+    title = question(language)
     top = st.container(horizontal=True, vertical_alignment="center")
-    top.subheader(question, anchor=False, width="stretch")
+    top.subheader(title, anchor=False, width="stretch")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        models = [*models_picker("Models", models_key, default_models), *imported_models()]
+        models = [*models_picker("Models", models_key, default_models(language)), *imported_models()]
     status = st.container(gap="xsmall")
     with st.container():
         watch(runs)
-    if (study := study_controls(models)) is None:
+    if (study := study_controls(side, name, models)) is None:
         return None
     require_imported()
     with status:
@@ -59,7 +66,7 @@ def open_comparison(models_key: str, default_models: Sequence[str], question: st
             survey = analyst().survey(study)
             _show_coverage(survey, runs)
             if survey.pending and not survey.shared:
-                st.info("The charts appear as soon as every chosen model has scored a sentence.")
+                st.info("The charts appear as soon as every chosen model has scored a small random sample.")
                 return None
             comparison = analyst().compare(survey)
         except CpmiError as error:
@@ -71,26 +78,31 @@ def open_comparison(models_key: str, default_models: Sequence[str], question: st
     return comparison
 
 
-def reproduction(survey: Survey) -> str:
-    """Uploads go by their file names. With sentences still to score, the line runs no model either."""
-    study = survey.study
+def reproduction(survey: Survey) -> tuple[str, list[str]]:
+    """The command for the sentences that count now, and which uploads it needs under another name."""
+    study, files = replace(survey.study, selection=survey.selection), dict[str, Upload]()
+
+    def file_name(upload: Upload | None, otherwise: str) -> str:
+        if upload is None:
+            return otherwise
+        is_taken = files.setdefault(upload.file_name, upload) != upload
+        files[name := f"{upload.number}-{upload.file_name}" if is_taken else upload.file_name] = upload
+        return name
+
+    source, encoding = command_name(study.treebank)
+    source = file_name(upload_named(study.treebank.name), source)
     if second := study.scheme.second_gold:
-        second = replace(second, name=command_name(second)[0])
+        second = replace(second, name=file_name(upload_named(second.name), link_name(second)))
         study = replace(study, scheme=replace(study.scheme, second_gold=second))
-    uploads = ((spec, upload_of(library(), spec)) for spec in study.models)
-    models = tuple(replace(spec, name=upload.file_name) if upload else spec for spec, upload in uploads)
-    return command_line(replace(study, models=models), *command_name(study.treebank), bool(survey.pending))
+    models = (replace(spec, name=file_name(upload_of(library(), spec), spec.name)) for spec in study.models)
+    command = command_line(replace(study, models=tuple(models)), source, encoding)
+    return command, [
+        f"Save {each.title} as {name}." for name, each in files.items() if name != each.file_name
+    ]
 
 
 def show_bias(survey: Survey) -> None:
-    """If the counted sentences are no fair sample, say so, and offer one that is."""
-    if (bias := bias_of(survey)) is None:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.warning(plain(bias.note), icon=":material/warning:")
-        if bias.fair:
-            settings = {"sample": bias.fair.sample or 0, "every": bias.fair.every or 1}
-            st.button(f"Use {bias.offer}", on_click=change, kwargs=settings)
+    pass
 
 
 def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
@@ -107,30 +119,27 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
 
 
 def _show_summary(survey: Survey, comparison: Comparison) -> None:
-    selection = survey.study.selection
+    selection = survey.selection
     is_sample = survey.pending or len(survey.chosen) == selection.sample or selection.every
-    is_narrowed = any(len(each.scored) > len(survey.shared) for each in survey.coverage)
     notes = (
         describe(survey, comparison),
-        "Only sentences that every model has scored count." if is_narrowed else "",
         left_out_note(survey.left_out),
         survey.unknown_note,
         ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
     )
     badge = ":orange-badge[Sample] " if is_sample else ""
     st.caption(badge + plain(" ".join(filter(None, notes))))
-    show_bias(survey)
     for warning in survey.warnings:
         st.warning(plain(warning), icon=":material/warning:")
 
 
 def _export_menu(survey: Survey, comparison: Comparison) -> None:
-    command, treebank = reproduction(survey), survey.study.treebank
+    (command, renamings), treebank = reproduction(survey), survey.study.treebank
     with st.popover("Export", icon=":material/ios_share:"):
         st.markdown("This command gives the same numbers. Add `--out DIR` for every table and the matrices.")
         st.code(command, "bash", wrap_lines=True)
-        if survey.pending:
-            st.caption("`--cached` counts only what is scored, so its result grows as more sentences are.")
+        if renamings:
+            st.caption(plain(" ".join(renamings)))
         download(
             "Report of all analyses (HTML)",
             lambda: report(survey, comparison, command),

@@ -8,10 +8,9 @@ import streamlit as st
 from engine.corpus.study import Analyst, Study, Survey
 from engine.corpus.waits import quick_sample
 from engine.models.spec import INT8
-from engine.scoring.cost import duration
 from engine.scoring.worker import Job
 from engine.server.admission import run_name
-from engine.server.estimates import WORTH_SAVING_S
+from engine.server.estimates import WORTH_SAVING_S, cost_in_words
 from ui.corpus.runs import offer_run
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, visitor
@@ -34,7 +33,7 @@ def offer_runs(analyst: Analyst, surveys: Sequence[Survey], title: str, runs: Se
     if (faster := analyst.service.int8_seconds(pending)) and seconds - faster > WORTH_SAVING_S:
         rounded = [replace(each, settings=replace(each.settings, precision=INT8)) for each in studies]
         st.button(
-            f"In int8 ({duration(faster)})",
+            f"In int8 ({cost_in_words(faster, pending)})",
             "_in int8",
             icon=":material/bolt:",
             help=INT8_HELP,
@@ -44,7 +43,7 @@ def offer_runs(analyst: Analyst, surveys: Sequence[Survey], title: str, runs: Se
         drawn = [replace(each, selection=replace(each.selection, sample=sample.size)) for each in studies]
         scope = " from each" if len(surveys) > 1 else ""
         st.button(
-            f"A sample of {sample.size:,}{scope} ({duration(sample.seconds)})",
+            f"A sample of {sample.size:,}{scope} ({cost_in_words(sample.seconds, pending)})",
             "_a sample",
             icon=":material/casino:",
             type="primary",

@@ -4,15 +4,24 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.analyses.ready import READY
+from engine.analyses.ready import MULTILINGUAL, READY
+from engine.models.catalogue import CATALOGUE
 from ui.runtime import policy
 from ui.state import change, current_link
 
 
-def ready_picker(models_key: str, tab_key: str, default_models: Sequence[str]) -> str:
+def models_to_compare(language: str) -> Sequence[str]:
+    if not policy().may_name_models:
+        return [name for name in policy().models if name not in CATALOGUE or CATALOGUE[name].reads(language)]
+    return READY[0].models if language == "en" else MULTILINGUAL
+
+
+def ready_picker(models_key: str, tab_key: str, language: str) -> str:
     """A choice only sets the models and the tab. Returns the question that the page's models answer."""
-    offered = {each.label: each for each in READY if all(map(policy().offers, each.models))}
-    models = tuple(current_link().get(models_key, default_models))
+    offered = {
+        each.label: each for each in READY if language == "en" and all(map(policy().offers, each.models))
+    }
+    models = tuple(current_link().get(models_key, models_to_compare(language)))
     current = next((each for each in offered.values() if each.models == models), None)
 
     def take() -> None:

@@ -8,10 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
+from engine.errors import CpmiError
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
+from engine.treebank.detect import treebank_language
 from engine.treebank.load import DEMO, split_named, with_split
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
@@ -31,6 +34,7 @@ from ui.treebanks import (
 
 SAMPLES = (0, 10, 25, 50, 100, 200, 500, 1000)
 SIDEBAR_WIDTH = 325
+NORMALIZE_HELP = "Straight quotes and so on, as models know them. Turn it off for the words as written."
 
 
 def sidebar() -> DeltaGenerator:
@@ -38,11 +42,27 @@ def sidebar() -> DeltaGenerator:
     return st.sidebar.container(gap="xsmall")
 
 
-def study_controls(models: Sequence[ModelSpec]) -> Study | None:
-    """None while the treebank has yet to be downloaded."""
-    with sidebar():
+def data_controls() -> tuple[DeltaGenerator, str]:
+    """The sidebar, and the treebank's name. They come first, as the default model follows its language."""
+    with (side := sidebar()):
         name = treebank_control()
         own_data_menu()
+    return side, name
+
+
+def language_of_treebank(name: str) -> str:
+    """Its code. A treebank that cannot be opened gets its message later, below the controls."""
+    if (listing := listing_of(name)) and listing.code:
+        return listing.code
+    try:
+        return treebank_language(_opened(name))
+    except CpmiError:
+        return "en"
+
+
+def study_controls(side: DeltaGenerator, name: str, models: Sequence[ModelSpec]) -> Study | None:
+    """None while the treebank has yet to be downloaded."""
+    with side:
         left, right = st.columns(2)
         with left:
             fewest = number("Fewest words", "min_words", 1, range(1, MAX_WORDS + 1))
@@ -50,13 +70,13 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
         with right:
             wsj10 = "Punctuation does not count. 10 gives the paper's WSJ10 protocol."
             most = number("Most words", "max_words", MAX_WORDS, range(1, MAX_WORDS + 1), wsj10)
-            seed = number(
-                "Seed", "seed", 0, range(LARGEST_SEED), "For the sample, the baselines and the intervals."
-            )
+            seed = number("Seed", "seed", 0, range(LARGEST_SEED), "For the sample and the random baselines.")
         every, precision = every_control(), precision_control()
         decoding, context = reading_controls(models, "corpus_context", 0)
         rules = scheme_control(SIDEBAR_WIDTH)
         second = _second_gold_control(name)
+        normalize = remembered("normalize", True)
+        st.toggle("Normalise spelling", help=NORMALIZE_HELP, **kept("normalize"))
     if absent := next(filter(needs_download, (name, second)), None):
         st.info(f"{plain(absent)} is not on this machine yet.", icon=":material/download:")
         offer_download(absent)
@@ -69,7 +89,8 @@ def study_controls(models: Sequence[ModelSpec]) -> Study | None:
     )
     settings = Settings(context, precision=precision, seed=seed)
     scheme = Scheme(rules, _opened(second) if second else None)
-    return Study(_opened(name), tuple(models), decoding, settings, selection, scheme)
+    treebank = normalize_treebank(_opened(name)) if normalize else _opened(name)
+    return Study(treebank, tuple(models), decoding, settings, selection, scheme)
 
 
 def reading_controls(models: Sequence[ModelSpec], key: str, context: int) -> tuple[Decoding, int]:
@@ -87,7 +108,7 @@ def sample_control() -> int | None:
 
 
 def every_control() -> int | None:
-    """A fair sample that a page offered. It shows only while it is set."""
+    """A sample by even steps, as a link names it. It shows only while it is set."""
     if (step := remembered("every", 1, range(1, 10**6))) == 1:
         return None
     st.button(

@@ -5,8 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.analyses.common.focus import Focus, focus_on
-from engine.corpus.bootstrap import interval, quotient, resampled_sums
 from engine.corpus.comparison import ADJACENT, Comparison, among
+from engine.stats.jackknife import ratio
+from engine.stats.shares import pooled_share
 
 LONGEST = 10  # longer arcs are rare, so they count as this long
 LENGTH_NAMES = {str(LONGEST): f"{LONGEST}+"}
@@ -28,19 +29,16 @@ def gold_of_length(comparison: Comparison, name: str, length: int) -> Focus:
 def recall(comparison: Comparison, kept: NDArray[np.bool_], groups: NDArray, keys: dict) -> pd.DataFrame:
     gold, count = comparison.gold[kept], groups.max() + 1
     arcs = comparison.by_group(gold, groups, count)
-    sentences, wholes = np.count_nonzero(arcs, axis=0), resampled_sums(arcs, comparison.seed)
+    counts = {"sentences": np.count_nonzero(arcs, axis=0), "gold_edges": arcs.sum(axis=0).astype(int)}
     found = {
-        name: resampled_sums(
-            comparison.by_group(gold, groups, count, comparison.found(name)[kept]), comparison.seed
-        )
+        name: comparison.by_group(gold, groups, count, comparison.found(name)[kept])
         for name in comparison.names
     }
     parts = [
-        {"model": name, **keys, "sentences": sentences, "gold_edges": wholes[0].astype(int)}
-        | {"correct": sums[0].astype(int)}
-        | interval("recall", quotient(sums, wholes), sentences)
-        | interval("margin", quotient(sums - found[ADJACENT], wholes), sentences)
-        for name, sums in found.items()
+        {"model": name, **keys, **counts, "correct": hits.sum(axis=0).astype(int)}
+        | pooled_share("recall", hits, arcs)
+        | ratio(hits - found[ADJACENT], arcs).interval("margin", -1, 1)
+        for name, hits in found.items()
     ]
     return pd.concat(map(pd.DataFrame, parts), ignore_index=True)
 

@@ -11,6 +11,7 @@ from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.export.report import Section
 from engine.export.tables import Source, source_of
+from engine.trees.decoding import DEFAULT_DECODING
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,13 @@ def legend_of(comparison: Comparison) -> charts.Legend:
 
 
 def counted_on(comparison: Comparison) -> Source:
-    return source_of(comparison.corpus.source, comparison.corpus.scheme.names)
+    treebank, ledgers = comparison.corpus.source, comparison.ledgers.values()
+    context = max(each.settings.context * each.spec.reads_context for each in ledgers)
+    return source_of(treebank, comparison.corpus.scheme.names)._replace(
+        spelling="" if treebank.normalized else "as written",
+        context=f"{context} words" if context else "",
+        decoding="" if comparison.decoding == DEFAULT_DECODING else str(comparison.decoding),
+    )
 
 
 def titled(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:

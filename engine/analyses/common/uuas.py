@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from engine.corpus.bootstrap import Floats, quotient, ratio_interval
 from engine.corpus.comparison import ADJACENT, Comparison
+from engine.stats.estimate import Floats, quotient
+from engine.stats.jackknife import ratio
+from engine.stats.shares import pooled_share
 
 
 def uuas_columns(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> dict[str, object]:
@@ -18,8 +20,8 @@ def uuas_columns(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> dict
         "sentences": len(comparison),
         "gold_edges": gold.sum(),
         "correct": correct.sum(axis=0),
-        **ratio_interval("uuas", correct, gold, comparison.seed),
-        **ratio_interval("margin", margin, gold, comparison.seed),
+        **pooled_share("uuas", correct, gold),
+        **ratio(margin, gold).interval("margin", -1, 1),
     }
 
 

@@ -7,11 +7,14 @@ from statistics import mean
 
 from engine.models.spec import ModelSpec
 from engine.models.trained.weights_file import WeightsInfo, read_info
+from engine.paths import SHIPPED_WEIGHTS
 from engine.treebank.normalize import one_line
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.typed import languages
 
-_FINGERPRINTS = 3  # for each treebank; one would miss a release that had changed that sentence
+# The shipped parsers' fingerprints lie beside their weights, whose hash is in cache keys and must not change.
+SEEN_SUFFIX = ".seen"
+_OLD_FINGERPRINTS = 3  # for each treebank, in files of earlier releases; one of them rules out the treebank
 
 
 def held_out_uuas(info: WeightsInfo, measure: str = "uuas") -> dict[str, float]:
@@ -34,11 +37,17 @@ def accuracy_note(spec: ModelSpec, language: str) -> str:
 
 
 @lru_cache(maxsize=64)
+def trained_on(spec: ModelSpec, treebank: Treebank) -> frozenset[int]:
+    """The places of the sentences that the parser learnt from, whatever their file is called."""
+    seen, is_whole = _seen(spec)
+    marks = fingerprints(treebank.sentences) if seen else []
+    places = frozenset(index for index, mark in enumerate(marks) if mark in seen)
+    return frozenset(range(len(treebank))) if places and not is_whole else places
+
+
 def seen_note(spec: ModelSpec, treebank: Treebank) -> str:
     """A warning if the parser learnt from these sentences, whatever their file is called; else empty."""
-    info = _info(spec)
-    seen = set(info.settings.get("fingerprints", ())) if info else set()
-    if not seen or seen.isdisjoint(map(_fingerprint, treebank.sentences)):
+    if not trained_on(spec, treebank):
         return ""
     return (
         f"{spec.title} was trained on sentences of {treebank.name}, "
@@ -47,8 +56,18 @@ def seen_note(spec: ModelSpec, treebank: Treebank) -> str:
 
 
 def fingerprints(sentences: Sequence[Sentence]) -> list[str]:
-    """Of the longest sentences, which no other treebank has by chance."""
-    return [_fingerprint(sentence) for sentence in sorted(sentences, key=len)[-_FINGERPRINTS:]]
+    return [_fingerprint(sentence) for sentence in sentences]
+
+
+@lru_cache(maxsize=16)
+def _seen(spec: ModelSpec) -> tuple[frozenset[str], bool]:
+    """The fingerprints of its training sentences, and whether they are all there."""
+    if not (info := _info(spec)):
+        return frozenset(), True
+    if spec.weights_file.parent == SHIPPED_WEIGHTS:
+        return frozenset(spec.weights_file.with_suffix(SEEN_SUFFIX).read_bytes().hex(" ", -6).split()), True
+    marks = info.settings.get("fingerprints", ())
+    return frozenset(marks), len(marks) != _OLD_FINGERPRINTS * len(info.settings.get("treebanks", ()))
 
 
 def _fingerprint(sentence: Sentence) -> str:

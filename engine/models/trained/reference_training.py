@@ -16,6 +16,7 @@ from engine.models.spec import ModelSpec
 from engine.models.trained.features import encode_all, word_vectors
 from engine.models.trained.network_file import as_stored, save_network
 from engine.models.trained.parse_table import ROOT_LABEL
+from engine.models.trained.parser_facts import fingerprints
 from engine.models.trained.reference import head_places, parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
 from engine.models.trained.training import (
@@ -78,6 +79,7 @@ def train_reference(
     layers = sorted({round(layer) for layer in np.linspace(0, encoder.layer_count, MOST_ENCODER_LAYERS)})
     settings = {"encoder_layers": layers, "encoder_width": encoder.hidden_size, "width": width}
     settings |= {"treebank": splits.name, "epochs": epochs, "seed": seed}
+    settings |= {"fingerprints": fingerprints(splits.train)}
     info = WeightsInfo("reference", settings, vocabularies_of(splits.train), {}, spec.source, spec.revision)
     train, dev = (_Encoded(part, encoder, layers, progress) for part in (splits.train, splits.dev))
     answers = [answers_of(sentence, info) for sentence in splits.train]
