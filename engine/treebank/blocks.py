@@ -19,6 +19,9 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _XML_TAG = re.compile(r"</?[A-Za-z][^<>\t]*>")  # <s>, and the <p> and <doc> that come with it
 _HASH_WORD = re.compile(r"(#\S*\t[^\s=]+\t|# +# +)[0-9]+(\s+\S+)?")  # MaltTab has no ID before its word
 _IDENTITY = re.compile(r"#\s*(sent_id|text)\s*=")
+_TEXT = re.compile(r"#\s*text\w*\s*=")
+_TABBED_FIRST_WORD = re.compile(r"^1\t", re.MULTILINE)
+_MAY_BE_ROW = re.compile(r".*\t|1(-\d+|\.0)?( |$)|[\d.-]+ .* _( |$)")
 
 
 class LineError(Exception):
@@ -46,6 +49,7 @@ def read_blocks(text: str) -> Iterator[Block]:
     separator = _separator(text)
     quoted = separator == "\t" and _has_spreadsheet_quotes(text)
     plain = separator == "\t" and not quoted
+    numbered = bool(_TABBED_FIRST_WORD.search(text))  # only then can a row be told from running text
     block = Block()
     ended = interrupted = False  # by a blank line, by a comment
     comments: list[str] = []
@@ -69,6 +73,10 @@ def read_blocks(text: str) -> Iterator[Block]:
             if bare.startswith("#") and not _HASH_WORD.fullmatch(bare):
                 comments.append(line.lstrip(_MARGIN).rstrip("\t"))
                 interrupted = True
+                continue
+            if numbered and comments and _TEXT.match(comments[-1]) and not _MAY_BE_ROW.match(bare):
+                comments[-1] = f"{comments[-1].rstrip()} {bare}"  # the sentence had a line break
+                loose = 0 if loose == len(comments) else loose
                 continue
             cells = _cells(line)
         if ended or interrupted or not block.rows:

@@ -26,7 +26,7 @@ def read_bytes(
 
 
 def read_text(text: str, name: str) -> Treebank:
-    marks_spacing = "SpaceAfter=No" in text
+    marks_spacing = bool(re.search(r"SpaceAfter *= *No", text))
     try:
         if broken := _SURROGATE.search(text):
             raise LineError(text.count("\n", 0, broken.start()) + 1, "a character is not valid Unicode.")

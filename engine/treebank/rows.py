@@ -4,7 +4,17 @@ import re
 from collections import Counter
 from unicodedata import normalize
 
-from engine.treebank.blocks import COLUMNS, FORM, ID, MAX_WORDS_READ, MISC, Block, LineError, row_layout
+from engine.treebank.blocks import (
+    COLUMNS,
+    FEATS,
+    FORM,
+    ID,
+    MAX_WORDS_READ,
+    MISC,
+    Block,
+    LineError,
+    row_layout,
+)
 from engine.treebank.sentence import BLANK, Origin, Sentence
 from engine.treebank.spacing import spacing_in_text, usual_spacing
 from engine.treebank.tags import looks_like_punctuation, read_tags
@@ -24,11 +34,14 @@ _ANY_ID = re.compile(r"[0-9]+([.-][0-9]+)?")
 _METADATA = re.compile(r"#\s*(sent_id|text|annotation)\s*=(.*)")
 _ORIGINS = {origin.value: origin for origin in Origin}
 _NO_SPACE = "SpaceAfter=No"
+_LOOSE_SIGN = re.compile(r"\s[=|,]|[=|,]\s")
 
 
 def build_sentence(block: Block, position: int, marks_spacing: bool) -> Sentence:
     """`position` counts from 1; `marks_spacing` says whether the file uses SpaceAfter at all."""
     rows = _full_rows(block, position)
+    if _LOOSE_SIGN.search("".join([row[FEATS] + row[MISC] for row in rows])):
+        rows = list(map(_with_tight_features, rows))
     words, lines, tokens = _word_rows(rows, block.lines)
     _, forms, _, fourth, fifth, _, written_heads, labels, _, misc, *_ = zip(*words, strict=True)
     upos, xpos, punctuation = zip(*map(read_tags, fourth, fifth), strict=True)
@@ -86,6 +99,13 @@ def _full_rows(block: Block, position: int) -> list[Row]:
                 raise LineError(line, f"the {name} column is empty. Fill it, or write _ for no value.")
         rows.append(tuple(named.get(name) or BLANK for name in layout))
     return rows
+
+
+def _with_tight_features(row: Row) -> Row:
+    """`Number= Plur` is `Number=Plur`. A value in MISC may be free text, so its inside stays."""
+    features = re.sub(r"\s*([=|,])\s*", r"\1", row[FEATS])
+    notes = ("".join(map(str.strip, note.partition("="))) for note in row[MISC].split("|"))
+    return (*row[:FEATS], features, *row[FEATS + 1 : MISC], "|".join(notes), *row[MISC + 1 :])
 
 
 def _word_rows(rows: list[Row], lines: list[int]) -> tuple[list[Row], list[int], list[Token]]:

@@ -266,3 +266,24 @@ def test_a_cycle_is_found_exactly_when_a_walk_never_ends(heads):
     assert bool(cycle) == bool(walkers)
     if cycle:
         assert [heads[word] for word in cycle] == [*cycle[1:], min(cycle)]
+
+
+def test_spaces_around_the_signs_of_features_are_forgiven():
+    line = "1\tGeese\tgoose\tNOUN\t_\t{}\t0\troot\t_\t{}\n" + row(2, "left", 1)
+    clean = first(line.format("Case=Acc,Nom|Number=Plur", "Gloss=a, b = c|SpaceAfter=No"))
+    assert first(line.format("Case =Acc, Nom | Number=\xa0Plur", "Gloss= a, b = c| SpaceAfter = No")) == clean
+    assert (clean.rows[0][9], clean.space_after) == ("Gloss=a, b = c|SpaceAfter=No", (False, True))
+
+
+@pytest.mark.parametrize("gap", ["\n", " \r\n", "\n\n"])
+def test_a_line_break_inside_the_text_comment_is_a_space(gap):
+    rest = "\n# text_de = x\n" + row(1, "Buy", 0) + row(2, "2", 3) + row(3, "goats", 1)
+    assert first(f"# sent_id = a\n# text = Buy{gap}2{gap}goats{rest}") == first(
+        f"# sent_id = a\n# text = Buy 2 goats{rest}"
+    )
+
+
+@pytest.mark.parametrize("damaged", ["1 Go", "2 Go _ X _ _ 0 root _ _", "Go\t_\tX"])
+def test_a_damaged_row_is_not_taken_for_more_text(damaged):
+    with pytest.raises(CpmiError, match="line 4:"):
+        first(f"{row(1, 'Go', 0)}\n# text = Go\n{damaged}\n")
