@@ -16,6 +16,7 @@ function render({ data, parentElement, setTriggerValue }) {
   function draw() {
     const focused = all(".word, .arc").indexOf(parentElement.activeElement);
     canvas.innerHTML = state.svg = data.svg;
+    trace(null); // the arcs that were traced are gone
     const words = all(".word").map((word) => word.textContent).join(" ");
     if (words !== state.words) Object.assign(state, { words, picked: null });
     const controls = [...(data.arcs ? all(".arc") : []), ...(data.prompt ? all(".word:not(.punctuation)") : [])];
@@ -89,11 +90,12 @@ function render({ data, parentElement, setTriggerValue }) {
   // A new sentence starts at its first word, which in some scripts is on the right.
   if (state.words !== shownWords) canvas.scrollLeft += all(".word")[0].getBoundingClientRect().x - canvas.clientWidth / 2;
   canvas.onclick = (event) => activate(partAt(event));
-  canvas.onmouseover = (event) => trace(partAt(event));
-  canvas.onmouseleave = () => trace(null);
+  // A finger never leaves, so what it traced would stay dim.
+  canvas.onpointerover = (event) => trace(event.pointerType === "mouse" ? partAt(event) : null);
+  canvas.onpointerleave = () => trace(null);
   canvas.onkeyup = (event) => event.key === "Tab" && trace(partAt(event));
   canvas.onkeydown = (event) => {
-    if (event.key === "Tab") trace(null);
+    trace(null);
     if (event.key === "Escape") pick(null);
     if (event.key === "Enter" || event.key === " ") {
       event.preventDefault();
