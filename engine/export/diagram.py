@@ -40,6 +40,7 @@ class Tier:
     arcs: tuple[Arc, ...]
     directed: bool = False
     roots: tuple[int, ...] = ()
+    headless: tuple[int, ...] = ()  # words that have yet to get a head
     colour: str = ""  # of a dot beside the title
     key: tuple[tuple[Kind, str], ...] = ()  # what each kind of line means
     notes: tuple[str, ...] = ()  # for a tier below the words: none, or one to stand under each word

@@ -123,6 +123,13 @@ class _Drawing:
                 f'<path d="M{x:.1f} {top:.1f}V{base + outward * 5:.1f}" stroke="currentColor"/>'
                 f"{_arrow(x, base, outward)}{_label('root', x, top + outward * 4)}</g>"
             )
+        for word in tier.headless:
+            x, width = self.centres[word], text_width(visible(self.diagram.words[word]), WORD_SIZE) + 10
+            parts.append(
+                f'<rect class="headless {Kind.MISS}" color="{palette.MISS}" x="{x - width / 2:.1f}" '
+                f'y="{base + 3:.1f}" width="{width:.1f}" height="{WORD_ROW - 6}" rx="5" '
+                f"{_stroke(Kind.MISS, 0.3)}/>"
+            )
         step = _level_step(tier)
         # The highest first, so that no line is drawn over a lower arc's label.
         for level, arc in sorted(zip(levels(tier.arcs), tier.arcs, strict=True), key=lambda pair: -pair[0]):

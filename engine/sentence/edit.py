@@ -8,15 +8,18 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from engine.errors import CpmiError
 from engine.sentence.resplit import with_words
+from engine.treebank.blocks import FORM
+from engine.treebank.normalize import normalize_word
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import BLANK, ROOT, Origin, Sentence
 from engine.treebank.validate import find_cycle
-from engine.treebank.writer import to_conllu
+from engine.treebank.writer import to_conllu, word_cells
 
-__all__ = ["from_link", "pasted", "to_link", "with_columns", "with_head", "with_words"]
+__all__ = ["as_written", "from_link", "pasted", "to_link", "with_columns", "with_head", "with_words"]
 
 MAX_PACKED_BYTES = 500_000
 
@@ -60,11 +63,23 @@ def pasted(conllu: str) -> Sentence:
     return replace(sentences[0], origin=Origin.EDITED)
 
 
+def as_written(sentence: Sentence) -> Sentence:
+    """With its file's spelling again, where that was only normalised."""
+    if not sentence.rows:
+        return sentence
+    forms = (normalize("NFC", form) for form in word_cells(sentence, FORM))
+    pairs = zip(forms, sentence.words, strict=True)
+    return replace(
+        sentence, words=tuple(form if normalize_word(form) == word else word for form, word in pairs)
+    )
+
+
 def to_link(sentence: Sentence, original: Sentence | None = None) -> str:
     """The sentence as one value of a URL, so that a corrected tree can be shared.
 
     Its comments and other columns go along, packed, unless `from_link` will find them in `original`.
     """
+    sentence = as_written(sentence)
     flags = ("".join(map(str, map(int, column))) for column in (sentence.space_after, sentence.punctuation))
     columns = [sentence.words, *flags, sentence.upos, sentence.xpos, sentence.heads, sentence.labels]
     is_known = original and (original.rows, original.comments) == (sentence.rows, sentence.comments)
@@ -89,8 +104,10 @@ def from_link(value: str, original: Sentence | None = None) -> Sentence:
         raise CpmiError("The tree in this link is damaged. Type or choose the sentence again.") from error
     flags = [tuple(flag == "1" for flag in column) for column in (spaces, skipped)]
     sentence = Sentence(words, flags[0], flags[1], upos, xpos, heads, labels)
-    if original is not None and original.words == words:
-        sentence = replace(original, space_after=flags[0], punctuation=flags[1], upos=upos, xpos=xpos)
+    if original is not None and as_written(original).words == words:
+        sentence = replace(
+            original, words=words, space_after=flags[0], punctuation=flags[1], upos=upos, xpos=xpos
+        )
     return _with_tree(sentence, heads, labels, upos)
 
 

@@ -20,26 +20,31 @@ def with_words(sentence: Sentence, words: Sequence[str]) -> Sentence:
     Untouched words keep all they have. A joined word takes the place of its part nearest the root. Of a word
     that is cut, the longest piece takes its place, and the others have no head yet.
     """
-    pieces = normalize("NFC", " ".join(words)).split()
+    pieces = [piece for word in words if (piece := "".join(normalize("NFC", word).split()))]
     letters = "".join(pieces)
     if letters != "".join("".join(sentence.words).split()):
         raise CpmiError("Only add or remove spaces here. To change the letters, edit the sentence itself.")
-    old = list(pairwise(_cuts(sentence.words)))
-    new = list(pairwise(sorted(set(_cuts(pieces)) - _spaces_within_words(sentence, old, _cuts(pieces)))))
+    old, new = _stretches(sentence.words), _stretches(pieces)
     if new == old:
         return sentence
     same = {stretch: word for word, stretch in enumerate(old)}
     kept = [same.get(stretch) for stretch in new]
+    # Where the text has a space, which stays: within a joined word such as `New York`, or after a word.
+    spaces = {end for (_, end), space in zip(old, sentence.space_after, strict=True) if space}
+    for (start, _), word in zip(old, sentence.words, strict=True):
+        spaces.update(start + end for _, end in _stretches(word.split())[:-1])
+    spelled = [letter + " " * (end in spaces) for end, letter in enumerate(letters, 1)]
     forms = [
-        letters[slice(*at)] if was is None else sentence.words[was] for at, was in zip(new, kept, strict=True)
+        "".join(spelled[slice(*at)]).rstrip() if was is None else sentence.words[was]
+        for at, was in zip(new, kept, strict=True)
     ]
+    space_after = tuple(end in spaces for _, end in new)
     skipped = [
         looks_like_punctuation(form) if was is None else sentence.punctuation[was]
         for form, was in zip(forms, kept, strict=True)
     ]
     heirs = [max(range(len(new)), key=lambda at: _claim(stretch, new[at], skipped[at])) for stretch in old]
     sources = {heirs[word]: word for word in sorted(range(len(old)), key=lambda word: _rank(sentence, word))}
-    spaces = {end: space for (_, end), space in zip(old, sentence.space_after, strict=True)}
 
     def carried(column: Sequence[str]) -> tuple[str, ...]:
         return tuple(
@@ -53,29 +58,30 @@ def with_words(sentence: Sentence, words: Sequence[str]) -> Sentence:
     return replace(
         sentence,
         words=tuple(forms),
-        space_after=tuple(spaces.get(end, False) for _, end in new),
+        space_after=space_after,
         punctuation=tuple(skipped),
         upos=carried(sentence.upos),
         xpos=carried(sentence.xpos),
         heads=tuple(head if head is None or head == ROOT else heirs[head] for head in heads),
         labels=carried(sentence.labels),
         origin=Origin.EDITED,
-        rows=_rows(sentence, forms, kept, [spaces.get(end, False) for _, end in new]),
+        rows=_rows(sentence, forms, kept, space_after),
     )
 
 
-def _cuts(words: Sequence[str]) -> list[int]:
-    return list(accumulate((len("".join(word.split())) for word in words), initial=0))
+def same_words(old: Sentence, new: Sentence) -> dict[int, int]:
+    """The new place of each word that a new split leaves alone."""
+    places = {stretch: word for word, stretch in enumerate(_stretches(new.words))}
+    return {word: places[stretch] for word, stretch in enumerate(_stretches(old.words)) if stretch in places}
 
 
-def _spaces_within_words(sentence: Sentence, stretches: list[Stretch], cuts: list[int]) -> set[int]:
-    """A word such as `10 000` that is left as it stands is not cut."""
-    within: set[int] = set()
-    for word, (start, end) in zip(sentence.words, stretches, strict=True):
-        own = [start + cut for cut in _cuts(word.split())]
-        if own == [cut for cut in cuts if start <= cut <= end]:
-            within.update(own[1:-1])
-    return within
+def split_text(sentence: Sentence) -> str:
+    """For the user to correct: a space stands between words, and nowhere else."""
+    return " ".join("".join(word.split()) for word in sentence.words)
+
+
+def _stretches(words: Sequence[str]) -> list[Stretch]:
+    return list(pairwise(accumulate((len("".join(word.split())) for word in words), initial=0)))
 
 
 def _claim(old: Stretch, new: Stretch, is_punctuation: bool) -> tuple[bool, bool, int]:
@@ -92,7 +98,7 @@ def _rank(sentence: Sentence, word: int) -> tuple[bool, int]:
 
 
 def _rows(
-    sentence: Sentence, forms: list[str], kept: list[int | None], spaces: list[bool]
+    sentence: Sentence, forms: list[str], kept: list[int | None], spaces: Sequence[bool]
 ) -> tuple[tuple[str, ...], ...]:
     """The file's rows of the untouched words, and of the multiword tokens that are untouched as a whole."""
     if not (rows := without_enhanced_graph(sentence).rows):

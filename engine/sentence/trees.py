@@ -8,7 +8,7 @@ import numpy as np
 from engine.export.diagram import Arc, Diagram, Kind, Tier, tree_tier
 from engine.export.palette import model_colour
 from engine.scoring.scores import Scores
-from engine.treebank.sentence import Edge, Origin, Sentence
+from engine.treebank.sentence import ROOT, Edge, Origin, Sentence
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 from engine.trees.metrics import agreement
 
@@ -18,6 +18,21 @@ def tree_title(sentence: Sentence) -> str:
         source = "" if sentence.origin is Origin.GOLD else f"{sentence.origin}, "
         return f"Reference tree ({source}rewritten by {' + '.join(sentence.scheme)})"
     return "Gold tree" if sentence.origin is Origin.GOLD else f"Reference tree ({sentence.origin})"
+
+
+def scorable(sentence: Sentence) -> Sentence:
+    """A user's tree has one root, that with the most words under it. Any other has yet to get its head."""
+    roots = [word for word in sentence.scored if sentence.heads[word] == ROOT]
+    if sentence.origin is not Origin.EDITED or len(roots) < 2:
+        return sentence
+
+    def words_under(head: int) -> int:
+        return sum(1 + words_under(word) for word, its in sentence.arcs.items() if its == head)
+
+    roots.remove(max(roots, key=words_under))
+    return replace(
+        sentence, heads=tuple(None if w in roots else head for w, head in enumerate(sentence.heads))
+    )
 
 
 def diagram_of(
@@ -36,7 +51,13 @@ def diagram_of(
         found = (
             frozenset(arc.edge for arc in below[0].arcs) if len(below) == 1 and sentence.has_tree else None
         )
-        above = tree_tier(sentence, tree_title(sentence), found, highlighted)
+        headless = tuple(word for word in sentence.scored if sentence.heads[word] is None)
+        title = tree_title(sentence)
+        if len(headless) == 1:
+            title += f": “{sentence.words[headless[0]]}” needs a head"
+        elif headless:
+            title += f": {len(headless)} words need a head"
+        above = replace(tree_tier(sentence, title, found, highlighted), headless=headless)
     return Diagram(sentence.words, sentence.punctuation, above, below)
 
 
@@ -59,7 +80,7 @@ def model_tier(
         Arc(
             *edge,
             label=number(weight, 1 if strongest >= 2 else 2) if has_weights and np.isfinite(weight) else "",
-            kind=Kind.MATCH if edge in sentence.edges or not sentence.has_tree else Kind.MISS,
+            kind=Kind.PLAIN if not sentence.has_tree else Kind.MATCH if edge in sentence.edges else Kind.MISS,
             weight=float(np.sqrt(weight / strongest))
             if has_weights and weight > 0
             else 0.3 * (not has_weights),

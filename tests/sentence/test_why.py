@@ -33,7 +33,7 @@ def test_a_second_sentence_takes_a_fixed_split_where_the_text_is_the_same():
         from_text("We saw icecream in New York.", "en"), ["We", "saw", "ice", "cream", "in", "NewYork", "."]
     )
     second = split_like(from_text("They ate icecream in New York today.", "en"), first)
-    assert second.words == ("They", "ate", "ice", "cream", "in", "NewYork", "today", ".")
-    # As the model reads them: a cut adds no space, and a joined word has none.
-    assert first.text == "We saw icecream in NewYork."
-    assert second.text == "They ate icecream in NewYork today."
+    assert second.words == ("They", "ate", "ice", "cream", "in", "New York", "today", ".")
+    # As the model reads them: a cut adds no space, and a join removes none.
+    assert first.text == "We saw icecream in New York."
+    assert second.text == "They ate icecream in New York today."
