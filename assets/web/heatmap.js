@@ -25,10 +25,9 @@ function render({ data, parentElement, setTriggerValue }) {
     const [row, column] = cell;
     cursor.setAttribute("x", column);
     cursor.setAttribute("y", row);
-    const value = row === column ? null : data.values[row][column];
+    const value = data.values[row][column];
     const [target, hidden] = cell.map((word) => `\u2068${data.words[word]}\u2069`); // right-to-left words stay apart
-    const note = data.mirrored && column > row && value !== null ? " (mirrored, not measured)" : "";
-    reading.textContent = `${target} ${data.link} ${hidden}: ${value ?? "no score"}${note}`;
+    reading.textContent = `${target} ${data.link} ${hidden}: ${value ?? "no score"}`;
   }
 
   function cellAt(event) {
@@ -37,7 +36,7 @@ function render({ data, parentElement, setTriggerValue }) {
   }
 
   function choose() {
-    if (data.clickable && canvas.cell) setTriggerValue("cell", canvas.cell.toSorted((a, b) => a - b));
+    if (canvas.cell) setTriggerValue("cell", canvas.cell.toSorted((a, b) => a - b));
   }
 
   point(canvas.cell);

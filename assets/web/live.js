@@ -29,7 +29,7 @@ function directionCard(part, model, [target, other, meaning, score, chances]) {
       " ",
     ]);
     const label = element("th", hides ? "without " : "with ", word(other));
-    return element("tr", label, Object.assign(element("td", ...read), { dir: "auto" }), element("td", chance));
+    return element("tr", label, Object.assign(element("td", ...read), { dir: part.direction }), element("td", chance));
   });
   return element(
     "section.direction",
@@ -52,8 +52,7 @@ function explanation(part, model, pair) {
     return [...heading, element("p", why)];
   }
   const [formula, total, directions] = model.pairs[pair];
-  const context = Object.entries(part.context)
-    .filter(([, text]) => text)
+  const context = Object.entries(model.context)
     .map(([side, text]) => element("p", element("small", `The model also read, ${side} the sentence: `, element("bdi", text))));
   const cards = directions.map((direction) => directionCard(part, model, direction));
   return [...heading, ...cards, element("p.total", formula, element("b", total)), ...context];

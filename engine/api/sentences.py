@@ -25,6 +25,7 @@ from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS, Export, print_arcs, print_heatmap
 from engine.sentence.input import choose, choose_words, demo
 from engine.sentence.result import Setup, examine_now
+from engine.sentence.shown import caption_of, measured
 from engine.treebank.objects import from_object
 from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import from_text
@@ -68,11 +69,10 @@ class ScoredSentence:
 
     def heatmap(self) -> Drawing:
         """The matrix, with both trees marked on it."""
-        spec, export = self._scores.spec, Export(self._sentence, [self._scores], self._decoding)
-        edges = frozenset(self.edges)
-        svg = heatmap_svg(
-            self._sentence, self._scores.matrix, spec.score_name, edges, mirrored=spec.left_to_right
-        )
+        scores, edges = self._scores, frozenset(self.edges)
+        caption = caption_of(scores, self._decoding)
+        svg = heatmap_svg(self._sentence, measured(scores), scores.spec.score_name, edges, caption=caption)
+        export = Export(self._sentence, [scores], self._decoding)
         return _drawing(svg, export, print_heatmap)
 
     def save(self, path: Name, *, width: float = COLUMN_CM) -> None:

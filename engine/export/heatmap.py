@@ -5,6 +5,7 @@ Plotly needs over half a second to redraw one on a laptop, which would hold up e
 
 from collections.abc import Iterable
 from math import ceil, isnan
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,6 @@ SHADES = 40  # on each side of 0; the cells of one shade are one path, so that 2
 TICK_LETTERS, TEXT_SIZE = 16, 13
 GRID, LARGEST_CELL, SMALLEST_CELL = 380, 44, SMALLEST_TEXT + 2
 SCALE_ROOM, KEY_ROOM, TITLE_ROOM, NOTE_ROOM = 76, 34, 22, 18
-MIRRORED = "Hatched: mirrored, not measured"
 
 
 def heatmap_svg(
@@ -38,12 +38,9 @@ def heatmap_svg(
     edges: frozenset[Edge] = frozenset(),
     chosen: Edge | None = None,
     symmetric: bool = False,
-    mirrored: bool = False,
+    caption: str = "",
 ) -> str:
-    """Rows and columns go by position, so a word that stands twice has two of each.
-
-    `mirrored` hatches the half that a left-to-right model cannot measure.
-    """
+    """Rows and columns go by position, so a word that stands twice has two of each."""
     size = len(sentence)
     matrix = np.where(np.eye(size, dtype=bool), np.nan, matrix)
     reach = float(np.nanmax(np.abs(matrix), initial=1e-6))
@@ -56,10 +53,9 @@ def heatmap_svg(
     angle, rise, shift = (45, 0.72, 2) if cell >= 1.7 * font else (90, 1, font // 3)  # slanted ones need room
     left, top = round(TITLE_ROOM + longest + 8), round(TITLE_ROOM + rise * longest + 14)
     width, height = left + max(side, 200) + SCALE_ROOM, top + side + KEY_ROOM
-    hatching = note = ""
-    if mirrored:
-        hatching, note = _hatching(matrix, cell), _text(MIRRORED, 0, side + 22 + NOTE_ROOM)
-        height += NOTE_ROOM
+    lines = wrap(caption, int((width - left) / text_width("n", TEXT_SIZE)))
+    note = "".join(_text(line, 0, side + 22 + NOTE_ROOM * row) for row, line in enumerate(lines, 1))
+    height += NOTE_ROOM * len(lines)
     ticks = "".join(
         _text(word, -6, middle + font / 3, f'class="row" text-anchor="end" font-size="{font}"')
         + _text(word, 0, 0, f'transform="translate({middle + shift} -6) rotate(-{angle})" font-size="{font}"')
@@ -84,7 +80,7 @@ def heatmap_svg(
         f'font-size="{TEXT_SIZE}" color="{palette.INK}"><g transform="translate({left} {top})">'
         f'{ticks}{"" if symmetric else titles}<g class="grid" transform="scale({cell})">'
         f'<rect class="frame" width="{size}" height="{size}" fill="#888" fill-opacity="0.25"/>'
-        f"{_cells(matrix / reach)}{hatching}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
+        f"{_cells(matrix / reach)}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
         f"{_key(side + 22, sentence, bool(edges))}{note}</g></svg>\n"
     )
 
@@ -96,12 +92,11 @@ def heatmap_data(
     edges: frozenset[Edge],
     chosen: Edge | None,
     symmetric: bool,
-    mirrored: bool,
+    caption: str,
 ) -> dict[str, Any]:
     """What `assets/web/heatmap.js` draws and reads out."""
     return {
-        "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, mirrored),
-        "mirrored": mirrored,
+        "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, caption),
         "words": [visible(word) for word in sentence.words],
         "values": [[None if isnan(value) else value for value in row] for row in matrix.round(3).tolist()],
         "link": "–" if symmetric else "with and without",
@@ -123,13 +118,6 @@ def _cells(shares: NDArray[np.float64]) -> str:
         squares = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade).tolist())
         paths.append(f'<path d="{squares}" fill="{_COLOURS[int(shade)]}"/>')
     return f'<g stroke="#fff" stroke-width="0.04">{"".join(paths)}</g>'
-
-
-def _hatching(matrix: NDArray[np.float64], cell: int) -> str:
-    cells = np.argwhere(np.triu(~np.isnan(matrix))).tolist()
-    path = "".join(f"M{x} {y + 1}l1 -1m-.5 0l-.5 .5m.5 .5l.5 -.5" for y, x in cells)
-    stroke = f'stroke="{palette.GREY}" stroke-width="{0.6 / cell:.3f}"'
-    return f'<path class="mirrored" d="{path}" fill="none" {stroke}/>'
 
 
 def _both_ways(edges: Iterable[Edge]) -> list[Edge]:

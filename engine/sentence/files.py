@@ -22,18 +22,15 @@ from engine.export.tikz import to_tikz
 from engine.models.spec import EXACT
 from engine.scoring.scores import Scores, decoding_for
 from engine.sentence.compare import pair_changes
+from engine.sentence.edit import as_written
 from engine.sentence.live import Part, live_page
+from engine.sentence.shown import caption_of, conditions, context_read, shown_matrix
 from engine.sentence.trees import diagram_of, number, tree_title
-from engine.treebank.sentence import ROOT, Origin, Sentence
+from engine.treebank.sentence import ROOT, Edge, Origin, Sentence
 from engine.treebank.standard import standardised, without_enhanced_graph
 from engine.treebank.writer import to_conllu
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix
 from engine.trees.metrics import agreement
-
-MIRRORED_NOTE = (
-    "This model reads from left to right, so only the scores below the diagonal are measured. "
-    "Those above it mirror them."
-)
 
 
 @dataclass(frozen=True)
@@ -59,13 +56,30 @@ class Export:
     @property
     def diagrams(self) -> list[Diagram]:
         if not self.pair:
-            return [diagram_of(self.sentence, self.scored, self.decoding, surprisal=self.surprisal)]
+            return [self._diagram(self.sentence, self.scored, surprisal=self.surprisal)]
         other, its_scores = self.pair
         changes = pair_changes(self.scored[0], its_scores, self.decoding)
         return [
-            diagram_of(self.sentence, self.scored, self.decoding, changes.lost),
-            diagram_of(other, [its_scores], self.decoding, changes.gained),
+            self._diagram(self.sentence, self.scored, changes.lost),
+            self._diagram(other, [its_scores], changes.gained),
         ]
+
+    def _diagram(
+        self,
+        sentence: Sentence,
+        scored: Sequence[Scores],
+        highlighted: frozenset[Edge] = frozenset(),
+        surprisal: bool = False,
+    ) -> Diagram:
+        """A file has no controls around it, so its titles name the settings."""
+        diagram = diagram_of(sentence, scored, self.decoding, highlighted, surprisal)
+        below = (
+            replace(tier, title=f"{tier.title} ({said})")
+            if (said := conditions(scores, self.decoding))
+            else tier
+            for tier, scores in zip(diagram.below, scored, strict=True)
+        )
+        return replace(diagram, below=tuple(below))
 
 
 def as_text(export: Export) -> str:
@@ -78,6 +92,7 @@ def _text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     links = {edge: f"{words[edge[0]]} – {words[edge[1]]}" for edge in sorted(edges)}
     width = max(map(len, links.values()), default=0)
     lines = [" ".join(words), f"{scores.title}, {decoding_for(scores.spec, decoding)}"]
+    lines += (f"Context {side}: {text}" for side, text in context_read(scores).items())
     for edge, link in links.items():
         mark = ("✓ " if edge in sentence.edges else "✗ ") if sentence.has_tree else ""
         lines.append(f"  {mark}{link:<{width}}  {number(pairs[edge]):>7}")
@@ -107,10 +122,12 @@ def _record(export: Export, sentence: Sentence, scores: Scores) -> dict[str, Any
     reference = {"origin": sentence.origin, "edges": sorted(sentence.edges), "rewritten_by": sentence.scheme}
     record = {
         "model": scores.spec.name,
+        "title": scores.spec.title,
         "precision": scores.precision,
         "words": sentence.words,
         "cpmi": _with_nulls(scores.matrix),
         "mirrored": scores.spec.left_to_right,
+        "context": context_read(scores),
         "decoding": asdict(decoding_for(scores.spec, export.decoding)),
         "edges": sorted(scores.edges(export.decoding)),
         "pseudo_log_likelihood": scores.pseudo_log_likelihood,
@@ -137,16 +154,12 @@ def as_csv(export: Export) -> str:
 
 
 def _matrix_rows(export: Export, sentence: Sentence, scores: Scores) -> Iterator[list[str]]:
-    matrix, corner = scores.matrix, "target \\ hidden"
+    matrix = shown_matrix(scores, export.decoding, export.symmetrised)
+    axes = "target \\ hidden"
     if export.symmetrised:
-        matrix = scores.pair_scores(export.decoding)
-        corner = f"symmetrised ({decoding_for(scores.spec, export.decoding)})"
-    if scores.spec.left_to_right:
-        corner += " (mirrored above the diagonal)"
-    if len(export.results) > 1 or scores.precision != EXACT:
-        corner = csv_cell(f"{scores.title}: {corner}")
+        axes = f"symmetrised ({decoding_for(scores.spec, export.decoding).symmetrize})"
     words = [csv_cell(word) for word in sentence.words]
-    yield [corner, *words]
+    yield [csv_cell(f"{caption_of(scores, export.decoding)}: {axes}"), *words]
     for word, row in zip(words, matrix, strict=True):
         yield [word, *("" if np.isnan(value) else f"{value:.6g}" for value in row)]
 
@@ -170,18 +183,20 @@ def _model_tree(sentence: Sentence, scores: Scores, decoding: Decoding) -> Sente
         heads |= dict.fromkeys(new, word)
     words = range(len(sentence))
     tree = replace(
-        without_enhanced_graph(sentence).with_scheme(()),
+        without_enhanced_graph(as_written(sentence)).with_scheme(()),
         heads=tuple(heads.get(word, root) for word in words),
         labels=tuple("root" if w == root else "punct" if sentence.punctuation[w] else "dep" for w in words),
         origin=Origin.PREDICTED,
     )
+    for side in ("before", "after"):  # an empty one removes that of an earlier export
+        tree = tree.with_comment(f"cpmi_context_{side}", context_read(scores).get(side, ""))
     precision = "" if scores.precision == EXACT else f" {scores.precision}"
     return tree.with_comment("cpmi", f"{scores.spec.name} {decoding_for(scores.spec, decoding)}{precision}")
 
 
 def as_reference(export: Export) -> str:
     """A treebank's own tree is written as its file has it; all others are brought up to UD's standard."""
-    trees = [sentence for sentence in export.sentences if sentence.has_tree]
+    trees = [as_written(sentence) for sentence in export.sentences if sentence.has_tree]
     if not trees:
         log.warning("No parser read this sentence, so it has no heads, and UD's validator will refuse it.")
         return to_conllu(export.sentences)
@@ -215,10 +230,9 @@ def print_heatmap(export: Export, kind: str) -> bytes:
     from engine.export.printing.matrix import printed_heatmap  # matplotlib is slow to import
 
     scores, decoding, symmetrised = export.scored[0], export.decoding, export.symmetrised
-    matrix = scores.pair_scores(decoding) if symmetrised else scores.matrix
-    edges, mirrored = scores.edges(decoding), scores.spec.left_to_right
-    name = scores.spec.score_name
-    svg = printed_heatmap(export.sentence, matrix, name, edges, symmetrised, mirrored, export.width_cm)
+    matrix, name = shown_matrix(scores, decoding, symmetrised), scores.spec.score_name
+    edges, caption = scores.edges(decoding), caption_of(scores, decoding)
+    svg = printed_heatmap(export.sentence, matrix, name, edges, symmetrised, caption, export.width_cm)
     return CONVERTERS[kind](svg)
 
 

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 
 from engine.export.diagram import Diagram
 from engine.export.heatmap import heatmap_data
+from engine.export.layout import is_right_to_left
 from engine.export.svg import to_svg
 from engine.export.text import visible, xml_text
 from engine.paths import ASSETS
 from engine.scoring.scores import Scores
+from engine.sentence.shown import caption_of, context_read, shown_matrix
 from engine.sentence.trees import number
 from engine.sentence.why import Direction, explain, pair_formula
 from engine.treebank.sentence import Edge, Sentence
@@ -74,17 +76,18 @@ def _data(
     for scores in part.scored:
         spec, edges, totals = scores.spec, scores.edges(decoding), scores.pair_scores(decoding)
         pairs = combinations(range(len(sentence)), 2) if all_pairs else sorted(arcs)
-        matrix, mirrored = totals if symmetrised else scores.matrix, spec.left_to_right and not symmetrised
-        heatmap = heatmap_data(sentence, matrix, spec.score_name, edges, None, symmetrised, mirrored)
+        matrix, caption = shown_matrix(scores, decoding, symmetrised), caption_of(scores, decoding)
+        heatmap = heatmap_data(sentence, matrix, spec.score_name, edges, None, symmetrised, caption)
         models.append(
             {
                 "title": spec.title,
                 "score": spec.score_name,
                 "predicts": "the tag of " if spec.predicts_tags else "",
+                "context": context_read(scores),
                 "leftToRight": spec.left_to_right,
                 "strongest": max(sorted(edges), key=totals.__getitem__, default=None),
                 "edges": [_key(edge) for edge in sorted(edges)],
-                "heatmap": heatmap | {"clickable": True} if heatmaps else None,
+                "heatmap": heatmap if heatmaps else None,
                 "pairs": {
                     _key(pair): _pair(scores, pair, decoding, totals[pair])
                     for pair in pairs
@@ -92,13 +95,12 @@ def _data(
                 },
             }
         )
-    passage = part.scored[0].request.passage
     return {
         "svg": to_svg(part.diagram),
         "words": [visible(word) for word in sentence.words],
         "tree": [_key(edge) for edge in sorted(sentence.edges)] if sentence.has_tree else None,
         "noun": sentence.noun,
-        "context": {"before": " ".join(passage.left.words), "after": " ".join(passage.right.words)},
+        "direction": "rtl" if is_right_to_left(sentence.words) else "ltr",
         "allPairs": all_pairs,
         "models": models,
     }

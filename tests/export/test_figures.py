@@ -152,12 +152,6 @@ def test_no_label_is_under_11_pixels_at_a_figures_smallest_zoom(size):
         assert 11 <= min(sizes) * float(root.get("data-smallest-zoom")) < 11.2
 
 
-def test_the_heatmap_hatches_the_mirrored_half():
-    drawn = heatmap_svg(sentence("a b c"), np.ones((3, 3)), "CPMI", mirrored=True)
-    hatching = ET.fromstring(drawn).find(f".//{SVG}path[@class='mirrored']").get("d")
-    assert re.findall(r"M(\d \d)", hatching) == ["1 1", "2 1", "2 2"] and "not measured" in drawn
-
-
 def test_tikz_names_the_trees_and_has_their_key():
     shown = "\n".join(re.findall(r"\\strut (.*)\};", written("tikz", sentence("a b c", "2 0 2"))))
     assert re.fullmatch(r"Gold tree\nfound\nnot found\nRandom.*: \d of 2\nin the gold tree\nnot in it", shown)

@@ -1,6 +1,9 @@
+import base64
 import csv
+import gzip
 import io
 import json
+import re
 from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
@@ -10,6 +13,7 @@ import pytest
 from udtools import Validator
 
 from engine.corpus.raw_text import parse_requests, parsed_treebank
+from engine.models.passage import span_of
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
 from engine.schemes.rules import RULES
@@ -22,6 +26,7 @@ from engine.sentence.files import FORMATS, Export
 from engine.treebank.reader import read_text, read_treebank
 from engine.treebank.sentence import ROOT
 from engine.treebank.writer import to_conllu
+from engine.trees.decoding import Decoding
 from tests.support import INPUTS, sentence
 
 PASTED = """# newdoc id = d1
@@ -155,10 +160,11 @@ def table(text):
     return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
-def test_mirrored_scores_say_so_and_keep_their_values():
-    header, first, *_ = table(written("csv", TEA, "gpt2"))
-    assert header == ["target \\ hidden (mirrored above the diagonal)", *TEA.words]
-    assert first == ["We", "0", "1", "4", "1"]
+def test_the_matrix_has_only_what_was_measured():
+    header, *rows = table(written("csv", TEA, "gpt2"))
+    assert header == [f"{resolve_model('gpt2').title}: target \\ hidden", *TEA.words]
+    assert rows[:3] == [["We", "", "", "", ""], ["poured", "1", "", "", ""], ["the", "4", "0", "", ""]]
+    assert table(written("csv", TEA, "mbert"))[1] == ["We", "", "3", "0", "1"]
     assert [json.loads(written("json", TEA, model))["mirrored"] for model in ("gpt2", "mbert")] == [
         True,
         False,
@@ -167,8 +173,26 @@ def test_mirrored_scores_say_so_and_keep_their_values():
 
 def test_the_symmetrised_matrix_is_exported():
     header, first, *_ = table(written("csv", TEA, "mbert", symmetrised=True))
-    assert header[0].startswith("symmetrised") and first[2:] == ["4", "4", "2"]
+    assert "symmetrised" in header[0] and first[1:] == ["", "4", "4", "2"]
     assert json.loads(written("json", TEA, "mbert", symmetrised=True))["symmetrised"][0][1:] == [4, 4, 2]
+
+
+@pytest.mark.parametrize("name", ["svg", "tikz", "html", "heatmap-svg", "csv", "conllu", "json", "text"])
+def test_a_file_names_the_context_and_the_decoding(name):
+    plain = scores(TEA, "mbert")
+    read = replace(plain, request=replace(plain.request, left=span_of(sentence("It was cold ."))))
+    named, bare = (
+        str(FORMATS[name].of(Export(TEA, [each], decoding)))
+        for each, decoding in ((read, Decoding("prim", "max")), (plain, Decoding()))
+    )
+    if name == "html":
+        named, bare = (
+            gzip.decompress(base64.b64decode(re.search(r"H4sI[\w+/=]+", page)[0])).decode()
+            for page in (named, bare)
+        )
+    context = "It was cold." if name in ("conllu", "json", "text") else "4 words of"
+    assert context in named and re.search(r"(?i)\bprim\b", named)
+    assert context not in bare and not re.search(r"(?i)\bprim\b", bare)
 
 
 def test_stacked_models_and_a_minimal_pair_are_exported():

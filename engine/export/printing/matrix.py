@@ -12,7 +12,7 @@ from engine.export.charts import shortened
 from engine.export.heatmap import TICK_LETTERS
 from engine.export.layout import text_width
 from engine.export.printing.canvas import drawn
-from engine.export.printing.page import COLUMN_CM, LINE, POINTS_A_CM, TYPE_SIZE, points
+from engine.export.printing.page import COLUMN_CM, LINE, POINTS_A_CM, TYPE_SIZE, points, wrapped
 from engine.export.text import storable, visible
 from engine.treebank.sentence import Edge, Sentence
 
@@ -25,13 +25,12 @@ def printed_heatmap(
     score_name: str,
     edges: Collection[Edge] = (),
     symmetric: bool = False,
-    mirrored: bool = False,
+    caption: str = "",
     width_cm: float = COLUMN_CM,
 ) -> str:
-    """Words without a score are left out, and so is the half that a left-to-right model cannot measure."""
+    """Words without a score are left out."""
     known = ~np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)
     kept = np.flatnonzero(known.any(axis=0) | known.any(axis=1)).tolist() or list(range(len(matrix)))
-    known = np.tril(known) if mirrored else known
     values = np.ma.masked_array(matrix, ~known)[np.ix_(kept, kept)]
     words = [storable(shortened(visible(sentence.words[word]), TICK_LETTERS)) for word in kept]
     margin = AXIS_ROOM + max(text_width(word, TYPE_SIZE) for word in words)
@@ -42,12 +41,14 @@ def printed_heatmap(
             *(TYPE_SIZE, len(kept), width / POINTS_A_CM, width_cm),
         )
     side = min(width - margin - 2, LARGEST_CELL * len(kept))
-    cell, height = side / len(kept), margin + side + KEY_ROOM
+    lines = wrapped(caption, width - 2, TYPE_SIZE)
+    foot = KEY_ROOM + LINE * len(lines)
+    cell, height = side / len(kept), margin + side + foot
 
     def draw(figure: Figure) -> float:
         figure.set_layout_engine("none")
         left = (width - side + margin - 2) / 2
-        axes = figure.add_axes((left / width, KEY_ROOM / height, side / width, side / height))
+        axes = figure.add_axes((left / width, foot / height, side / width, side / height))
         places = np.arange(len(kept))
         mesh = axes.pcolormesh(places, places, values, cmap="YlGnBu", edgecolor="white", linewidth=0.3)
         axes.set_xticks(places, words, rotation=90)
@@ -57,7 +58,7 @@ def printed_heatmap(
         axes.spines[:].set_visible(False)
         if not symmetric:
             figure.text((left + side / 2) / width, 1 - 2 / height, "hidden word", ha="center", va="top")
-            at = ((left - margin + 2) / width, (KEY_ROOM + side / 2) / height)
+            at = ((left - margin + 2) / width, (foot + side / 2) / height)
             figure.text(*at, "target word", rotation=90, va="center")
         key = []
         for name, pairs, look in (
@@ -71,11 +72,13 @@ def printed_heatmap(
             if cells:
                 small = look | {"ms": min(float(look["ms"]), 6)}  # type: ignore[arg-type]
                 key.append(Line2D([], [], linestyle="", mec="black", mew=0.6, label=name, **small))  # type: ignore[arg-type]
-        bar = figure.add_axes((0.06, (KEY_ROOM - 2 * LINE) / height, 0.5, 6 / height))
+        bar = figure.add_axes((0.06, (foot - 2 * LINE) / height, 0.5, 6 / height))
         scale = figure.colorbar(mesh, bar, orientation="horizontal", label=score_name)
         scale.solids.set_rasterized(False)  # type: ignore[union-attr]
         scale.solids.set_edgecolor("face")  # type: ignore[union-attr]
-        figure.legend(handles=key, loc="center right", bbox_to_anchor=(1, KEY_ROOM / 2 / height))
+        figure.legend(handles=key, loc="center right", bbox_to_anchor=(1, (foot - KEY_ROOM / 2) / height))
+        for row, line in enumerate(reversed(lines)):
+            figure.text(1 / width, (2.5 + LINE * row) / height, storable(line))
         return height
 
     return drawn(width, draw)
