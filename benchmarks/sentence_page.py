@@ -106,7 +106,8 @@ def alone_seconds(folder: Path) -> float:
     """Scoring and parsing the same 20-word sentences, with no page."""
     service, setup = ScoreService(ScoreCache(folder)), Setup(resolve_model("distilbert"))
     _, *seconds = (
-        timed(examine_now, service, choose(text, "en", []), setup, "auto")[0] for text in (SHORT[0], *LONG)
+        timed(examine_now, service, choose(text, "en", []), setup, "reference")[0]
+        for text in (SHORT[0], *LONG)
     )
     return statistics.median(seconds)
 

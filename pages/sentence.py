@@ -5,8 +5,9 @@ The parts stand in one wrapping row, which `assets/web/sentence.css` arranges fo
 
 import streamlit as st
 
+from engine.errors import CpmiError
 from engine.paths import ASSETS
-from engine.sentence.result import Result
+from engine.sentence.result import Result, Setup
 from ui.controls import tab_bar
 from ui.jobs import Jobs
 from ui.model_picker import model_picker
@@ -21,6 +22,17 @@ PARTS = ("text-box", "toolbar", "notices", "score-row", "arcs", "explanation", "
 st.html(ASSETS / "web" / "sentence.css")
 with st.container(horizontal=True, key="sentence-page"):
     part = {name: st.container(key=name, horizontal=name in ("toolbar", "score-row")) for name in PARTS}
+
+
+def show_controls(language: str) -> Setup:
+    with part["toolbar"]:
+        choice.treebank_buttons()
+        setup = settings.chosen_setup(open_model(model_picker(language)))
+        settings.settings_menu(setup.spec)
+    with part["score-row"], st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
+        settings.changed_settings(setup.spec)
+        editing.undo_buttons()
+    return setup
 
 
 def show_result(result: Result, jobs: Jobs) -> None:
@@ -39,7 +51,7 @@ def show_result(result: Result, jobs: Jobs) -> None:
         with part["matrix"]:
             heatmap.heatmap_panel(result.sentence, scored[0], setup.decoding)
         with part["explanation"], errors_shown():
-            why.why_panel(result.sentence, scored[0], setup.decoding, jobs)
+            why.why_panel(result, scored[0], jobs)
 
     beside = None
     with part["tools"]:
@@ -54,16 +66,13 @@ def show_result(result: Result, jobs: Jobs) -> None:
 
 with part["text-box"]:
     choice.text_box()
-with part["toolbar"]:
-    choice.treebank_buttons()
-    setup = settings.chosen_setup(open_model(model_picker()))
-    settings.settings_menu(setup.spec)
-# Before anything that can be refused, since a chip may be the way out.
-with part["score-row"], st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
-    settings.changed_settings(setup.spec)
-    editing.undo_buttons()
-with part["notices"]:
-    chosen = choice.chosen_sentence()
+try:
+    with part["notices"]:
+        chosen = choice.chosen_sentence()
+except CpmiError:
+    show_controls("en")  # one of them may be the way out
+    raise
+setup = show_controls(chosen.language)
 jobs = Jobs()
 result = jobs.examine(chosen, setup)
 jobs.wait_briefly()

@@ -18,13 +18,14 @@ MAX_MODELS = 12
 _OPEN_HELP = "Choose one, or type any Hugging Face id (`id@revision` for a checkpoint), folder or file."
 
 
-def model_picker() -> str:
+def model_picker(language: str) -> str:
     """Returns the name, for `open_model`. Its score is chosen with `score_picker`."""
     rules = policy()
-    name = remembered("model", rules.models[0])
+    default = rules.default_model(language)
+    name = remembered("model", default)
     if not rules.offers(name):
         show_error("That model is not offered in this classroom, so the default is shown.")
-        name = remembered("model", rules.models[0], rules.offers)
+        name = remembered("model", default, rules.offers)
     base = st.session_state["_base"] = split_score(name)[0]
     st.selectbox(
         "Model",

@@ -18,13 +18,12 @@ from engine.export.heatmap import heatmap_svg
 from engine.export.printing.convert import CONVERTERS
 from engine.export.printing.page import COLUMN_CM
 from engine.export.svg import to_svg
-from engine.models.defaults import DEFAULT_MODEL
+from engine.models.defaults import default_model
 from engine.models.families.function import score_matrix
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS, Export, print_arcs, print_heatmap
-from engine.sentence.input import choose, choose_words, demo
-from engine.sentence.result import Setup, examine_now
+from engine.sentence.result import Setup, choose_now, examine_now
 from engine.sentence.shown import caption_of, measured
 from engine.treebank.objects import from_object
 from engine.treebank.sentence import BLANK, Sentence
@@ -91,43 +90,45 @@ class ScoredSentence:
 
 def score(
     text: Text,
-    model: OneModel = DEFAULT_MODEL,
+    model: OneModel | None = None,
     *,
     decoder: str = "eisner",
     symmetrize: str = "sum",
     absolute: bool = False,
     words: bool = False,
     punctuation: bool = False,
-    language: str = "en",
+    language: str | None = None,
     before: Text = "",
     after: Text = "",
     reference: Name | None = None,
+    normalize: bool = True,
     seed: int = 0,
     device: str = "auto",
     precision: str = "float32",
 ) -> ScoredSentence:
     """Score one sentence. The other arguments are the options of `cpmi parse`."""
-    decoding, language = arguments.decoding(decoder, symmetrize, absolute), arguments.language(language)
+    decoding = arguments.decoding(decoder, symmetrize, absolute)
+    named = "" if language is None else arguments.language(language)
     punctuation, words = arguments.flag("punctuation", punctuation), arguments.flag("words", words)
     settings = Settings(0, punctuation, arguments.text("precision", precision), arguments.seed(seed))
     tree = None if reference is None else arguments.name("reference", reference)
     service = shared_analyst(device).service
-    if len(specs := specs_of("model", model)) != 1:
+    given = text if isinstance(text, str) else from_object(text, "text")
+    choice, parser = choose_now(given, named, tree, words, arguments.flag("normalize", normalize))
+    if len(specs := specs_of("model", default_model(choice.language) if model is None else model)) != 1:
         raise CpmiError(f"model must be one model, not {len(specs)}.")
-    if isinstance(text, str):
-        choice = choose(text, language, [demo()], already_split=words)
-    else:
-        choice = choose_words(from_object(text, "text"), language, [demo()])
 
     def context(argument: str, given: Text) -> str:
         """In the form that the sentence has: typed, or split at spaces."""
         if isinstance(given, str) and (isinstance(text, str) or not given.strip()):
             return given
-        sentence = from_text(given, language) if isinstance(given, str) else from_object(given, argument)
+        sentence = (
+            from_text(given, choice.language) if isinstance(given, str) else from_object(given, argument)
+        )
         return " ".join(sentence.words) if choice.already_split else sentence.text
 
     setup = Setup(specs[0], decoding, settings, context("before", before), context("after", after))
-    result = examine_now(service, choice, setup, tree)
+    result = examine_now(service, choice, setup, parser)
     return ScoredSentence(result.sentence, result.scores, decoding)
 
 

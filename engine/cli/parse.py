@@ -8,7 +8,7 @@ import typer
 
 from engine.cli import options
 from engine.cli.terminal import save_or_print
-from engine.errors import CpmiError, log
+from engine.errors import CpmiError
 
 Figure = Literal["svg", "png", "pdf", "html", "tikz", "heatmap-pdf", "heatmap-svg", "heatmap-png"]
 Format = Literal["text", "json", "conllu", "reference", "csv", Figure]
@@ -20,7 +20,9 @@ def parse(
     punctuation: Annotated[
         bool, typer.Option("--punctuation", help="Score pairs with punctuation too.")
     ] = False,
-    model: options.Model = "distilbert",
+    model: Annotated[
+        str | None, typer.Option(help=f"{options.MODEL_HELP} The default follows the language.")
+    ] = None,
     decoder: options.Decoder = "eisner",
     symmetrize: options.Symmetrize = "sum",
     absolute: options.Absolute = False,
@@ -30,8 +32,8 @@ def parse(
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Write to this file.")] = None,
     width: options.Width = 7.7,
     language: Annotated[
-        str, typer.Option(help="The code of the language whose word splitter to use.")
-    ] = "en",
+        str | None, typer.Option(help="The code of the text's language. By default it is told from the text.")
+    ] = None,
     before: Annotated[str, typer.Option(help="Context that the model reads before the sentence.")] = "",
     after: Annotated[str, typer.Option(help="Context after it.")] = "",
     reference: Annotated[
@@ -40,6 +42,9 @@ def parse(
             help="The tree to compare with: a CoNLL-U file, reference (our parser), spacy:PIPELINE or none."
         ),
     ] = None,
+    normalize: Annotated[
+        bool, typer.Option(help="Respell the words of a --reference file as typed text is.")
+    ] = True,
     device: options.Device = "auto",
     precision: options.Precision = "float32",
     seed: options.Seed = 0,
@@ -48,35 +53,32 @@ def parse(
     from engine.cli.inputs import input_files
     from engine.export.printing.page import points
     from engine.files.destination import Destination
+    from engine.models.defaults import default_model
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
-    from engine.sentence.files import FORMATS, MIRRORED_NOTE, Export
-    from engine.sentence.input import choose, demo
-    from engine.sentence.result import Setup, examine_now, tree_file
+    from engine.sentence.files import FORMATS, Export
+    from engine.sentence.result import OUR_PARSER, Setup, choose_now, examine_now, tree_file
     from engine.trees.decoding import Decoding
 
     if output_format.endswith(("png", "pdf")) and not out and sys.stdout.isatty():
         raise CpmiError(f"A {output_format[-3:].upper()} cannot be shown in a terminal; add -o FILE.")
     points(width)
-    spec, decoding = options.model_from_cli(model), Decoding(decoder, symmetrize, absolute)
+    choice, parser = choose_now(text, language or "", reference, words, normalize)
+    spec = options.model_from_cli(model or default_model(choice.language))
+    decoding = Decoding(decoder, symmetrize, absolute)
     decoding_for(spec, decoding)
     destination = None
     if out:
         trees = tree_file(reference) if reference else None
-        is_parser = not trees and reference not in (None, "auto", "known", "none")
-        inputs = input_files(
-            ["demo"], [spec, *([options.model_from_cli(str(reference))] if is_parser else [])]
-        )
+        parsers = [options.model_from_cli(parser)] if parser and parser != "none" else []
+        inputs = input_files(["demo"], [spec, *parsers])
         destination = Destination(out, [*inputs, *filter(None, [trees])])
     options.warn_of_ignored(spec, decoding, context=bool(before or after))
     setup = Setup(spec, decoding, Settings(0, punctuation, precision, seed), before, after)
-    if not reference and output_format in (*get_args(Figure), "reference"):
-        reference = "auto"  # a figure compares two trees; the other formats need not wait for a parser
-    choice = choose(text, language, [demo()], already_split=words)
-    result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, reference)
-    if output_format == "csv" and spec.left_to_right:
-        log.info(MIRRORED_NOTE)
+    if not parser and output_format in (*get_args(Figure), "reference"):
+        parser = OUR_PARSER  # a figure compares two trees; the other formats need not wait for a parser
+    result = examine_now(ScoreService(pool=ModelPool(device)), choice, setup, parser)
     export = Export(result.sentence, [result.scores], decoding, width_cm=width)
     save_or_print(FORMATS[output_format].of(export), destination)

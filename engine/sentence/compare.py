@@ -1,15 +1,24 @@
 """One sentence under several models, and two sentences under one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, combinations, pairwise
 
 from engine.scoring.scores import Scores
+from engine.sentence.edit import with_columns
+from engine.sentence.input import Choice
 from engine.sentence.resplit import with_words
 from engine.sentence.trees import number
-from engine.treebank.sentence import Edge, Sentence
+from engine.treebank.sentence import BLANK, Edge, Origin, Sentence
 from engine.trees.decoding import Decoding
+
+MOST_SWAPPED = 2  # words; sentences that differ in more need not have the same tree
+
+
+def models_to_compare(language: str) -> list[str]:
+    """Beside the default model, when none is named."""
+    return ["bert-base", "distilgpt2"] if language == "en" else ["xlm-r", "adjacent"]
 
 
 def shared_arcs(scored: Sequence[Scores], decoding: Decoding) -> list[tuple[str, str, int, int]]:
@@ -36,6 +45,24 @@ def preference(first: Scores, second: Scores) -> str:
     caveat = "" if len(first.sentence) == len(second.sentence) else " Fewer words tend to be more probable."
     lower, higher = map(number, sorted((ours, theirs)))
     return f"{verdict}, with a {measure} of {higher} against {lower}.{caveat}"
+
+
+def paired_with(second: Choice, first: Choice) -> Choice:
+    """The second sentence of a minimal pair, with the corrections that the user made to the first.
+
+    It takes the first's split, and its tree too where only a word or two is swapped.
+    """
+    ours, theirs = first.sentence, second.sentence
+    if ours.origin is Origin.EDITED:
+        theirs = split_like(theirs, ours)
+    if (theirs.words, theirs.space_after[:-1]) == (ours.words, ours.space_after[:-1]):
+        return first
+    if ours.origin is Origin.EDITED and theirs.punctuation == ours.punctuation and not second.treebank:
+        swapped = [a.casefold() != b.casefold() for a, b in zip(ours.words, theirs.words, strict=True)]
+        if sum(swapped) <= min(MOST_SWAPPED, len(ours.scored) / 2):
+            tags = [BLANK if is_new else tag for is_new, tag in zip(swapped, ours.upos, strict=True)]
+            theirs = with_columns(theirs, ours.heads, ours.labels, tags)
+    return replace(second, sentence=theirs)
 
 
 def split_like(second: Sentence, first: Sentence) -> Sentence:

@@ -8,8 +8,9 @@ from engine.errors import CpmiError
 from engine.models.passage import span_of
 from engine.models.protocol import Span
 from engine.sentence.edit import from_link
+from engine.treebank.detect import other_language, treebank_language
 from engine.treebank.load import DEMO, load_treebank
-from engine.treebank.normalize import normalize_text, one_line
+from engine.treebank.normalize import normalize_sentence, normalize_text, normalize_treebank, one_line
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.typed import from_split_text, from_text
 
@@ -28,10 +29,22 @@ class Choice:
             return Span()
         return span_of(from_split_text(text) if self.already_split else from_text(text, self.language))
 
+    def normalized(self) -> "Choice":
+        """Spelled as typed text is, with the neighbours that may be its context."""
+        treebank = self.treebank
+        if treebank and not treebank.normalized:
+            treebank = normalize_treebank(treebank)
+        return replace(self, sentence=normalize_sentence(self.sentence), treebank=treebank)
+
 
 @cache
 def demo() -> Treebank:
     return load_treebank(DEMO)
+
+
+def language_for(text: str, named: str = "", likely: str = "en") -> str:
+    """The named language. With none named, the likely one, unless the text is plainly in another."""
+    return named or other_language(text, likely) or likely
 
 
 def choose(
@@ -41,10 +54,13 @@ def choose(
     sent_id: str = "",
     tree: str = "",
     already_split: bool = False,
+    likely: str = "en",
 ) -> Choice:
-    """`tree` holds the user's corrections, as `edit.to_link` writes them."""
+    """`language` may be empty. `tree` holds the user's corrections, as `edit.to_link` writes them."""
     split = from_split_text(text) if already_split else None
-    found = find(split.text if split else text, treebanks, sent_id, language)
+    found = find(split.text if split else text, treebanks, sent_id)
+    language = _language_in(found, language) if found else language_for(text, language, likely)
+    found = found and replace(found, language=language)
     if tree:
         edited = from_link(tree, found.sentence if found else None)
         return replace(found, sentence=edited) if found else Choice(edited, language)
@@ -55,38 +71,50 @@ def choose(
 
 def choose_words(sentence: Sentence, language: str, treebanks: Iterable[Treebank]) -> Choice:
     """A sentence that came split. Bare words may be a treebank's sentence, as typed text may."""
-    found = None if sentence.rows else find(sentence.text, treebanks, language=language)
-    if not found or found.sentence.words != sentence.words:
-        found = Choice(sentence, language)
-    return replace(found, already_split=True)
+    found = None if sentence.rows else find(sentence.text, treebanks)
+    if found and found.sentence.words == sentence.words:
+        return replace(found, language=_language_in(found, language), already_split=True)
+    return Choice(sentence, language_for(sentence.text, language), already_split=True)
 
 
-def in_file(choice: Choice, treebank: Treebank) -> Choice:
+def _language_in(found: Choice, named: str) -> str:
+    """A file that does not say its language may hold several."""
+    if not found.treebank or found.treebank.language:
+        return found.language
+    return named or language_for(found.sentence.text, likely=treebank_language(found.treebank))
+
+
+def in_file(choice: Choice, treebank: Treebank, language: str = "") -> Choice:
     """The file's sentence with these words, or else with these letters, however it splits them."""
     ours, same_letters = choice.sentence, []
     for index, theirs in enumerate(treebank.sentences):
         if _letters(ours.words) in (_letters(theirs.words), _letters([theirs.text])):
-            same_letters.append(replace(choice, sentence=theirs, treebank=treebank, index=index))
-    same_words = [each for each in same_letters if each.sentence.words == ours.words]
+            same_letters.append(replace(_at(treebank, index), already_split=choice.already_split))
+    words = normalize_sentence(ours).words
+    same_words = [each for each in same_letters if normalize_sentence(each.sentence).words == words]
     if not (found := same_words or ([] if choice.already_split else same_letters)):
         cause = "splits this sentence into other words" if same_letters else "does not have this sentence"
         example = (same_letters[0].sentence if same_letters else treebank.sentences[0]).words
         raise CpmiError(f"{treebank.name} {cause}. It has {' '.join(example)[:200]!r}.")
     if not found[0].sentence.has_tree:
         raise CpmiError(f"In {treebank.name}, this sentence has no tree: its HEAD column is _.")
-    return found[0]
+    return replace(found[0], language=_language_in(found[0], language))
+
+
+def _at(treebank: Treebank, index: int) -> Choice:
+    return Choice(treebank.sentences[index], treebank.language or "en", treebank, index)
 
 
 def _letters(words: Iterable[str]) -> str:
     return "".join(normalize_text(" ".join(words)).split())
 
 
-def find(text: str, treebanks: Iterable[Treebank], sent_id: str = "", language: str = "en") -> Choice | None:
+def find(text: str, treebanks: Iterable[Treebank], sent_id: str = "") -> Choice | None:
     """In the first treebank that has this text. The id tells apart sentences with the same text."""
     for treebank in treebanks:
         if places := _places(treebank).get(one_line(text)):
             index = next((at for at in places if treebank.sentences[at].sent_id == sent_id), places[0])
-            return Choice(treebank.sentences[index], treebank.language or language, treebank, index)
+            return _at(treebank, index)
     return None
 
 

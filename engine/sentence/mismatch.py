@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL, default_model
+from engine.models.language_fit import language_warning
 from engine.models.resolve import title_of
 from engine.scoring.scores import Scores
 from engine.sentence.input import Choice
@@ -20,23 +21,22 @@ class Mismatch:
     def remedy(self) -> str:
         return " and ".join(filter(None, (languages().get(self.language), title_of(self.model))))
 
-    def __str__(self) -> str:
-        options = {"language": self.language, "model": self.model}
-        changes = ", ".join(f"{option} {value}" for option, value in options.items() if value)
-        return f"{self.reason} Use {self.remedy}: {changes}."
-
 
 def mismatch(choice: Choice, scores: Scores) -> Mismatch | None:
-    """For typed text. The language is told from the text alone, so `scores` need not be computed yet."""
+    """For text of no treebank. Its language is checked even before `scores` are computed."""
     spec, sentence = scores.spec, choice.sentence
     if choice.treebank:
         return None
     if found := other_language(sentence.text, choice.language):
-        reason = f"This text looks like {languages()[found]}, not {languages()[choice.language]}."
-        return Mismatch(reason, found, "" if spec.reads(found) else MULTILINGUAL_MODEL)
+        reason = f"This text looks like {languages()[found]} ({found}), not {languages()[choice.language]}."
+        return Mismatch(reason, found, "" if spec.reads(found) else default_model(found))
+    if reason := language_warning([spec], choice.language):
+        return Mismatch(reason, "", default_model(choice.language))
     unknown = set(scores.table.unknown if scores.table else ()) & set(sentence.scored)
     if 2 * len(unknown) <= len(sentence.scored) or spec.language_count:
         return None
     # Word2Vec and the LSTMs have small vocabularies; a transformer fails only at another script.
     model = DEFAULT_MODEL if choice.language == "en" and not spec.source else MULTILINGUAL_MODEL
-    return Mismatch(f"{spec.title} does not know most of these words.", "", model)
+    return Mismatch(
+        f"{spec.title} does not know most of these words. Use {title_of(model)} ({model}).", "", model
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.errors import CpmiError, log
 from engine.models.catalogue import CATALOGUE, parser_for
+from engine.models.language_fit import language_warning
 from engine.models.passage import context_of
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
@@ -20,14 +21,14 @@ from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import Scores, decoding_for
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Ticket
-from engine.sentence.input import Choice, in_file
+from engine.sentence.input import Choice, choose, choose_words, demo, in_file
 from engine.sentence.mismatch import Mismatch, mismatch
+from engine.sentence.trees import scorable
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import BLANK, Sentence
-from engine.treebank.typed import languages
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
-OUR_PARSER = ("auto", "reference")  # either means the shipped parser that suits the language
+OUR_PARSER = "reference"  # the shipped parser that suits the language
 _UD_SAMPLE = 200  # sentences enough to tell UD v1 from v2
 
 
@@ -41,7 +42,7 @@ class Setup:
     before: str = ""
     after: str = ""
     rules: tuple[str, ...] = ()
-    parser: str = "auto"  # for a sentence without heads: a parser's name, `none`, or `auto` to go by language
+    parser: str = OUR_PARSER  # for a sentence without heads: a parser's name, or `none`
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Result:
     def annotated(self) -> Sentence:
         """The sentence with its own tree or the parser's, which is what edits start from."""
         parse = self.parse
-        return parse.scores.parsed() if parse and parse.scores.complete else self.choice.sentence
+        return parse.scores.parsed() if parse and parse.scores.complete else scorable(self.choice.sentence)
 
     @property
     def sentence(self) -> Sentence:
@@ -88,17 +89,12 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         """What makes these trees mean less than they seem to."""
-        language, specs = self.choice.language, [self.setup.spec]
-        if self.parse:
-            specs.append(self.parse.scores.spec)
-        warnings = [
-            f"{spec.title} was trained on {spec.languages} only, "
-            f"so its tree for {languages().get(language, 'this language')} means little."
-            for spec in dict.fromkeys(specs)
-            if not spec.reads(language)
-        ]
-        if treebank := self.choice.treebank:
-            warnings += filter(None, (seen_note(spec, treebank) for spec in dict.fromkeys(specs)))
+        found = self.mismatch
+        warnings = [found.reason] if found else []
+        language = (found and found.language) or self.choice.language
+        warnings += (
+            language_warning([each.scores.spec], language) for each in (self.model, self.parse) if each
+        )
         if unknown := self.model.scores.unknown_words:
             words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))
             warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
@@ -106,18 +102,29 @@ class Result:
         length = len(read.left) + len(read.sentence) + len(read.right)
         if too_short := self.setup.spec.short_input_warning(length):
             warnings.append(too_short)
+        sentence = self.sentence
+        if sentence.has_tree and (spare := len(sentence.scored) - 1 - len(sentence.edges)) > 0:
+            warnings.append(
+                f"The {sentence.noun} tree is in {spare + 1} parts. UUAS counts only the arcs within them, "
+                "while the model has to join them all."
+            )
         if self.setup.rules and (warning := not_ud_warning(count_labels([self.annotated]), "this sentence")):
             warnings.append(warning)
-        return warnings
+        return list(filter(None, dict.fromkeys(warnings)))
 
 
 def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) -> Result:
     """`score` computes a request at once, or hands it to the worker."""
     decoding_for(setup.spec, setup.decoding)  # refuses now what would fail after the scoring
+    if choice.treebank and choice.sentence.has_tree and seen_note(setup.spec, choice.treebank):
+        raise CpmiError(
+            f"{setup.spec.title} was trained on {choice.treebank.title}, so it is not scored against those "
+            "trees. Choose a sentence that it has not seen, as in a test split."
+        )
     contexts = choice.context(setup.before), choice.context(setup.after)
     if choice.treebank and not any(contexts):
         contexts = context_of(choice.treebank.sentences, choice.index, setup.settings.context)
-    parser, parse = parser_for(choice.language) if setup.parser in OUR_PARSER else setup.parser, None
+    parser, parse = parser_for(choice.language) if setup.parser == OUR_PARSER else setup.parser, None
     if parser != "none" and all(head is None for head in choice.sentence.heads):
         spec = resolve_model(parser)
         if not spec.is_parser:
@@ -130,7 +137,7 @@ def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) ->
 def tree_file(reference: str) -> Path | None:
     """The treebank file that a reference names, if it names no parser."""
     path = Path(os.path.expanduser(reference))  # noqa: PTH111 (it never raises)
-    if reference in ("auto", "known", "none", *CATALOGUE):
+    if reference in ("none", *CATALOGUE):
         return None
     if not os.path.isfile(path):  # noqa: PTH113
         return path if ".conll" in path.name.lower() else None
@@ -141,23 +148,35 @@ def tree_file(reference: str) -> Path | None:
     return None
 
 
-def examine_now(service: ScoreService, choice: Choice, setup: Setup, reference: str | None) -> Result:
-    """For callers who wait. A named `reference` replaces even a treebank's tree; `known` runs no parser."""
+def choose_now(
+    given: str | Sentence, language: str, reference: str | None, already_split: bool, normalize: bool
+) -> tuple[Choice, str | None]:
+    """For a command or a call: the sentence, and the parser that `reference` names, if it names no file.
+
+    A named `reference` replaces even the demo's tree.
+    """
+    if isinstance(given, str):
+        choice = choose(given, language, [demo()], already_split=already_split)
+    else:
+        choice = choose_words(given, language, [demo()])
     if reference and (file := tree_file(reference)):
-        choice, reference = in_file(choice, read_treebank(file)), "known"
-    if not reference:
-        reference = "auto" if setup.spec.copies_tree else "known"
-    if reference not in ("auto", "known"):
+        choice, reference = in_file(choice, read_treebank(file), language), None
+    elif reference:
         size = len(choice.sentence)
         bare = replace(choice.sentence, heads=(None,) * size)
         if reference != "none":  # a parser brings its own tags
             bare = replace(bare, upos=(BLANK,) * size, xpos=(BLANK,) * size)
         choice = replace(choice, sentence=bare)
-    setup = replace(setup, parser="none" if reference == "known" else reference)
+    return choice.normalized() if normalize else choice, reference
+
+
+def examine_now(service: ScoreService, choice: Choice, setup: Setup, parser: str | None) -> Result:
+    """For callers who wait. With no `parser`, ours runs only for a baseline that needs a tree."""
+    setup = replace(setup, parser=parser or (OUR_PARSER if setup.spec.copies_tree else "none"))
     with progress_bar() as progress:
         result = examine(choice, setup, lambda request: Ticket(service.score(request, progress)))
-    if result.parse and (accuracy := accuracy_note(parser := result.parse.scores.spec, choice.language)):
-        log.info("%s predicted the reference tree. %s", parser.title, accuracy)
-    for warning in filter(None, (result.mismatch, *result.warnings)):
+    if result.parse and (accuracy := accuracy_note(spec := result.parse.scores.spec, choice.language)):
+        log.info("%s predicted the reference tree. %s", spec.title, accuracy)
+    for warning in result.warnings:
         log.warning("%s", warning)
     return result

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from tests.browser.test_sentence import arcs, drawn, main_diagram, type_text, visit
 
 
-def test_text_in_another_language_gets_an_offer_and_no_score(page, server):
+def test_a_named_model_of_another_language_gets_an_offer_and_no_score(page, server):
     visit(page, server, model="word2vec", parser="none")
     type_text(page, "Der alte Hund schläft gern.")
-    expect(page.get_by_text("This text looks like German, not English.")).to_be_visible()
+    expect(page.get_by_role("button", name="Use Multilingual BERT")).to_be_visible()
     expect(page.get_by_test_id("stMetricValue")).to_have_count(0)
     expect(main_diagram(page)).to_have_count(0)
     page.get_by_role("button", name="Score it as it is").click()
@@ -19,27 +19,31 @@ def test_text_in_another_language_gets_an_offer_and_no_score(page, server):
     expect(arcs(page)).to_have_count(4)
 
 
-def test_one_click_gives_german_its_language_its_model_and_two_trees(page, server):
-    visit(page, server, text="Der Hund schläft im Garten.")
-    page.get_by_role("button", name="Use German and Multilingual BERT").click()
+def test_german_gets_its_model_and_two_trees_and_every_tab_checks_the_language(page, server):
+    german = "Der Hund schläft im Garten."
+    visit(page, server)
+    type_text(page, german)
     two_trees(page, "Der Hund schläft im Garten .")
     expect(page.get_by_text("of arcs right in unseen German")).to_be_visible()
-    page.go_back()
-    expect(page.get_by_text("This text looks like German")).to_be_visible()
+    visit(page, server, text=german, tab="models", **{"with": "word2vec"})
+    expect(page.get_by_role("tabpanel").get_by_text("This text is in German")).to_be_visible()
+    visit(page, server, tab="pair", other=german)
+    expect(page.get_by_role("tabpanel").get_by_role("button", name="Use Multilingual BERT")).to_be_visible()
 
 
 @pytest.mark.parametrize(
-    ("language", "text", "words"),
+    ("text", "words", "direction"),
     [
-        ("zh", "我昨天看了电影。", "我 昨天 看 了 电影 。"),
-        ("ja", "猫が魚を食べた。", "猫 が 魚 を 食べ た 。"),
-        ("ar", "ذهب الولد إلى المدرسة.", "ذهب الولد إلى المدرسة ."),
+        ("我昨天看了电影。", "我 昨天 看 了 电影 。", "ltr"),
+        ("猫が魚を食べた。", "猫 が 魚 を 食べ た 。", "ltr"),
+        ("ذهب الولد إلى المدرسة.", "ذهب الولد إلى المدرسة .", "rtl"),
     ],
     ids=["Chinese", "Japanese", "Arabic"],
 )
-def test_text_as_it_is_written_gets_two_trees(page, server, language, text, words):
-    visit(page, server, text=text, lang=language, model="mbert")
+def test_text_as_it_is_written_gets_two_trees(page, server, text, words, direction):
+    visit(page, server, text=text, pair="0-1")
     two_trees(page, words)
+    expect(page.locator(".why td > div:has(.hidden)").last).to_have_css("direction", direction)
 
 
 def two_trees(page, words):

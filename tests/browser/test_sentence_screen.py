@@ -9,6 +9,7 @@ from engine.sentence.edit import to_link
 from engine.sentence.input import demo
 from tests.browser.corpus_pages import downloaded, open_tab, see, settle
 from tests.browser.sentence_page import button, drawn, main_diagram, type_text, uuas, visit, word
+from tests.browser.server import LAPTOP
 from tests.support import sentence
 
 SHORT, MEDIUM = demo().sentences[0].text, demo().sentences[107].text
@@ -42,7 +43,7 @@ def test_the_figures_share_a_screen_and_no_label_is_tiny(page, offline):
         assert page.locator(f"{arcs} text, {heatmap} text").evaluate_all(SMALLEST_TEXT) >= 11
 
 
-def test_the_page_says_what_adds_up_what_is_mirrored_and_what_was_rewritten(page, offline):
+def test_the_page_says_what_adds_up_what_is_measured_and_what_was_rewritten(page, offline):
     visit(page, offline)
     expect(page.locator(".why.total")).to_contain_text("6.51 + 4.21 = 10.72")
     visit(page, offline, model="gpt2", scheme="case", tab="edit")
@@ -50,7 +51,7 @@ def test_the_page_says_what_adds_up_what_is_mirrored_and_what_was_rewritten(page
     see(page, "sentence demo-001, rewritten by case")
     expect(page.get_by_test_id("glide-cell-2-8")).to_have_text("7")  # "beach" hangs from "on", as drawn
     page.locator(".st-key-_heatmap .canvas").press("ArrowRight")
-    see(page, "mirrored, not measured")
+    see(page, ": no score")
 
 
 def test_corrections_outlast_a_space_and_an_unchanged_split_and_a_refusal_is_by_its_editor(page, offline):
@@ -75,6 +76,41 @@ def test_corrections_outlast_a_space_and_an_unchanged_split_and_a_refusal_is_by_
     page.keyboard.press("Enter", delay=150)
     expect(page.get_by_role("tabpanel").get_by_text("must be 0 (the root)")).to_be_in_viewport()
     expect(head).to_have_text("2")
+
+
+def test_corrections_keep_the_paragraph_and_the_chosen_arc_and_reach_a_minimal_pair(page, offline):
+    view = {"text": f"Snow fell. {SHORT}", "part": 2, "model": "adjacent", "parser": "none"}
+    visit(page, offline, **view, pair="4-5", tab="edit")
+    page.get_by_label("Word split").fill("The littlegirl found a shell on the beach .")
+    button(page, "Split this way").click()
+    expect(word(page, 1)).to_have_text("little girl")
+    expect(page.get_by_role("heading", name="a – shell")).to_be_visible()
+    expect(page.get_by_role("combobox", name="This text has 2 sentences")).to_be_visible()
+
+    open_tab(page, "Minimal pair")
+    page.get_by_label("A second sentence").fill(SHORT.replace("shell", "crab"))
+    page.keyboard.press("Enter")
+    titles = page.locator(".st-key-minimal-pair .title", has_text="Adjacent")
+    expect(titles).to_contain_text(["4 of 7", "4 of 7"])
+    settle(page)
+    for index in (0, 2):  # "The" now hangs from "found", in the second sentence alone
+        page.locator(f".st-key-minimal-pair [data-word='{index}']").last.click()
+    expect(titles).to_contain_text(["4 of 7", "3 of 7"])
+
+
+def test_a_tap_or_enter_leaves_no_arc_dim(browser, offline):
+    with browser.new_context(**LAPTOP, has_touch=True) as context:
+        page = context.new_page()
+        visit(page, offline)
+        arc = main_diagram(page).locator("[data-tier=below-0] [data-low='4'][data-high='5']")
+        arc.locator("text").tap()
+        expect(page.get_by_role("heading", name="a – shell")).to_be_visible()
+        word(page, 2).tap()
+        expect(main_diagram(page).locator(".tracing")).to_have_count(0)
+        arc.press("Shift+Tab")
+        expect(main_diagram(page).locator(".tracing")).to_have_count(1)
+        page.keyboard.press("Enter")
+        expect(main_diagram(page).locator(".tracing")).to_have_count(0)
 
 
 def test_exports_hold_the_view_and_a_download_is_asked_about(page, offline):

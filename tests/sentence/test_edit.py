@@ -12,7 +12,9 @@ from engine.models.resolve import resolve_model
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.sentence import edit
-from engine.sentence.compare import pair_changes, shared_arcs
+from engine.sentence.compare import pair_changes, paired_with, shared_arcs
+from engine.sentence.input import Choice, choose
+from engine.sentence.resplit import same_words, split_text
 from engine.sentence.why import Role, explain
 from engine.treebank.sentence import ROOT, Origin
 from engine.treebank.validate import find_cycle
@@ -60,9 +62,29 @@ def test_a_new_split_keeps_the_text():
         edit.with_words(TEA, ["We", "spilled"])
 
 
+def test_a_joined_word_keeps_its_space_and_can_be_cut_again():
+    city = sentence("We like New York .", "2 0 4 2 2")
+    joined = edit.from_link(edit.to_link(edit.with_words(city, ["We", "like", "NewYork", "."])))
+    assert (joined.words[2], joined.text, joined.heads) == ("New York", city.text, (1, ROOT, 1, 1))
+    assert "\n3\tNew York\t" in to_conllu([joined])
+    assert same_words(city, joined) == {0: 0, 1: 1, 4: 3}
+    again = edit.with_words(joined, city.words)
+    assert (again.words, again.text) == (city.words, city.text)
+
+
+@pytest.mark.parametrize(
+    ("second", "has_its_tree"),
+    [("We poured the tea.", True), ("We spilled the tea.", True), ("Nobody saw a thing.", False)],
+)
+def test_a_minimal_pair_shares_a_corrected_tree(second, has_its_tree):
+    first = Choice(edit.with_head(TEA, 2, 1))
+    heads = paired_with(choose(second, "en", []), first).sentence.heads
+    assert heads == (first.sentence.heads if has_its_tree else (None,) * 5)
+
+
 def test_what_changes_nothing_leaves_a_gold_tree_gold():
     spaced = replace(TEA, words=("We", "poured", "10 000", "teas", "."))
-    assert edit.with_words(spaced, ["We", "poured", "10", "000", "teas", "."]) is spaced
+    assert edit.with_words(spaced, split_text(spaced).split()) is spaced
     assert edit.with_head(TEA, 2, 3) is edit.with_columns(TEA, TEA.heads, TEA.labels, TEA.upos) is TEA
 
 

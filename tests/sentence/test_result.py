@@ -7,20 +7,27 @@ import pytest
 
 import cpmi_explorer
 from engine.corpus.raw_text import parse_requests
+from engine.export.diagram import Kind
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Settings
+from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
 from engine.scoring.worker import Ticket, Worker
-from engine.sentence.edit import to_link, with_head
+from engine.sentence.compare import models_to_compare
+from engine.sentence.edit import to_link, with_head, with_words
 from engine.sentence.files import FORMATS
 from engine.sentence.input import choose, demo
 from engine.sentence.result import Setup, examine
+from engine.sentence.trees import diagram_of
 from engine.server.admission import Admission
 from engine.server.policy import Policy
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin, Treebank
+from engine.treebank.writer import to_conllu
+from tests.support import sentence
 
 GERMAN = "Der Hund bellt."
+SLEEPS = sentence("Der alte Hund schläft gern .", "3 3 4 0 4 4")
 
 
 def unscored(choice, model="adjacent", **setup):
@@ -42,9 +49,8 @@ def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkey
 
 def test_german_gets_the_multilingual_parser_everywhere(cpmi):
     choice = choose(GERMAN, "de", [demo()])
-    for parser in ("auto", "reference"):
-        result = unscored(choice, parser=parser)
-        assert (result.parse.scores.spec.name, result.warnings) == ("reference-multi", [])
+    result = unscored(choice)
+    assert (result.parse.scores.spec.name, result.warnings) == ("reference-multi", [])
     assert parse_requests(f"{GERMAN} Die Katze schläft.")[1].spec.name == "reference-multi"
     options = ("--language", "de", "--reference", "reference", "--model", "adjacent", "--format", "reference")
     run = cpmi("parse", "Der Hund schläft im Garten.", *options)
@@ -55,13 +61,57 @@ def test_german_gets_the_multilingual_parser_everywhere(cpmi):
     assert "predicted" in cpmi_explorer.draw(scored).svg
 
 
-def test_a_model_of_another_language_gets_a_warning():
-    [warning] = unscored(choose(GERMAN, "de", []), "lstm").warnings
-    assert "English only" in warning and "German" in warning
+def test_the_default_model_follows_the_language(cpmi, monkeypatch):
+    monkeypatch.setattr(ScoreService, "score", lambda _, request, progress: Scores(request))
+    for text, model in ((SLEEPS.text, "mbert"), ("The old dog likes to sleep.", "distilbert")):
+        run = cpmi("parse", text, "--format", "json")
+        assert (json.loads(run.out)["model"], run.err) == (model, "")
+        assert repr(cpmi_explorer.score(text)).endswith(f"under {model}>")
+        assert repr(cpmi_explorer.score(text.split())).endswith(f"under {model}>")
 
 
 @pytest.mark.parametrize(
-    ("reference", "origin"), [("auto", "model-labelled"), ("reference", "predicted"), ("none", None)]
+    "choice",
+    [
+        lambda: choose(SLEEPS.text, "", []),
+        lambda: choose(SLEEPS.text, "de", []),
+        lambda: choose(SLEEPS.text, "", [], tree=to_link(SLEEPS)),
+        lambda: choose(SLEEPS.text, "", [Treebank("upload", (SLEEPS,))]),
+    ],
+    ids=["typed", "named", "pasted", "uploaded"],
+)
+def test_every_road_finds_the_language_and_checks_a_named_model(choice):
+    assert choice().language == "de"
+    [warning] = unscored(choice(), "lstm").warnings
+    assert "English only" in warning and "German" in warning
+    assert all(unscored(choice(), model).warnings == [] for model in models_to_compare("de"))
+
+
+def test_a_files_words_are_normalised_for_the_model_and_written_back_as_they_were(cpmi, tmp_path):
+    (file := tmp_path / "own.conllu").write_text(to_conllu([sentence("Dogs don’t bark", "3 3 0")]), "utf-8")
+    command = ("parse", "Dogs don't bark", "--model", "adjacent", "--reference", file, "--format")
+    assert json.loads(cpmi(*command, "json").out)["words"][1] == "don't"
+    assert json.loads(cpmi(*command, "json", "--no-normalize").out)["words"][1] == "don’t"
+    assert cpmi(*command, "reference").out == file.read_text("utf-8")
+    assert cpmi_explorer.score("Dogs don’t bark", "adjacent", reference=file).words[1] == "don't"
+
+
+@pytest.mark.parametrize(
+    ("tree", "headless"),
+    [
+        (sentence("Snow fell fast", "0 0 2"), 0),
+        (with_words(sentence("The doghouse fell", "2 3 0"), ["The", "dog", "house", "fell"]), 1),
+    ],
+)
+def test_an_unfinished_tree_gets_no_score_and_its_loose_word_is_marked(tree, headless):
+    result = unscored(choose(tree.text, "en", [], tree=to_link(tree)))
+    diagram = diagram_of(result.sentence, result.drawable)
+    assert not result.sentence.has_tree and diagram.above.headless == (headless,)
+    assert {arc.kind for arc in diagram.below[0].arcs} == {Kind.PLAIN}
+
+
+@pytest.mark.parametrize(
+    ("reference", "origin"), [("", "model-labelled"), ("reference", "predicted"), ("none", None)]
 )
 def test_a_named_reference_replaces_the_demos_tree(reference, origin, cpmi):
     options = ("--model", "adjacent", "--format", "json", "--reference", reference)

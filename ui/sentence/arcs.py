@@ -4,10 +4,8 @@ import streamlit as st
 
 from engine.export.layout import word_centres
 from engine.scoring.scores import Scores
-from engine.sentence.edit import with_head
 from engine.sentence.result import Result
 from engine.sentence.trees import diagram_of
-from ui.diagram import show_diagram
 from ui.sentence import editing
 from ui.sentence.pair import choose_pair, explained_pair
 from ui.state import setting
@@ -23,20 +21,13 @@ def show_arcs(result: Result, scored: list[Scores]) -> None:
         sentence, scored, setup.decoding, frozenset([pair] if pair else []), setting("surprisal")
     )
     width = max(NARROWEST, word_centres(diagram)[1])
-
-    def attach(word: int, head: int) -> None:
-        editing.apply("diagram", result, lambda old: with_head(old, word, head))
-
     st.html(f"<style>.st-key-sentence-page {{ --natural-width: {width:.0f}px; }}</style>")
-    show_diagram(
+    editing.editable_diagram(
         diagram,
         "_arcs",
+        result,
+        hint="Click an arc to see why it is there.",
         on_arc=choose_pair,
-        on_link=None if setup.rules else attach,
-        offer_root=True,
-        hint="Click an arc to see why it is there."
-        + ("" if setup.rules else " To correct the upper tree, click a word and then its head."),
         screen_share=0.58,
         max_height=None if width <= WIDEST_BESIDE_TEXT else HEIGHT_ABOVE_TEXT,
     )
-    editing.show_refusal("diagram")

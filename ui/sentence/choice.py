@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.schemes.second_gold import with_trees_from
-from engine.sentence.input import Choice, choose, demo, find
+from engine.sentence.input import Choice, choose, demo, find, language_for
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank, one_line
 from engine.treebank.sentence import Treebank
@@ -21,16 +21,18 @@ from ui.text import errors_shown
 MAX_CHARACTERS = 20_000
 LISTED_SENTENCES = 3000  # more would slow every redraw
 # The settings that belong to one sentence, and end with it.
-OF_ONE_SENTENCE = dict.fromkeys(("id", "place", "part", "tree", "pair", "before", "after", "other", "anyway"))
+OF_ONE_SENTENCE = dict.fromkeys(
+    ("id", "place", "part", "tree", "pair", "before", "after", "other", "other_tree", "anyway")
+)
 
 _with_trees_from = lru_cache(maxsize=4)(with_trees_from)
 
 
 def text_box() -> None:
     remembered("text", demo().sentences[0].text)
-    remembered("lang", "en", languages())
+    remembered("lang", "", languages())
     remembered("source", DEMO)
-    for key in ("id", "tree", "pair", "second_gold"):
+    for key in ("id", "tree", "other_tree", "pair", "second_gold"):
         remembered(key, "")
     remembered("place", 0)
     remembered("part", 1)
@@ -56,12 +58,23 @@ def chosen_sentence() -> Choice:
     text, language, tree = setting("text"), setting("lang"), setting("tree")
     if len(text) + len(tree) > MAX_CHARACTERS:
         raise CpmiError(f"The text is longer than {MAX_CHARACTERS:,} characters. Paste a part of it.")
-    if not tree and not find(text, searched_treebanks()):
-        text = _one_sentence(text, language)
+    likely = "en"
+    if not find(text, searched_treebanks()):
+        likely = language_for(text, language)
+        text = _one_sentence(text, likely)
     if (index := _placed(source := _source())) is not None:
         alone = replace(source, sentences=(source.sentences[index],))
-        return replace(choose(text, language, [alone], tree=tree), treebank=source, index=index)
-    return choose(text, language, searched_treebanks(), setting("id"), tree)
+        return spelled(replace(choose(text, language, [alone], tree=tree), treebank=source, index=index))
+    return spelled(choose(text, language, searched_treebanks(), setting("id"), tree, likely=likely))
+
+
+def spelled(choice: Choice) -> Choice:
+    return choice.normalized() if setting("normalize") else choice
+
+
+def second_gold_of(choice: Choice) -> str:
+    """The link's second gold, if this sentence has its tree from there."""
+    return setting("second_gold") if choice.treebank is _source() else ""
 
 
 def searched_treebanks() -> list[Treebank]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.sentence.compare import pair_changes, preference, shared_arcs, split_like
+from engine.sentence.compare import models_to_compare, pair_changes, paired_with, preference, shared_arcs
+from engine.sentence.edit import from_link
 from engine.sentence.files import Export
 from engine.sentence.input import Choice, choose
 from engine.sentence.result import Result
@@ -13,9 +14,12 @@ from engine.treebank.sentence import Edge, Sentence
 from ui.diagram import show_diagram
 from ui.jobs import Jobs, show_failure
 from ui.model_picker import models_picker
-from ui.sentence.choice import MAX_CHARACTERS, searched_treebanks
-from ui.state import kept, remembered, setting
-from ui.text import plain, show_error
+from ui.sentence import editing
+from ui.sentence.choice import MAX_CHARACTERS, searched_treebanks, spelled
+from ui.sentence.notices import show_warnings
+from ui.sentence.offer import offer_instead
+from ui.state import change, kept, remembered, setting
+from ui.text import errors_shown, plain
 
 SHIFTS_SHOWN = 5
 
@@ -23,15 +27,14 @@ SHIFTS_SHOWN = 5
 def models_panel(result: Result, jobs: Jobs) -> Export | None:
     decoding = result.setup.decoding
     others = []
-    for spec in models_picker("Compare with", "with", ["bert-base", "distilgpt2"]):
-        if decoding.absolute and spec.forbids_absolute:
-            show_error(spec.refusals()["abs"])
-        elif spec.name != result.setup.spec.name:
-            others.append(
-                jobs.examine(result.choice, replace(result.setup, spec=spec), asks_to_download=True)
-            )
+    for spec in models_picker("Compare with", "with", models_to_compare(result.choice.language)):
+        if spec.name != result.setup.spec.name:
+            with errors_shown():
+                setup = replace(result.setup, spec=spec)
+                others.append(jobs.examine(result.choice, setup, asks_to_download=True))
     jobs.wait_briefly(cancel_others=False)
     jobs.ask()
+    show_warnings(_new_warnings(others, result))
     for at, other in enumerate(others):
         if other.model.error:
             show_failure(other.model, f"compared {at}")
@@ -57,18 +60,28 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
     suggestion = _partner(result.choice)
     typed = remembered("other", "", lambda text: len(text) <= MAX_CHARACTERS)
     st.text_input(
-        "A second sentence, a word or two apart from the first", placeholder=suggestion, **kept("other")
+        "A second sentence, a word or two apart from the first",
+        placeholder=suggestion,
+        on_change=lambda: change(other_tree=None),
+        **kept("other"),
     )
     if not (typed.strip() or suggestion):
         st.caption("Copy the sentence here and change a word, to see which arcs move.")
         return None
-    choice = choose(typed.strip() or suggestion, result.choice.language, searched_treebanks())
-    if setting("tree"):
-        choice = replace(choice, sentence=split_like(choice.sentence, result.choice.sentence))
-    other = jobs.examine(choice, result.setup)
+    text = typed.strip() or suggestion
+    choice = choose(text, setting("lang"), searched_treebanks(), likely=result.choice.language)
+    choice = paired_with(choice, result.choice)
+    if tree := setting("other_tree"):
+        choice = replace(choice, sentence=from_link(tree, choice.sentence))
+    other = jobs.examine(spelled(choice), result.setup)
     jobs.wait_briefly(cancel_others=False)
+    if offer_instead(other, "second"):
+        return None
+    show_warnings(_new_warnings([other], result))
     if other.model.error:
         show_failure(other.model, "pair")
+    if other.parse and other.parse.error:
+        show_failure(other.parse, "pair's parser", "The second sentence has no reference tree. ")
     firsts, seconds, decoding = result.drawable, other.drawable, result.setup.decoding
     if not (firsts and seconds and firsts[0].complete and seconds[0].complete):
         return None
@@ -79,7 +92,8 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
     row = st.container(horizontal=True, key="minimal-pair")
     for at, (side, scored, moved) in enumerate(sides):
         with row.container():
-            show_diagram(diagram_of(side.sentence, scored, decoding, moved), f"_pair {at}", max_zoom=1.2)
+            diagram = diagram_of(side.sentence, scored, decoding, moved)
+            editing.editable_diagram(diagram, f"_pair {at}", side, ("tree", "other_tree")[at], max_zoom=1.2)
             st.markdown(f"**Arcs only here:** {_links(side.sentence, sorted(moved)) or 'none'}")
     swaps = "; ".join(" → ".join(_isolated(each or "(nothing)") for each in swap) for swap in changes.words)
     st.markdown(f"**Words changed:** {plain(swaps) or 'none'}")
@@ -91,6 +105,14 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
         f"**Scores that moved most:** {'; '.join(shifts) or 'the two have no pair of words in common'}"
     )
     return Export(result.sentence, firsts, decoding, pair=(other.sentence, seconds[0]))
+
+
+def _new_warnings(results: list[Result], first: Result) -> list[str]:
+    """The first's stand at the top of the page."""
+    shown = first.warnings
+    return [
+        each for each in dict.fromkeys(w for result in results for w in result.warnings) if each not in shown
+    ]
 
 
 def _partner(choice: Choice) -> str:

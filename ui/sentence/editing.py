@@ -6,20 +6,26 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import CpmiError
+from engine.export.diagram import Diagram
 from engine.sentence import edit
+from engine.sentence.resplit import same_words, split_text
 from engine.sentence.result import Result
 from engine.treebank.sentence import BLANK, Sentence
+from engine.treebank.typed import split_sentences
+from ui.diagram import show_diagram
 from ui.jobs import Jobs
 from ui.runtime import policy
 from ui.sentence.choice import OF_ONE_SENTENCE
+from ui.sentence.pair import choose_pair, clicked_pair
 from ui.state import change, setting
 from ui.text import show_error
 
 UNDO_STEPS = 100
-_UNDONE = ("text", "id", "place", "part", "tree")
+_TREES = ("tree", "other_tree")  # the settings that hold the sentence's corrections, and a minimal pair's
+_UNDONE = ("text", "id", "place", "part", "pair", *_TREES)
 
 
-def apply(editor: str, result: Result, correct: Callable[[Sentence], Sentence]) -> None:
+def apply(editor: str, result: Result, correct: Callable[[Sentence], Sentence], key: str = "tree") -> None:
     """For callbacks. A refused change leaves all as it was, and its reason is shown once, by its editor."""
     state, choice, before = st.session_state, result.choice, result.annotated
     state["_edits"] = state.get("_edits", 0) + 1
@@ -30,19 +36,37 @@ def apply(editor: str, result: Result, correct: Callable[[Sentence], Sentence]) 
         state[f"_refused {editor}"] = str(error)
         return
     if editor == "paste":
-        _record(**OF_ONE_SENTENCE | {"text": sentence.text, "tree": edit.to_link(sentence)})
+        whole = {"part": 0} if len(split_sentences(sentence.text)) > 1 else {}
+        _record(**OF_ONE_SENTENCE | whole | {"text": sentence.text, "tree": edit.to_link(sentence)})
     elif sentence is not before:
-        _record(
-            tree=edit.to_link(sentence, choice.treebank.sentences[choice.index] if choice.treebank else None)
-        )
+        original = choice.treebank.sentences[choice.index] if choice.treebank and key == "tree" else None
+        _record(**{key: edit.to_link(sentence, original)})
+        if sentence.words != before.words:
+            places, pair = same_words(before, sentence), clicked_pair(before)
+            choose_pair((places[pair[0]], places[pair[1]]) if pair and {*pair} <= places.keys() else None)
+
+
+def editable_diagram(
+    diagram: Diagram, name: str, result: Result, key: str = "tree", hint: str = "", **options: Any
+) -> None:
+    """Its upper tree can be corrected by clicks, unless a scheme has rewritten it."""
+
+    def attach(word: int, head: int) -> None:
+        apply(name, result, lambda old: edit.with_head(old, word, head), key)
+
+    if not result.setup.rules:
+        hint = f"{hint} To correct the upper tree, click a word and then its head.".strip()
+    on_link = None if result.setup.rules else attach
+    show_diagram(diagram, name, on_link=on_link, offer_root=True, hint=hint, **options)
+    show_refusal(name)
 
 
 def undo_buttons() -> None:
     history = st.session_state.get("_undo")
     if history and history[-1][1] == _outcome():
         st.button("Undo", icon=":material/undo:", on_click=lambda: change(**history.pop()[0]))
-    if setting("tree"):
-        st.button("Discard edits", on_click=lambda: _record(tree=None))
+    if any(map(setting, _TREES)):
+        st.button("Discard edits", on_click=lambda: _record(**dict.fromkeys((*_TREES, "pair"))))
 
 
 def show_refusal(editor: str) -> None:
@@ -50,15 +74,15 @@ def show_refusal(editor: str) -> None:
         show_error(reason)
 
 
-def _record(**changes: str | None) -> None:
+def _record(**changes: object) -> None:
     before = {key: setting(key) for key in _UNDONE}
     change(**changes)
     st.session_state["_undo"] = [*st.session_state.get("_undo", []), (before, _outcome())][-UNDO_STEPS:]
 
 
-def _outcome() -> tuple[list[str], str]:
+def _outcome() -> list[str]:
     """An edit can be undone only from the view that it led to."""
-    return setting("text").split(), setting("tree")
+    return [*setting("text").split(), *map(setting, _TREES)]
 
 
 def edit_panel(result: Result, jobs: Jobs) -> None:
@@ -76,7 +100,7 @@ def edit_panel(result: Result, jobs: Jobs) -> None:
         _table(result)
     with others, st.form("split", border=False):
         key = f"_split {hash(sentence.words)}"
-        st.text_input("Word split: put a space between words", " ".join(sentence.words), key=key)
+        st.text_input("Word split: put a space between words", split_text(sentence), key=key)
         st.form_submit_button(
             "Split this way",
             on_click=lambda: apply(

@@ -1,8 +1,11 @@
 """What the visitor should know before reading the trees. A notice that does not apply draws nothing."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
-from engine.models.defaults import MULTILINGUAL_MODEL
+from engine.models.defaults import default_model
+from engine.models.resolve import title_of
 from engine.scoring.scores import Scores
 from engine.sentence.result import Result
 from ui.jobs import show_failure
@@ -31,16 +34,21 @@ def _no_tree(result: Result, scored: list[Scores]) -> None:
         st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
 
 
+def show_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        st.caption(f":material/warning: {plain(warning)}", width="content")
+
+
 def _warnings(result: Result) -> None:
     if not (warnings := result.warnings):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        for warning in warnings:
-            st.caption(f":material/warning: {plain(warning)}", width="content")
-        if not result.setup.spec.reads(result.choice.language) and policy().offers(MULTILINGUAL_MODEL):
+        show_warnings(warnings)
+        better = default_model(result.choice.language)
+        if not result.setup.spec.reads(result.choice.language) and policy().offers(better):
             st.button(
-                "Use multilingual BERT",
+                f"Use {title_of(better)}",
                 type="tertiary",
                 icon=":material/arrow_forward:",
-                on_click=lambda: change(model=MULTILINGUAL_MODEL),
+                on_click=lambda: change(model=better),
             )

@@ -25,5 +25,5 @@ def explained_pair(scores: Scores, decoding: Decoding) -> Edge | None:
     )
 
 
-def choose_pair(pair: Edge) -> None:
-    change(pair=f"{pair[0]}-{pair[1]}")
+def choose_pair(pair: Edge | None) -> None:
+    change(pair=pair and f"{pair[0]}-{pair[1]}")

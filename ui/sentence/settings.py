@@ -11,7 +11,7 @@ from engine.glossary import GLOSSARY
 from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
-from engine.sentence.result import Setup
+from engine.sentence.result import OUR_PARSER, Setup
 from engine.treebank.typed import languages
 from ui.controls import (
     LARGEST_SEED,
@@ -32,7 +32,7 @@ from ui.text import plain
 from ui.treebanks import treebank_title
 
 MENU_WIDTH, CHIP_LETTERS = 440, 40
-_PARSERS = {"auto": "Our UD parser", "none": "None"}
+_PARSERS = {OUR_PARSER: "Our UD parser", "none": "None"}
 _pipelines = cache(installed_pipelines)
 
 # What a setting's chip says, given its value.
@@ -66,7 +66,7 @@ def chosen_setup(spec: ModelSpec) -> Setup:
         remembered("seed", 0, range(LARGEST_SEED)),
     )
     remembered("surprisal", False)
-    parser = remembered("parser", "auto", _parsers())
+    parser = remembered("parser", OUR_PARSER, _parsers())
     return Setup(spec, chosen_decoding([spec]), settings, before, after, chosen_rules(), parser)
 
 
@@ -89,7 +89,7 @@ def settings_menu(spec: ModelSpec) -> None:
         )
         st.toggle(
             "Normalise a treebank's words",
-            help="Straight quotation marks and the like, as in typed text. Turn it off for the words as written.",
+            help="Straight quotation marks and the like, as in typed text. Off gives the words as written.",
             **kept("normalize"),
         )
         st.toggle("Show each word's surprisal", help=GLOSSARY["Surprisal"], **kept("surprisal"))
@@ -127,9 +127,9 @@ def _chip(label: str, **cleared: str | None) -> None:
 def _language_control() -> None:
     st.selectbox(
         "Language of typed text",
-        list(languages()),
-        format_func=languages().__getitem__,
-        help="It picks the word splitter and the parser. A treebank's sentence has the treebank's language.",
+        ["", *languages()],
+        format_func=lambda code: languages().get(code, "Told from the text"),
+        help="It picks the word splitter, the parser and the default model. A treebank has its own language.",
         **kept("lang"),
     )
 

@@ -9,7 +9,7 @@ from engine.sentence.result import Result
 from engine.sentence.trees import number
 from engine.treebank.sentence import Origin
 from engine.trees.metrics import agreement
-from ui.state import setting
+from ui.sentence.choice import second_gold_of
 from ui.text import plain
 from ui.treebanks import open_treebank
 
@@ -36,14 +36,14 @@ def origin_note(result: Result) -> str:
         return "**No reference tree.** The parser is off, so the model's tree stands alone. You can draw one."
     name = sentence.sent_id or result.choice.index + 1
     place = plain(f"{treebank.name}, sentence {name}") if treebank else ""
-    if second := setting("second_gold"):
-        place = plain(f"{open_treebank(second).name}, sentence {name}") if treebank else ""
+    if second := second_gold_of(result.choice):
+        place = plain(f"{open_treebank(second).name}, sentence {name}")
     if sentence.scheme:
         start = "the parser's tree" if result.parse else f"the tree from {place}"
         start = "your edited tree" if sentence.origin is Origin.EDITED else start
         return f"Above: {start}, **rewritten** by {' + '.join(sentence.scheme)}."
     if sentence.origin is Origin.EDITED:
-        unfinished = " It is scored once every word has a head, and one is the root."
+        unfinished = " It is scored once one word is the root, and every other has a head."
         return f"Above: a reference tree **edited by you**.{'' if sentence.has_tree else unfinished}"
     if result.parse:
         spec = result.parse.scores.spec

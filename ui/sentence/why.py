@@ -7,23 +7,28 @@ from html import escape
 import streamlit as st
 
 from engine.experiments.find.constructions import construction_like
+from engine.export.layout import is_right_to_left
 from engine.export.text import visible
 from engine.models import hub
 from engine.progress import Progress
 from engine.scoring.scores import Scores
+from engine.sentence.result import Result
+from engine.sentence.shown import context_read
 from engine.sentence.trees import number
 from engine.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
 from ui.jobs import Jobs
 from ui.runtime import service
+from ui.sentence.choice import second_gold_of
 from ui.sentence.pair import choose_pair, clicked_pair, explained_pair
 from ui.state import current_link, link_of
 
 Guesses = dict[tuple[int, int | None], list[tuple[str, float]]]
 
 
-def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs) -> None:
+def why_panel(result: Result, scores: Scores, jobs: Jobs) -> None:
+    sentence, decoding = result.sentence, result.setup.decoding
     if (pair := explained_pair(scores, decoding)) is None:
         return
     clicked, score = clicked_pair(sentence), scores.pair_scores(decoding)[pair]
@@ -42,20 +47,27 @@ def why_panel(sentence: Sentence, scores: Scores, decoding: Decoding, jobs: Jobs
     st.html(f"<div class='explained'>{parts}</div>")
     with st.container(horizontal=True, vertical_alignment="center"):
         _offer_guesses(scores, pair, bool(clicked))
-        _offer_search(sentence, scores, pair)
+        _offer_search(result, scores, pair)
 
 
-def _offer_search(sentence: Sentence, scores: Scores, pair: Edge) -> None:
-    like, source = construction_like(sentence, pair), current_link().get("source", [""])[-1]
-    view = {"pattern": like.pattern, "pair": like.pair, "treebank": source or None}
+def _offer_search(result: Result, scores: Scores, pair: Edge) -> None:
+    """The pattern describes the tree on screen, so it is searched for among trees of the same scheme."""
+    like, link = construction_like(result.sentence, pair), current_link()
+    view = {
+        "pattern": like.pattern,
+        "pair": like.pair,
+        "treebank": link.get("source"),
+        "scheme": result.setup.rules,
+        "second_gold": second_gold_of(result.choice),
+        "normalize": link.get("normalize"),
+        "experiment_models": None if scores.spec.is_imported else scores.spec.name,
+    }
     st.page_link(
         "pages/experiments.py",
         label="Find more like this",
         icon=":material/search:",
         help="Search a treebank for pairs with these tags and this path between them, and score them all.",
-        query_params=link_of(
-            view | {"experiment_models": None if scores.spec.is_imported else scores.spec.name}
-        ),
+        query_params=link_of({key: value or None for key, value in view.items()}),
     )
 
 
@@ -78,13 +90,9 @@ def _heading(sentence: Sentence, scores: Scores, decoding: Decoding, pair: Edge,
 
 
 def _context(scores: Scores) -> str:
-    passage = scores.request.passage
-    sides = {"before": passage.left, "after": passage.right}
     return "".join(
-        f"<p class='why context'><small>The model also read, {side} the sentence: "
-        f"{_word(' '.join(span.words))}</small></p>"
-        for side, span in sides.items()
-        if span.words
+        f"<p class='why context'><small>The model also read, {side} the sentence: {_word(text)}</small></p>"
+        for side, text in context_read(scores).items()
     )
 
 
@@ -117,6 +125,7 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
             f"{label} {other}",
             guesses.get((direction.target, reading.hidden), []),
             len(pieces) > 1,
+            "rtl" if is_right_to_left(sentence.words) else "ltr",
         )
         for label, reading in zip(("with", "without"), direction.readings, strict=True)
     )
@@ -130,14 +139,16 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
     )
 
 
-def _reading(reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool) -> str:
+def _reading(
+    reading: Reading, label: str, guesses: list[tuple[str, float]], is_split: bool, runs: str
+) -> str:
     masks = {Role.TARGET: "<span class='target'>?</span>", Role.HIDDEN: "<span class='hidden'>hidden</span>"}
     words = " ".join(masks.get(role) or escape(visible(word)) for word, role in reading.words)
     listed = ", ".join(f"{_word(word or ' ')}&nbsp;{chance:.1%}" for word, chance in guesses)
     lead = "Top guesses for its first piece" if is_split else "Top guesses"
     top = f"<tr class='guesses'><td colspan='3'><small>{lead}: {listed}</small></td></tr>" if guesses else ""
     chance = _probability(reading.log_probability)
-    return f"<tr><th>{label}</th><td><div dir='auto'>{words}</div></td><td>{chance}</td></tr>{top}"
+    return f"<tr><th>{label}</th><td><div dir='{runs}'>{words}</div></td><td>{chance}</td></tr>{top}"
 
 
 def _word(word: str) -> str:
