@@ -11,7 +11,7 @@ from engine.models.language_fit import language_warning
 from engine.models.passage import context_of
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
-from engine.models.trained.parser_facts import accuracy_note, seen_note
+from engine.models.trained.parser_facts import accuracy_note, trained_on
 from engine.models.trained.weights_file import read_info
 from engine.progress import progress_bar
 from engine.schemes.labels import count_labels, not_ud_warning
@@ -25,7 +25,7 @@ from engine.sentence.input import Choice, choose, choose_words, demo, in_file
 from engine.sentence.mismatch import Mismatch, mismatch
 from engine.sentence.trees import scorable
 from engine.treebank.reader import read_treebank
-from engine.treebank.sentence import BLANK, Sentence
+from engine.treebank.sentence import BLANK, Sentence, Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 
 OUR_PARSER = "reference"  # the shipped parser that suits the language
@@ -116,10 +116,11 @@ class Result:
 def examine(choice: Choice, setup: Setup, score: Callable[[Request], Ticket]) -> Result:
     """`score` computes a request at once, or hands it to the worker."""
     decoding_for(setup.spec, setup.decoding)  # refuses now what would fail after the scoring
-    if choice.treebank and choice.sentence.has_tree and seen_note(setup.spec, choice.treebank):
+    treebank = choice.treebank or Treebank("", (choice.sentence,))
+    if setup.spec.is_parser and choice.sentence.has_tree and choice.index in trained_on(setup.spec, treebank):
         raise CpmiError(
-            f"{setup.spec.title} was trained on {choice.treebank.title}, so it is not scored against those "
-            "trees. Choose a sentence that it has not seen, as in a test split."
+            f"{setup.spec.title} was trained on this sentence, so it is not scored on it. "
+            "Choose another model, or a sentence from a test split."
         )
     contexts = choice.context(setup.before), choice.context(setup.after)
     if choice.treebank and not any(contexts):

@@ -1,12 +1,15 @@
 """The road that the page, `cpmi parse` and Python share."""
 
 import json
+import lzma
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 
 import cpmi_explorer
 from engine.corpus.raw_text import parse_requests
+from engine.errors import CpmiError
 from engine.export.diagram import Kind
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Settings
@@ -85,6 +88,17 @@ def test_every_road_finds_the_language_and_checks_a_named_model(choice):
     [warning] = unscored(choice(), "lstm").warnings
     assert "English only" in warning and "German" in warning
     assert all(unscored(choice(), model).warnings == [] for model in models_to_compare("de"))
+
+
+def test_a_parser_is_not_scored_on_a_sentence_that_it_was_trained_on(shared):
+    [file] = (shared / "treebanks" / "r2.16" / "UD_English-EWT").glob("*train*")
+    with lzma.open(file, "rt", encoding="utf-8") as lines:
+        [seen] = read_text("".join(takewhile(str.strip, lines)), "EWT").sentences
+    mixed = Treebank("mixed", (demo().sentences[0], seen))
+    for choice in (choose(seen.text, "", [mixed]), choose(seen.text, "", [], tree=to_link(seen))):
+        with pytest.raises(CpmiError, match="was trained on this sentence"):
+            unscored(choice, "reference")
+    assert unscored(choose(mixed.sentences[0].text, "", [mixed]), "reference").warnings == []
 
 
 def test_a_files_words_are_normalised_for_the_model_and_written_back_as_they_were(cpmi, tmp_path):

@@ -45,16 +45,6 @@ def trained_on(spec: ModelSpec, treebank: Treebank) -> frozenset[int]:
     return frozenset(range(len(treebank))) if places and not is_whole else places
 
 
-def seen_note(spec: ModelSpec, treebank: Treebank) -> str:
-    """A warning if the parser learnt from these sentences, whatever their file is called; else empty."""
-    if not trained_on(spec, treebank):
-        return ""
-    return (
-        f"{spec.title} was trained on sentences of {treebank.name}, "
-        "so its score here is too high, and no ceiling for the other models."
-    )
-
-
 def fingerprints(sentences: Sequence[Sentence]) -> list[str]:
     return [_fingerprint(sentence) for sentence in sentences]
 

@@ -7,7 +7,7 @@ from engine.models.resolve import resolve_model
 from engine.models.trained import multilingual_training
 from engine.models.trained.multilingual_data import Source, both_forms, lone_source, parallel_sources
 from engine.models.trained.multilingual_training import train_multilingual
-from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, seen_note
+from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, trained_on
 from engine.models.trained.reference import ReferenceScorer
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import Treebank
@@ -44,8 +44,8 @@ def test_it_learns_resumes_and_records_what_it_can_do(encoder, tmp_path, monkeyp
         spec, "de"
     )
     assert "not trained on this language" in accuracy_note(spec, "fi")
-    assert "no ceiling" in seen_note(spec, Treebank("renamed", tuple(TOY.train)))
-    assert not seen_note(spec, read_treebank(INPUTS / "crlf.conllu"))
+    assert len(trained_on(spec, Treebank("renamed", tuple(TOY.train)))) == len(TOY.train)
+    assert not trained_on(spec, read_treebank(INPUTS / "crlf.conllu"))
 
 
 def test_the_same_sentences_are_held_out_in_every_language():

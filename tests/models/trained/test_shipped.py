@@ -11,7 +11,7 @@ from engine.models.resolve import resolve_model
 from engine.models.trained.features import load_encoder, mean_by_word
 from engine.models.trained.lstm import LstmScorer
 from engine.models.trained.multilingual_data import parallel_sources
-from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, seen_note
+from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, trained_on
 from engine.models.trained.probe import load_probe
 from engine.models.trained.reference import ReferenceScorer
 from engine.models.trained.weights_file import read_info
@@ -50,7 +50,7 @@ def test_the_multilingual_parser_has_a_figure_for_each_language_and_knows_its_tr
     assert len(figures) == 27 and np.mean([*figures.values()]) >= 0.83 and min(figures.values()) >= 0.75
     assert len({info.settings["treebanks"][name] for name in figures}) == spec.language_count
     assert "not trained on this language" in accuracy_note(spec, "he")
-    assert not seen_note(spec, load_treebank("demo"))
+    assert not trained_on(spec, load_treebank("demo"))
 
     folder = shared / "treebanks" / "r2.7" / "UD_German-PUD"
     (source,) = parallel_sources([load_treebank(folder)])
