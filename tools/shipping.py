@@ -9,14 +9,14 @@ from engine.analyses.ready import READY
 from engine.experiments.stimuli.design import EXAMPLE, load_stimuli
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes, with_layers
-from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT
+from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, published, treebank_name
 from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.service import ScoreService
-from engine.treebank.catalogue import entries
 from engine.treebank.load import load_treebank, parallel_id
 from engine.treebank.sentence import Treebank
+from engine.trees.decoding import DEFAULT_DECODING
 
 PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
@@ -68,7 +68,7 @@ def short_parallel(treebank: Treebank) -> Sequence[int]:
 
 
 def pud_treebanks() -> list[str]:
-    return [entry.folder for entry in entries() if entry.folder.endswith("-PUD")]
+    return [treebank_name(language) for language in published(DEFAULT_DECODING)["language"]]
 
 
 def shipments() -> list[Shipment]:

@@ -18,7 +18,7 @@ from engine.scoring.service import ScoreService
 from engine.treebank.detect import SENTENCES_READ, language_of
 from engine.treebank.load import source_files
 from engine.treebank.objects import from_object, is_one_sentence
-from engine.treebank.sentence import Origin, Sentence, Treebank
+from engine.treebank.sentence import Sentence, Treebank, origin_of
 from engine.treebank.typed import from_text
 
 Source = Name | Iterable[Any]
@@ -38,8 +38,7 @@ def treebank_of(
     sentences = tuple(_sentence(each, place, language) for place, each in enumerate(items))
     with_tree = [sentence for sentence in sentences if sentence.has_tree]
     if with_tree:
-        origin = next((each.origin for each in with_tree if each.origin is not Origin.GOLD), Origin.GOLD)
-        return Treebank(OWN_NAME, sentences, origin, language)
+        return Treebank(OWN_NAME, sentences, origin_of(with_tree), language)
     log.warning("These sentences have no trees. A parser predicts them, so they are not gold.")
     spec = resolve_model(parser_for(language))
     service.score_corpus(requests := [Request(spec, sentence) for sentence in sentences], progress)

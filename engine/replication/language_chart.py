@@ -53,7 +53,9 @@ def language_exhibit(
         )
     for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
         if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:
-            aid += f" The {language} file here is another release than the authors'."
+            aid += (
+                f" Our {language} figures are of {treebank_name(language)}, whose words differ from r2.7's."
+            )
     if table["published_uuas"].isna().all():
         aid += " The authors did not run this decoding."
     return Exhibit(

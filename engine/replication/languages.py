@@ -21,7 +21,8 @@ BASELINE_COLUMNS = {ADJACENT: "adjacent", "random": "random", "lengthmatched": "
 
 
 def treebank_name(language: str) -> str:
-    return f"UD_{language}-PUD"
+    """Our Japanese scores are of r2.5, whose words differ from those of the paper's r2.7."""
+    return f"UD_{language}-PUD{'@r2.5' if language == 'Japanese' else ''}"
 
 
 def published(decoding: Decoding) -> pd.DataFrame:

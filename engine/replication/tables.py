@@ -143,5 +143,5 @@ def _pud_status(ours: Row, published_edges: int) -> dict[str, str]:
     if ours["sentences"] < PUD_SENTENCES:
         return {"status": NOT_COMPARABLE, "reason": "only a few short sentences are scored"}
     if ours["gold_edges"] != published_edges:
-        return {"status": DIFFERENT, "reason": "another release of the treebank, whose words differ"}
+        return {"status": DIFFERENT, "reason": f"{ours['treebank']}, whose words differ from r2.7's"}
     return {"status": SAME, "reason": "all 1,000 sentences of PUD r2.7"}

@@ -2,12 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
 from engine.paths import ASSETS
 
 SPLITS = ("train", "dev", "test")
+
+
+def parts_of(split: str, parts: Collection[str]) -> list[str]:
+    """A file is known by its split or, where UD has cut a large one up, by a part such as train-a."""
+    return [split] if split in parts else sorted(part for part in parts if part.startswith(f"{split}-"))
+
+
+def splits_in(parts: Collection[str]) -> tuple[str, ...]:
+    return tuple(split for split in SPLITS if parts_of(split, parts))
 
 
 @dataclass(frozen=True)
@@ -32,18 +42,19 @@ class Entry:
     language: str
     code: str
     licence: str
-    files: dict[str, PublishedFile]  # by split
+    files: dict[str, PublishedFile]  # by part
     catalogued: bool = True
+    confirmed: bool = True  # otherwise `files` has the usual three, which it may lack
 
     @property
     def name(self) -> str:
-        """It shows the release if that is not the catalogue's, or is of version 1, with other guidelines."""
-        is_bare = self.catalogued and not self.release.startswith("r1.")
+        """It shows the release unless the bare name means it. Version 1, with other guidelines, shows."""
+        is_bare = find_entry(self.folder) is self and not self.release.startswith("r1.")
         return self.folder if is_bare else f"{self.folder}@{self.release}"
 
     @property
     def splits(self) -> tuple[str, ...]:
-        return tuple(split for split in SPLITS if split in self.files)
+        return splits_in(self.files)
 
 
 @cache

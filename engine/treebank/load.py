@@ -2,19 +2,19 @@
 
 import difflib
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.errors import CpmiError, log
+from engine.errors import CpmiError, DownloadError
 from engine.paths import ASSETS
 from engine.progress import Progress, silent
 from engine.treebank import local
 from engine.treebank.by_name import known_entries, looked_up, named_entry
-from engine.treebank.catalogue import SPLITS, Entry, entries, find_entry
+from engine.treebank.catalogue import SPLITS, Entry, entries, find_entry, parts_of, splits_in
 from engine.treebank.download import advice, download_file, downloaded_path
 from engine.treebank.reader import language_in_name, read_treebank
-from engine.treebank.sentence import ALL_SPLITS, Origin, Sentence, Treebank
+from engine.treebank.sentence import ALL_SPLITS, Origin, Sentence, Treebank, origin_of
 from engine.treebank.typed import languages
 
 DEMO = "demo"
@@ -43,31 +43,22 @@ def load_treebank(
 ) -> Treebank:
     """`split` matters only to a source that has splits. One that the source names, as in NAME:train, wins."""
     source, named = split_named(source) if isinstance(source, str) else (source, "")
-    if named and not available_splits(source):
+    name, found = _resolve(source)
+    if named and not _splits(found):
         raise CpmiError(f"{source} has no splits, so leave out :{named}.")
-    if (split := named or split) == ALL_SPLITS:
-        splits = available_splits(source)
-        return _whole([load_treebank(source, each, encoding, progress, download) for each in splits])
+    split = named or split
     if source == DEMO:
         return Treebank(DEMO, read_treebank(DEMO_FILE).sentences, Origin.MODEL_LABELLED, "en")
-    name, found = _resolve(source)
     if isinstance(found, Entry):
-        _require_split(name, split, found.splits)
-        path = _published_copy(found, split) or _other_copy(found, split, any_release="@" not in str(source))
-        if not path:
-            if not download:
-                raise CpmiError(f"{name} is not on this machine. {advice(found, split)}{_hint(found)}")
-            found = _looked_up(found, split)
-            _require_split(name, split, found.splits)
-            path = download_file(found, split, progress)
-        return replace(read_treebank(path), name=name, language=found.code, split=split)
+        treebank = _read_splits(_entry_files(found, split, progress, download), None)
+        return replace(treebank, name=name, language=found.code, split=split)
     if local.WHOLE in found and found[local.WHOLE].is_dir():
-        parts = [read_treebank(path, encoding) for path in local.document_files(found[local.WHOLE])]
-        return Treebank(name, _joined(parts))
+        documents = [read_treebank(path, encoding) for path in local.document_files(found[local.WHOLE])]
+        return Treebank(name, _joined((each.name.partition(".")[0], each.sentences) for each in documents))
     if local.WHOLE in found:
         return replace(read_treebank(found[local.WHOLE], encoding), name=name)
-    _require_split(name, split, found)
-    return replace(read_treebank(found[split], encoding), name=name, split=split)
+    files = {part: found[part] for part in _wanted(name, split, found)}
+    return replace(_read_splits(files, encoding), name=name, split=split)
 
 
 def split_named(source: str | Path) -> tuple[str, str]:
@@ -85,23 +76,21 @@ def with_split(name: str, split: str) -> str:
 def source_files(source: str | Path) -> list[Path]:
     """The files on this machine that a name stands for, of every split. Loading it reports a wrong name."""
     try:
-        found = {local.WHOLE: DEMO_FILE} if source == DEMO else _resolve(split_named(source)[0])[1]
+        found = _resolve(split_named(source)[0])[1]
     except CpmiError:
         return []
     if isinstance(found, Entry):
         paths = local.local_files()
-        copies = [path for split in found.splits for path in local.copies(found, split, paths)]
-        return copies + [path for path in paths if path.parent.name == found.folder]
+        copies = [path for part in found.files for path in local.copies(found, part, paths)]
+        return copies + [path for part in found.files if (path := downloaded_path(found, part)).is_file()]
     return [file for path in found.values() for file in (local.document_files(path) or [path])]
 
 
 def available_splits(source: str | Path) -> tuple[str, ...]:
-    found = {} if source == DEMO else _resolve(source)[1]
-    if isinstance(found, Entry) and not found.licence:  # files that were put here by hand need no network
-        return (
-            tuple(split for split in found.splits if _published_copy(found, split))
-            or _looked_up(found).splits
-        )
+    found = _resolve(source)[1]
+    if isinstance(found, Entry) and not found.confirmed:  # files that were put here by hand need no network
+        here = tuple(split for split in found.splits if _published_copy(found, split))
+        return here if here and not found.licence else _looked_up(found).splits
     return _splits(found)
 
 
@@ -114,25 +103,22 @@ def find_online(name: str) -> str:
 
 def get_treebank(name: str, progress: Progress = silent) -> list[Path]:
     """The files of a named treebank, downloading those that are not here exactly as published."""
-    if name == DEMO:
-        return [DEMO_FILE]
     found = find_entry(name) or _resolve(name)[1]
-    if not isinstance(found, Entry):
-        return list(found.values())
-    found = _looked_up(found)
-    return [_published_copy(found, split) or download_file(found, split, progress) for split in found.splits]
+    files = _entry_files(_looked_up(found), ALL_SPLITS, progress) if isinstance(found, Entry) else found
+    return list(files.values())
 
 
 def list_treebanks() -> list[Listing]:
     """The demo, the catalogue, other UD treebanks that were asked for, then the rest of CPMI_TREEBANKS."""
     paths = local.local_files()
     listings = [Listing(DEMO, "English", "MIT", True, "en")]
-    for entry in (*entries(), *known_entries()):
-        absent = tuple(split for split in entry.splits if not _is_here(entry, split, paths))
+    others = local.other_treebanks(paths)
+    for entry in (*entries(), *(entry for entry in known_entries() if entry.name not in others)):
+        absent = splits_in([part for part in entry.files if not _is_here(entry, part, paths)])
         here = entry.splits[-1] not in absent  # the test file, which nearly every treebank has
         facts = (entry.language, entry.licence, here, entry.code, entry.release)
         listings.append(Listing(entry.name, *facts, entry.splits, absent))
-    for name, files in local.other_treebanks(paths).items():
+    for name, files in others.items():
         path = next(iter(files.values()))
         code, release = language_in_name(path.name), local.release_of(path) or ""
         listings.append(Listing(name, languages().get(code, code), "", True, code, release, _splits(files)))
@@ -146,6 +132,8 @@ def parallel_id(sentence: Sentence) -> str:
 
 def _resolve(source: str | Path) -> tuple[str, Entry | local.Files]:
     """A path that exists wins over a name."""
+    if source == DEMO:
+        return DEMO, {local.WHOLE: DEMO_FILE}
     if not str(source).strip():
         raise CpmiError("No treebank was named. Give a file, a UD folder, demo or a catalogue name.")
     try:
@@ -175,31 +163,57 @@ def _looked_up(entry: Entry, split: str = "test") -> Entry:
 
 
 def _hint(entry: Entry) -> str:
-    """A name that the server has not confirmed may be a slip for one of the catalogue's."""
+    """Another release may be at hand, and a name that the server has not confirmed may be a slip."""
+    here = [row.name for row in list_treebanks() if row.on_disk and row.name != entry.name]
+    if releases := [name for name in here if name.partition("@")[0] == entry.folder]:
+        return f" Here under another name, as it is not the file of {entry.release}: {', '.join(releases)}."
     others = [each.name for each in entries() if each.folder != entry.folder]
     close = [] if entry.licence else difflib.get_close_matches(entry.folder, others, n=1, cutoff=0.9)
     return f" Did you mean {close[0]}?" if close else ""
 
 
-def _joined(documents: list[Treebank]) -> tuple[Sentence, ...]:
-    return tuple(
-        replace(sentence, sent_id=f"{document.name.partition('.')[0]}-{sentence.sent_id}")
-        for document in documents
-        for sentence in document.sentences
-    )
+def _entry_files(entry: Entry, split: str, progress: Progress, download: bool = True) -> local.Files:
+    """Only the published files of its release will do."""
+    files: local.Files = {}
+    for part in _wanted(entry.name, split, entry.files):
+        if path := _published_copy(entry, part):
+            files[part] = path
+        elif not download:
+            raise CpmiError(f"{entry.name} is not on this machine. {advice(entry, part)}{_hint(entry)}")
+        elif not entry.confirmed:
+            return _entry_files(_looked_up(entry, part), split, progress)
+        else:
+            try:
+                files[part] = download_file(entry, part, progress)
+            except DownloadError as error:
+                raise DownloadError(f"{error}{_hint(entry)}") from error
+    return files
 
 
-def _whole(splits: list[Treebank]) -> Treebank:
-    """Files that number their sentences afresh get their split before each id."""
-    sentences = tuple(sentence for split in splits for sentence in split.sentences)
-    if len({sentence.sent_id for sentence in sentences}) < len(sentences):
-        sentences = _joined([replace(each, name=each.split) for each in splits])
-    return replace(splits[0], sentences=sentences, split=ALL_SPLITS)
+def _wanted(name: str, split: str, parts: Collection[str]) -> list[str]:
+    splits = splits_in(parts)
+    if split not in (*splits, ALL_SPLITS):
+        raise CpmiError(f"{name} has no {split} file, only {' and '.join(splits)}.")
+    return [part for each in splits if split in (each, ALL_SPLITS) for part in parts_of(each, parts)]
 
 
-def _is_here(entry: Entry, split: str, paths: list[Path]) -> bool:
-    is_copied = entry.catalogued and bool(local.copies(entry, split, paths))
-    return is_copied or downloaded_path(entry, split).is_file()
+def _read_splits(files: local.Files, encoding: str | None) -> Treebank:
+    """Files that number their sentences afresh get their part before each id."""
+    parts = {part: read_treebank(path, encoding) for part, path in files.items()}
+    sentences = tuple(sentence for each in parts.values() for sentence in each.sentences)
+    if len(parts) > 1 and len({sentence.sent_id for sentence in sentences}) < len(sentences):
+        sentences = _joined((part, each.sentences) for part, each in parts.items())
+    return replace(next(iter(parts.values())), sentences=sentences, origin=origin_of(sentences))
+
+
+def _joined(files: Iterable[tuple[str, Sequence[Sentence]]]) -> tuple[Sentence, ...]:
+    return tuple(replace(each, sent_id=f"{name}-{each.sent_id}") for name, file in files for each in file)
+
+
+def _is_here(entry: Entry, part: str, paths: list[Path]) -> bool:
+    copies = local.copies(entry, part, paths)
+    is_copied = any(local.seems_to_stand_for(path, entry, part) for path in copies)
+    return is_copied or downloaded_path(entry, part).is_file()
 
 
 def _readable(file_name: str) -> str:
@@ -221,37 +235,9 @@ def _suggestion(name: str) -> str:
 
 
 def _splits(found: Entry | local.Files) -> tuple[str, ...]:
-    return found.splits if isinstance(found, Entry) else tuple(split for split in found if split)
+    return found.splits if isinstance(found, Entry) else splits_in(found)
 
 
-def _require_split(name: str, split: str, splits: Collection[str]) -> None:
-    if split not in splits:
-        raise CpmiError(f"{name} has no {split} file, only {' and '.join(splits)}.")
-
-
-def _published_copy(entry: Entry, split: str) -> Path | None:
-    copies = local.copies(entry, split, local.local_files())
-    if not entry.files[split].checksum:  # only its folder can tell its release
-        copies = [path for path in copies if local.release_of(path) in (None, entry.release)]
-    paths = [*copies, downloaded_path(entry, split)]
-    return next((path for path in paths if local.is_published(path, entry.files[split])), None)
-
-
-def _other_copy(entry: Entry, split: str, any_release: bool) -> Path | None:
-    """A local file to use before a download, though it is not the published one."""
-    paths = local.local_files()
-    found = local.copies(entry, split, paths)
-    if any_release:  # UD renamed its files in version 2.2, so only the folder tells
-        others = local.other_treebanks(paths).values()
-        found += [
-            files[split] for files in others if split in files and files[split].parent.name == entry.folder
-        ]
-    for path in found:
-        if any_release or local.release_of(path) in (None, entry.release):
-            log.warning(
-                "Using %s, which is not %s as released in %s, so figures may differ from published ones. "
-                "`cpmi treebanks get %s` downloads that release.",
-                *(path, entry.folder, entry.release, entry.name),
-            )
-            return path
-    return None
+def _published_copy(entry: Entry, part: str) -> Path | None:
+    paths = [*local.copies(entry, part, local.local_files()), downloaded_path(entry, part)]
+    return next((path for path in paths if path.is_file() and local.stands_for(path, entry, part)), None)

@@ -7,7 +7,7 @@ from engine.errors import CpmiError
 from engine.treebank.blocks import LineError, read_blocks
 from engine.treebank.layouts import in_ten_columns
 from engine.treebank.rows import build_sentence
-from engine.treebank.sentence import Origin, Treebank
+from engine.treebank.sentence import Treebank, origin_of
 from engine.treebank.unpack import MAX_UNPACKED_BYTES, decode, file_bytes, unpack
 
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})(_\w+)?-s?ud-(train|dev|test)\b")
@@ -38,9 +38,7 @@ def read_text(text: str, name: str) -> Treebank:
         raise CpmiError(f"{name}, {error}") from None
     if not sentences:
         raise CpmiError(f"{name} has no sentences.")
-    # One tree that is not gold is enough to keep the whole from being called gold.
-    origin = next((each.origin for each in sentences if each.origin is not Origin.GOLD), Origin.GOLD)
-    return Treebank(name, sentences, origin, language_in_name(name))
+    return Treebank(name, sentences, origin_of(sentences), language_in_name(name))
 
 
 def language_in_name(file_name: str) -> str:

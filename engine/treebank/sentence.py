@@ -1,5 +1,6 @@
 """A sentence with its tree, and a treebank of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -146,6 +147,11 @@ class Treebank:
         if not self.is_rewritten:
             return self.origin
         return "rewritten" if self.origin is Origin.GOLD else f"{self.origin}, rewritten"
+
+
+def origin_of(sentences: Iterable[Sentence]) -> Origin:
+    """One tree that is not gold is enough to keep the whole from being called gold."""
+    return next((each.origin for each in sentences if each.origin is not Origin.GOLD), Origin.GOLD)
 
 
 def _has_key(comment: str, key: str) -> bool:

@@ -1,11 +1,13 @@
 import gzip
 import hashlib
+import json
 import logging
 import lzma
 import socket
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,6 +20,7 @@ from tests.support import INPUTS
 
 TWO = (INPUTS / "crlf.conllu").read_bytes()
 THREE = (INPUTS / "multiword_tokens.conllu").read_bytes()
+ADDRESSES = ("SOURCE", "FOLDER_LISTS")
 FILE = "en_toy-ud-test.conllu"
 PUBLISHED = PublishedFile(FILE, len(TWO), "sha256:" + hashlib.sha256(TWO).hexdigest())
 TOY = Entry("UD_English-Toy", "r2.7", "English", "en", "CC BY-SA 4.0", {"test": PUBLISHED})
@@ -39,7 +42,8 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(download, "RETRY_WAITS_S", (0, 0))
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{unheard.getsockname()[1]}")
+        for address in ADDRESSES:
+            monkeypatch.setattr(download, address, f"http://127.0.0.1:{unheard.getsockname()[1]}")
         yield tmp_path / "mine"
 
 
@@ -50,7 +54,8 @@ def served(folder, tmp_path, monkeypatch):
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
     ) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}")
+        for address in ADDRESSES:
+            monkeypatch.setattr(download, address, f"http://127.0.0.1:{server.server_port}")
         yield tmp_path / "site" / TOY.folder / TOY.release / FILE
         server.shutdown()
 
@@ -68,6 +73,8 @@ def test_the_demo_is_model_labelled():
         ("UD_English-PUD", "UD_English-PUD", "r2.7"),
         ("ud_english-ewt", "UD_English-EWT", "r2.16"),
         ("UD_English-EWT@r1.3", "UD_English-EWT", "r1.3"),
+        ("UD_Japanese-PUD", "UD_Japanese-PUD", "r2.7"),
+        ("UD_Japanese-PUD@r2.5", "UD_Japanese-PUD", "r2.5"),
         ("UD_Latin-Perseus", "UD_Latin-Perseus", "r1.3"),
     ],
 )
@@ -113,15 +120,30 @@ def test_the_published_copy_is_found_by_its_checksum(folder, caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize("file", [FILE, "en-ud-test.conllu"])
-def test_another_release_is_used_with_a_warning_unless_a_release_is_named(folder, caplog, file):
-    path = put(folder / "r2.1" / TOY.folder / file, THREE)
-    assert len(load_treebank(f"{TOY.name}@r2.1")) == 3
-    assert not caplog.records
-    assert len(load_treebank(TOY.name)) == 3
-    assert str(path) in caplog.text
-    with pytest.raises(CpmiError, match="not on this machine"):
-        load_treebank(f"{TOY.name}@r2.7", download=False)
+@pytest.mark.parametrize(
+    ("above", "file", "release"),
+    [
+        ("r2.1", FILE, "r2.1"),
+        ("r2.1", "en-ud-test.conllu", "r2.1"),
+        ("x", FILE, "local"),
+        ("r2.7", FILE, "local"),
+    ],
+)
+def test_another_release_or_an_edited_copy_never_stands_in(served, folder, above, file, release):
+    put(folder / above / TOY.folder / file, THREE)
+    other = f"{TOY.name}@{release}"
+    assert {each.name: each.on_disk for each in list_treebanks()[1:]} == {TOY.name: False, other: True}
+    assert (load_treebank(other).name, len(load_treebank(other))) == (other, 3)
+    for download_it in (False, True):
+        with pytest.raises(CpmiError, match=f"not the file of r2.7: {other}"):
+            load_treebank(TOY.name, download=download_it)
+    put(served, TWO)
+    assert len(load_treebank(TOY.name)) == 2
+
+
+def test_a_published_file_is_known_with_the_line_ends_of_windows(tmp_path):
+    file = PublishedFile("hello", None, "git-blob:ce013625030ba8dba906f756967f9e9ca394464a")
+    assert local.is_published(put(tmp_path / "hello", b"hello\r\n"), file)
 
 
 def test_the_users_own_treebanks_are_offered_by_name(folder):
@@ -190,6 +212,7 @@ def welsh(served):
     site = served.parents[2] / "UD_Welsh-CCG" / "r2.16"
     put(site / "README.md", b"# Welsh\n\nLicense: CC BY-SA 4.0\nIncludes text: yes\n")
     put(site / "cy_ccg-ud-dev.conllu", TWO)
+    put(site.parent / "contents", b"[]")
     return put(site / "cy_ccg-ud-test.conllu", THREE)
 
 
@@ -218,7 +241,7 @@ def test_a_name_is_listed_with_its_licence_before_it_is_downloaded(welsh):
     ("name", "message"),
     [
         ("UD_Welsh-CCG@r2.3", "r2.3 has no treebank UD_Welsh-CCG"),
-        ("UD_English-Toz", "no treebank UD_English-Toz. Did you mean UD_English-Toy"),
+        ("UD_English-Toz", "no treebank UD_English-Toz .* @r2.18.. Did you mean UD_English-Toy"),
         ("UD_Welsh-CCG@r1.4", "from release r2.2 on"),
         ("UD_Welsh-../CCG", "no file or treebank"),
     ],
@@ -259,6 +282,80 @@ def test_offline_any_name_says_which_file_to_put_where(folder, own_cache):
     put(folder / "r2.9" / "UD_German-GSD" / place.name, THREE)
     assert (len(load_treebank("UD_German-GSD@r2.16")), len(load_treebank("UD_German-GSD@r2.9"))) == (2, 3)
     assert available_splits("UD_German-GSD@r2.16") == ("test",)
+    with pytest.raises(CpmiError, match="Cannot download"):  # nothing says that the test file is all of it
+        load_treebank("UD_German-GSD:all")
+
+
+@pytest.mark.parametrize(("above", "name"), [("ud-treebanks-v2.18", "r2.18"), ("clones", "local")])
+def test_a_bare_name_outside_the_catalogue_means_one_release_too(folder, above, name):
+    put(folder / above / "UD_German-GSD" / "de_gsd-ud-test.conllu", THREE)
+    assert load_treebank(f"UD_German-GSD@{name}").title == f"UD_German-GSD@{name} (test split)"
+    with pytest.raises(CpmiError, match=f"Cannot download UD_German-GSD@r2.16.* UD_German-GSD@{name}"):
+        load_treebank("UD_German-GSD")
+
+
+@pytest.mark.parametrize(
+    ("name", "release"), [("UD_Sicilian-STB@r2.17", "r2.17"), ("UD_Sicilian-STB", "r2.18")]
+)
+def test_the_languages_of_later_releases_have_names(served, name, release):
+    put(served.parents[2] / "UD_Sicilian-STB" / release / "scn_stb-ud-test.conllu", THREE)
+    treebank = load_treebank(name)
+    assert (treebank.name, treebank.language) == (f"UD_Sicilian-STB@{release}", "scn")
+
+
+@pytest.fixture
+def in_parts(welsh):
+    """The same treebank with a training file in two parts."""
+    listed = []
+    for part, word in (("b-1", "dau"), ("a", "un")):
+        content = f"1\t{word}\t_\tX\t_\t_\t0\troot\t_\t_\n\n".encode()
+        sha = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+        path = put(welsh.with_name(f"cy_ccg-ud-train-{part}.conllu"), content)
+        listed.append({"name": path.name, "size": len(content), "sha": sha})
+    put(welsh.parents[1] / "contents", json.dumps(listed).encode())
+    return welsh.parent
+
+
+@pytest.mark.parametrize("source", ["name", "name looked up by 0.2.0", "folder"])
+def test_a_training_file_in_parts_is_read_whole(in_parts, own_cache, source):
+    if "0.2.0" in source:
+        about = {"format": 1, "licence": "CC BY-SA 4.0", "splits": ["dev", "test"]}
+        put(own_cache / "treebanks/r2.16/UD_Welsh-CCG/about.json", json.dumps(about).encode())
+    name = in_parts if source == "folder" else "UD_Welsh-CCG"
+    assert len(load_treebank(f"{name}:all")) == 2 + 2 + 3
+    train = load_treebank(f"{name}:train")
+    assert [(each.sent_id, *each.words) for each in train.sentences] == [
+        ("train-a-1", "un"),
+        ("train-b-1-1", "dau"),
+    ]
+    assert (train.split, available_splits(name)) == ("train", ("train", "dev", "test"))
+
+
+def test_parts_are_never_dropped_for_want_of_their_list(in_parts):
+    (in_parts.parent / "contents").unlink()
+    with pytest.raises(CpmiError, match="no list of its files"):
+        load_treebank("UD_Welsh-CCG:all")
+
+
+@pytest.mark.parametrize(("asked", "waits"), [("7", [0, 7]), ("soon", [0, 0]), ("3600", [0])])
+def test_too_many_requests_are_tried_again_when_the_server_says(served, monkeypatch, asked, waits):
+    put(served, TWO)
+    slept, serve = [], SimpleHTTPRequestHandler.do_GET
+
+    def refuse_once(handler):
+        monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", serve)
+        handler.send_response(429)
+        handler.send_header("Retry-After", asked)
+        handler.end_headers()
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", refuse_once)
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=slept.append))
+    if asked == "3600":
+        with pytest.raises(CpmiError, match="answered 429, and asks to wait 3,600 seconds"):
+            load_treebank(TOY.name)
+    else:
+        assert len(load_treebank(TOY.name)) == 2
+    assert slept == waits
 
 
 def test_a_folder_of_nltks_articles_is_one_treebank(tmp_path):

@@ -38,9 +38,9 @@ def test_the_catalogue_has_the_published_checksums(shared):
         f"{entry.release}/{entry.folder}/{file.name}": file.checksum.removeprefix("sha256:")
         for entry in entries()
         for file in entry.files.values()
-        if entry.code != "ja"
+        if entry.name != "UD_Japanese-PUD"
     }
-    assert ours == {path: digest for path, digest in sums.items() if not path.startswith(("r2.5", "sud"))}
+    assert ours == {path: digest for path, digest in sums.items() if not path.startswith("sud")}
 
 
 def test_pud_languages_align_by_their_parallel_ids():
@@ -52,13 +52,13 @@ def test_pud_languages_align_by_their_parallel_ids():
     assert english == polish == icelandic
 
 
-def test_other_releases_and_schemes_are_offered(caplog):
-    assert all(listing.on_disk for listing in list_treebanks())
+def test_other_releases_and_schemes_are_offered():
+    assert [listing.name for listing in list_treebanks() if not listing.on_disk] == ["UD_Japanese-PUD"]
     assert len(load_treebank("SUD_English-PUD")) == 1000
     assert load_treebank("UD_Kazakh-KTB", "dev", download=False).name == "UD_Kazakh-KTB@r1.3"
-    assert not caplog.records
-    assert load_treebank("UD_Japanese-PUD", download=False).language == "ja"
-    assert "r2.5" in caplog.text
+    assert load_treebank("UD_Japanese-PUD@r2.5", download=False).title == "UD_Japanese-PUD@r2.5 (test split)"
+    with pytest.raises(CpmiError, match=r"not on this machine.*: UD_Japanese-PUD@r2\.5"):
+        load_treebank("UD_Japanese-PUD", download=False)
 
 
 def test_the_validators_files_load_correctly_or_are_refused(shared):
