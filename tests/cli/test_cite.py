@@ -12,6 +12,8 @@ def test_every_place_has_the_same_version(cpmi):
     assert f"\nversion: {version}\n" in (REPOSITORY / "CITATION.cff").read_text("utf-8")
     entries = cpmi("cite").out
     assert entries == cpmi_explorer.bibtex() and entries.count("\n@inproceedings") == 2 and version in entries
+    for detail in ("2941--2963", "10.18653/v1/2021.emnlp-main.234", "146--152", "W17-0419"):
+        assert detail in entries
 
 
 def test_a_run_leaves_what_a_paper_needs(cpmi, tmp_path):
