@@ -25,7 +25,12 @@ def as_pdf(svg: str) -> bytes:
     return pdf
 
 
-def typeset(svg: str, **options: Any) -> bytes:
+def as_png(svg: str, pixels_an_inch: float = 600) -> bytes:
+    require_fonts(svg)
+    return _typeset(svg, format="png", ppi=pixels_an_inch)
+
+
+def _typeset(svg: str, **options: Any) -> bytes:
     """Typst embeds the fonts, and needs no network."""
     import typst
 
@@ -63,7 +68,7 @@ def _pdf(svg: str) -> bytes | None:
     import typst
 
     try:
-        pdf = typeset(svg, pdf_standards=["a-2b"], timestamp=0)
+        pdf = _typeset(svg, pdf_standards=["a-2b"], timestamp=0)
     except typst.TypstError:
         return None
     return None if b"+LastResort" in pdf else pdf

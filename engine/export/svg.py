@@ -5,7 +5,7 @@ Colours are attributes, which any editor reads; the page restyles them by class 
 
 from engine.export import palette
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
-from engine.export.fonts import require_fonts
+from engine.export.fonts import as_png
 from engine.export.layout import (
     BOX_MARGIN,
     END_GAP,
@@ -23,7 +23,7 @@ FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-s
 MARGIN, TITLE_ROW, WORD_ROW, LEVEL, TITLE_SIZE = 12, 22, 32, 19, 13
 FIRST_LEVEL_EXTRA, ROOMY_LEVELS, DIAGRAM_GAP, NOTE_ROW = 6, 7, 20, 16
 LONG_WORD = 16  # from this many letters on, an estimate could be off by more than the gap between words
-PNG_ZOOM, PNG_MAX_WIDTH = 3, 12000
+PNG_ZOOM, PNG_MAX_WIDTH, SCREEN_PIXELS_AN_INCH = 3, 12000, 96
 COLOURS = {
     Kind.PLAIN: palette.INK,
     Kind.FAINT: palette.GREY,
@@ -52,11 +52,8 @@ def to_svg(*diagrams: Diagram) -> str:
 
 
 def to_png(*diagrams: Diagram) -> bytes:
-    import resvg_py
-
-    width = min(PNG_ZOOM * max(_Drawing(diagram).width for diagram in diagrams), PNG_MAX_WIDTH)
-    require_fonts(svg := to_svg(*diagrams))
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=round(width)))
+    zoom = min(PNG_ZOOM, PNG_MAX_WIDTH / max(_Drawing(diagram).width for diagram in diagrams))
+    return as_png(to_svg(*diagrams), zoom * SCREEN_PIXELS_AN_INCH)
 
 
 class _Drawing:

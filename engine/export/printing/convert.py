@@ -3,19 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.export.fonts import as_pdf, require_fonts, typeset
+from engine.export.fonts import as_pdf, as_png
 from engine.export.printing.page import COLUMN_CM
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
-
-PIXELS_AN_INCH = 600
-
-
-def as_png(svg: str) -> bytes:
-    require_fonts(svg)
-    return typeset(svg, format="png", ppi=PIXELS_AN_INCH)
-
 
 CONVERTERS: dict[str, Callable[[str], bytes]] = {"pdf": as_pdf, "svg": str.encode, "png": as_png}
 MEDIA_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/png"}
