@@ -3,6 +3,7 @@
 A column `x` with `x_low` and `x_high` beside it is a score with its interval: readers get one cell.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -11,9 +12,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from engine.export.text import csv_cell, latex_text
+from engine.stats.significance import LEVEL
 from engine.treebank.sentence import Treebank
 
 MISSING = "–"
+NOISE = 1e-9  # a smaller number is an accident of floating point
 SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change", "lead", "versus_lead"})
 P_VALUES = frozenset({"p_value", "p_holm"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
@@ -32,6 +35,13 @@ _HEADINGS = {
     "sent_id": "Id",
     "perplexity": "Pseudo-perplexity",
     "symmetrize": "Symmetrised by",
+}
+# By the column that counts what a table's intervals rest on.
+_INTERVALS = {
+    "items": "intervals over items: t intervals for means, and Wilson's for shares",
+    "runs": "t intervals over training runs, paired by seed",
+    "treebanks": "intervals over treebanks",
+    "sentences": "t intervals over sentences, by the jackknife; a share of few cases is widened to Wilson's",
 }
 
 
@@ -67,21 +77,58 @@ def heading(column: str, noun: str = "gold") -> str:
     return _ACRONYMS.sub(lambda found: found[0].upper(), _HEADINGS.get(column, words.capitalize()))
 
 
-def number(value: Any, signed: bool = False) -> str:
+def number(value: Any, signed: bool = False, decimals: int | None = None) -> str:
     if pd.isna(value):
         return MISSING
-    sign = "+" if signed else ""
-    if isinstance(value, float):
-        return f"{value:,.1f}" if abs(value) >= 100 else f"{value:{sign}z.3f}"
-    return f"{value:{sign},}" if isinstance(value, int) else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, int | float):
+        return str(value)
+    if decimals is None:
+        decimals = _decimals(value) if isinstance(value, float) else 0
+    return f"{value:{'+' if signed and abs(value) > NOISE else ''}z,.{decimals}f}"
 
 
 def cell(record: dict[Any, Any], column: str) -> Cell:
-    if column in P_VALUES and record[column] < 0.001:
-        return Cell("<0.001")
-    ends = (column, f"{column}_low", f"{column}_high")
-    value, low, high = (number(record.get(end), column in SIGNED) for end in ends)
-    return Cell(value, "" if low == high else f"[{low}, {high}]")
+    value, low, high = (record.get(column + end, math.nan) for end in ("", "_low", "_high"))
+    if column in P_VALUES:
+        return Cell(_p_value(value))
+    signed = column in SIGNED
+    if any(pd.isna(each) for each in (value, low, high)) or not high - low > NOISE:
+        return Cell(number(value, signed))
+    value, low, high = (number(each, signed, _decimals(value, low, high)) for each in (value, low, high))
+    return Cell(value, f"[{low}, {high}]")
+
+
+def _decimals(value: Any, *ends: Any) -> int:
+    """The usual number, or more where rounding would take a sign away or make an interval's ends meet."""
+    sizes = [abs(each) for each in (value, *ends) if abs(each) > NOISE]
+    decimals = usual = 1 if abs(value) >= 100 else 3
+    while any(round(size, decimals) == 0 for size in sizes) or (
+        ends and round(ends[0], decimals) == round(ends[1], decimals)
+    ):
+        decimals += 1
+    return decimals + (decimals > usual and 0 < max(sizes, default=0) < 10 ** (1 - decimals))  # two digits
+
+
+def _p_value(value: float) -> str:
+    """One that is just under the level is not rounded up to it."""
+    if pd.isna(value):
+        return MISSING
+    return "<0.001" if value < 0.001 else f"{min(value, LEVEL - 0.001) if value < LEVEL else value:.3f}"
+
+
+def interval_note(table: pd.DataFrame) -> str:
+    """What the brackets hold, or nothing if there are none."""
+    if not any(f"{column}_low" in table for column in table):
+        return ""
+    kind = next((kind for units, kind in _INTERVALS.items() if units in table), _INTERVALS["sentences"])
+    return f"In brackets: 95% {kind}."
+
+
+def latex_comments(intervals: str, source: Source | None) -> list[str]:
+    counted = f"Counted on: {' '.join(str(source).split())}." if source else ""
+    return [f"% {line}" for line in (rf"Needs \usepackage{{booktabs}}. {intervals}".strip(), counted) if line]
 
 
 def shown_columns(table: pd.DataFrame) -> list[str]:
@@ -105,7 +152,7 @@ def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     if source:
         table = table.assign(**{name: value for name, value in source._asdict().items() if value})
     safe = table.copy(deep=False)
-    for column in (column for column in table.columns if not is_numeric(table, column)):
+    for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):
         safe[column] = table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
     return safe.rename(columns=csv_cell).to_csv(index=False, lineterminator="\n")
 
@@ -122,8 +169,7 @@ def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = No
     )
     header = [latex_text(heading(column, noun)).replace("²", "$^2$") for column in columns]
     lines = [
-        r"% Needs \usepackage{booktabs}. In brackets: 95% bootstrap intervals over sentences.",
-        *([f"% Counted on: {' '.join(str(source).split())}."] if source else []),
+        *latex_comments(interval_note(table), source),
         rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
         r"\toprule",
         " & ".join(header) + r" \\",
@@ -164,11 +210,14 @@ def _html_cell(content: Cell, kind: str) -> str:
 
 
 def _latex_number(content: Cell) -> str:
-    if content.value == MISSING:
-        return "--"
-    value = content.value.replace(",", "{,}")
-    return f"${value}$" + (rf" {{\scriptsize ${content.interval}$}}" if content.interval else "")
+    return latex_math(content.value) + (
+        rf" {{\scriptsize {latex_math(content.interval)}}}" if content.interval else ""
+    )
+
+
+def latex_math(numbers: str) -> str:
+    return "--" if numbers == MISSING else "$" + re.sub(r",(?=\d)", "{,}", numbers) + "$"
 
 
 def is_numeric(table: pd.DataFrame, column: str) -> bool:
-    return pd.api.types.is_numeric_dtype(table[column])
+    return pd.api.types.is_numeric_dtype(table[column]) and not pd.api.types.is_bool_dtype(table[column])

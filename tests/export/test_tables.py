@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
+import pytest
 
-from engine.export.tables import records, to_csv, to_html, to_latex
+from engine.export.tables import cell, records, to_csv, to_html, to_latex
 
 TABLE = pd.DataFrame(
     {
@@ -26,7 +27,7 @@ def test_latex_folds_intervals_and_escapes_words():
     assert to_latex(TABLE, "reference").splitlines()[3:7] == [
         r"Label & Reference arcs & Margin over adjacent \\",
         r"\midrule",
-        r"=1+1 & $1{,}234$ & $+0.123$ {\scriptsize $[+0.000, +0.250]$} \\",
+        r"=1+1 & $1{,}234$ & $+0.1235$ {\scriptsize $[-0.0001, +0.2500]$} \\",
         r"\textless{}b\textgreater{}50\%\_\char38{} & $0$ & -- \\",
     ]
 
@@ -35,3 +36,29 @@ def test_html_and_json_show_no_markup_and_no_nan():
     html = to_html(TABLE)
     assert "&lt;b&gt;50%_&amp;" in html and "nan" not in html.lower()
     assert records(TABLE)[1]["margin"] is None
+
+
+@pytest.mark.parametrize(
+    ("numbers", "shown"),
+    [
+        ((-0.00045, -0.00085, -0.00011), "-0.00045 [-0.00085, -0.00011]"),
+        ((0.0312, 0.0104, 0.052), "+0.031 [+0.010, +0.052]"),
+        ((0.5, 0.4999, 0.5001), "+0.5000 [+0.4999, +0.5001]"),
+        ((-1e-17, -1e-17, 0.0), "0.000"),
+        ((0.0002, np.nan, np.nan), "+0.00020"),
+    ],
+)
+def test_rounding_keeps_every_sign_and_both_ends(numbers, shown):
+    record = dict(zip(("change", "change_low", "change_high"), numbers, strict=True))
+    assert str(cell(record, "change")) == shown
+
+
+def test_a_p_value_is_not_rounded_up_to_the_level():
+    shown = [cell({"p_holm": p}, "p_holm").value for p in (0.0004, 0.04996, 0.05, np.nan)]
+    assert shown == ["<0.001", "0.049", "0.050", "–"]
+
+
+def test_latex_says_what_its_intervals_rest_on():
+    assert "over sentences, by the jackknife" in to_latex(TABLE)
+    assert "over items" in to_latex(TABLE.assign(items=12))
+    assert "brackets" not in to_latex(TABLE[["label", "margin"]])

@@ -7,17 +7,17 @@ import pandas as pd
 
 from engine.export.printing.page import COLUMN_CM
 from engine.export.printing.table import compact_latex
-from engine.export.tables import Source, heading, shown_columns
-
-MOST_ROWS = 16
+from engine.export.tables import Source, heading, interval_note, latex_comments, shown_columns
 
 
 class Compact(NamedTuple):
     table: pd.DataFrame
     headings: list[str]
+    intervals: str = ""  # what its brackets hold, if its own columns do not show that
 
     def latex(self, source: Source | None = None, width_cm: float = COLUMN_CM) -> str:
-        return compact_latex(self.table, self.headings, source, width_cm)
+        comments = latex_comments(self.intervals or interval_note(self.table), source)
+        return compact_latex(self.table, self.headings, comments, width_cm)
 
 
 # From a table whose models have their titles, what its trees may be called, and the titles worth a column.
@@ -34,20 +34,21 @@ def columns(*values: str, rows: str = "{model}", title: str = "Model") -> Conden
     def condense(table: pd.DataFrame, noun: str, models: list[str]) -> Compact:
         ends = [f"{value}{end}" for value in values for end in ("", "_low", "_high")]
         kept = table[[column for column in ends if column in table]].copy()
+        note = interval_note(table) if interval_note(kept) else ""
         kept.insert(0, "name", _names(table, rows))
-        return Compact(kept, [title, *(heading(value, noun) for value in values)])
+        return Compact(kept, [title, *(heading(value, noun) for value in values)], note)
 
     return condense
 
 
 def by_model(value: str, rows: str, title: str, renamed: Mapping[str, str] | None = None) -> Condense:
-    """A column of `value` for each model, without intervals, for the first rows."""
+    """A column of `value` for each model, without intervals."""
 
     def condense(table: pd.DataFrame, noun: str, models: list[str]) -> Compact:
         table = table.assign(name=_names(table, rows).replace(renamed or {}))
         shown = [model for model in table["model"].unique() if model in models]
         wide = table.pivot(index="name", columns="model", values=value)[shown]
-        wide = wide.loc[table["name"].unique()[:MOST_ROWS]].set_axis([f"#{model}" for model in shown], axis=1)
+        wide = wide.loc[table["name"].unique()].set_axis([f"#{model}" for model in shown], axis=1)
         return Compact(wide.reset_index(), [title, *shown])
 
     return condense

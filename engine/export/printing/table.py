@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.export.layout import text_width
 from engine.export.printing.page import COLUMN_CM, points, wrapped
-from engine.export.tables import MISSING, Cell, Source, cells, is_numeric, shown_columns
+from engine.export.tables import Cell, cells, is_numeric, latex_math, shown_columns
 from engine.export.text import latex_text
 
 SMALL, SCRIPT = 10, 8  # the sizes of \small and \scriptsize in an 11 pt document
@@ -12,7 +12,7 @@ COLUMN_GAP, NARROWEST_NAMES, NARROWEST_HEADING = 8, 62, 40
 
 
 def compact_latex(
-    table: pd.DataFrame, headings: list[str], source: Source | None = None, width_cm: float = COLUMN_CM
+    table: pd.DataFrame, headings: list[str], comments: list[str], width_cm: float = COLUMN_CM
 ) -> str:
     """The first column names the rows. Columns that do not fit go into a further block below."""
     width, rows = points(width_cm) - 2, list(cells(table))
@@ -41,12 +41,8 @@ def compact_latex(
         for name, *row in rows:
             values = (_number(row[at]) if numeric[at] else latex_text(row[at].value) for at in block)
             lines.append(_row([_name(name.value, room, "t"), *values]))
-    note = r"% Needs \usepackage{booktabs}."
-    if any(cell.interval for row in rows for cell in row):
-        note += " In brackets: 95% bootstrap intervals over sentences."
-    opening = [note, *([f"% Counted on: {' '.join(str(source).split())}."] if source else [])]
-    opening += [r"{\small\setlength{\tabcolsep}{4pt}%", rf"\begin{{tabular}}{{@{{}}l{'r' * count}@{{}}}}"]
-    return "\n".join([*opening, *lines, r"\bottomrule", r"\end{tabular}}"]) + "\n"
+    opening = [r"{\small\setlength{\tabcolsep}{4pt}%", rf"\begin{{tabular}}{{@{{}}l{'r' * count}@{{}}}}"]
+    return "\n".join([*comments, *opening, *lines, r"\bottomrule", r"\end{tabular}}"]) + "\n"
 
 
 def _width(heading: str, column: tuple[Cell, ...]) -> float:
@@ -73,10 +69,12 @@ def _stacked(lines: list[str], anchor: str, side: str) -> str:
 
 
 def _number(cell: Cell) -> str:
-    value = "--" if cell.value == MISSING else f"${cell.value.replace(',', '{,}')}$"
+    value = latex_math(cell.value)
     if not cell.interval:
         return value
-    return _tabular([value, rf"\scriptsize ${cell.interval}$"], "t", "r").replace(r"\\", r"\\[-3pt]")
+    return _tabular([value, rf"\scriptsize {latex_math(cell.interval)}"], "t", "r").replace(
+        r"\\", r"\\[-3pt]"
+    )
 
 
 def _tabular(lines: list[str], anchor: str, side: str) -> str:
