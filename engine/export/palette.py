@@ -1,5 +1,7 @@
 """Colours that mean the same everywhere. They stay apart for colour-blind readers (Okabe and Ito; Tol)."""
 
+import colorsys
+import string
 import zlib
 
 INK, GREY, PAPER, HIGHLIGHT = "#1f2933", "#7b8794", "#ffffff", "#f0c000"
@@ -21,9 +23,22 @@ _MODELS = {
     "random": "#b8c0c9",
     "lengthmatched": "#9a8f85",
 }
-_OTHERS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee8866", "#77aadd", "#aaaa00")
+_OTHERS = ("#2a9fc9", "#ee6677", "#5aa84f", "#ccbb44", "#9970ab", "#aa3377", "#ee8866", "#77aadd", "#8c6d62")
+_SHADES = (1, 0.65, 1.35)  # of a colour's lightness
 
 
 def model_colour(name: str) -> str:
-    """It depends on the name alone, so a model keeps its colour whichever others are shown."""
-    return _MODELS.get(name) or _OTHERS[zlib.crc32(name.encode(errors="replace")) % len(_OTHERS)]
+    """It depends on the name alone, so a model keeps its colour whichever others are shown.
+
+    A number at its end counts along the colours, so that no two of a model's layers share one.
+    """
+    if name in _MODELS:
+        return _MODELS[name]
+    stem = name.rstrip(string.digits)
+    place = zlib.crc32(stem.encode(errors="replace")) + int(name[len(stem) :][-9:] or 0)
+    shade, colour = divmod(place % (len(_SHADES) * len(_OTHERS)), len(_OTHERS))
+    hue, lightness, saturation = colorsys.rgb_to_hls(
+        *(part / 255 for part in bytes.fromhex(_OTHERS[colour][1:]))
+    )
+    parts = colorsys.hls_to_rgb(hue, min(lightness * _SHADES[shade], 0.8), saturation)
+    return "#" + bytes(round(255 * part) for part in parts).hex()

@@ -40,7 +40,7 @@ def margin_changes(analyst: Analyst, study: Study) -> pd.DataFrame:
 
 
 def _leads(comparison: Comparison) -> tuple[Floats, Floats, Floats]:
-    """By sentence: the arcs that the adjacent baseline finds, how many more each model finds, and the gold."""
+    """By sentence: the arcs that the adjacent baseline finds, how many more each model finds, and all."""
     tables = [comparison.edges(name) for name in (*comparison.chosen, ADJACENT)]
     correct = np.column_stack([comparison.by_sentence(table, table["correct"]) for table in tables])
     adjacent = correct[:, -1:]

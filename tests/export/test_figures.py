@@ -1,20 +1,21 @@
 import csv
 import io
 import re
-import shutil
-import subprocess
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 import pytest
+import typst
 from PIL import Image
 
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
 from engine.export.heatmap import heatmap_svg
 from engine.export.layout import WORD_SIZE, text_width
-from engine.export.svg import to_svg
+from engine.export.palette import model_colour
+from engine.export.svg import to_png, to_svg
 from engine.export.text import csv_cell, latex_text, plotly_text
 from engine.export.tikz import to_tikz
 from engine.models.resolve import resolve_model
@@ -23,6 +24,7 @@ from engine.scoring.scores import Scores
 from engine.sentence.files import FORMATS
 from engine.treebank.reader import read_text, read_treebank
 from engine.trees.decoding import Decoding
+from tests.export.printed import Printed, compiled
 from tests.support import INPUTS, sentence
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -62,7 +64,7 @@ def test_words_and_labels_stay_text(tree):
     assert tuple(cell.removeprefix("'") for cell in rows[0][1:]) == tree.words
     assert [row[0] for row in rows[1:]] == rows[0][1:]
     [line] = [line for line in written("tikz", tree).splitlines() if line.endswith(r"\\")]
-    assert not re.search(r"(?<!\\)[&%$#_^~<>]", line) and line.count(r" \& ") == len(tree) - 1
+    assert not re.search(r"(?<!\\)[&%$#_^~<>]", line) and line.count(r" \&[") == len(tree) - 1
     assert read_text(written("conllu", tree), "export").sentences[0].words == tree.words
 
 
@@ -165,18 +167,35 @@ def test_the_png_is_the_svg_enlarged():
     assert len(image.getcolors(10**6)) > 10
 
 
+def test_a_png_has_words_on_a_machine_without_fonts(monkeypatch):
+    monkeypatch.setattr("engine.export.fonts._fonts", lambda: typst.Fonts(include_system_fonts=False))
+    one, other = (to_png(Diagram((word,), (False,))) for word in ("bad", "dab"))
+    assert Image.open(io.BytesIO(one)).size == Image.open(io.BytesIO(other)).size and one != other
+
+
+def test_no_two_layers_of_a_model_share_a_colour():
+    assert len({model_colour(f"bert-large:attention@{layer}") for layer in range(25)}) == 25
+
+
 def test_the_models_conllu_is_its_tree():
     tree = sentence("Well , she sat on mats .", "4 4 4 0 6 4 4")
     [again] = read_text(written("conllu", tree), "export").sentences
     assert again.edges == Scores(Request(resolve_model("random"), tree)).edges() and again.heads[3] == -1
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs a TeX with tikz-dependency")
 def test_tikz_compiles(tmp_path):
     words = " ".join(tree.words[2] for tree in AWKWARD if tree.words[2].isascii()) + " & ~ { „ « ę Þ −"
     tree = sentence(words, "0" + " 1" * words.count(" "), words)
-    (tmp_path / "arcs.tex").write_text(written("tikz", tree))
-    done = subprocess.run(
-        ["pdflatex", "-halt-on-error", "arcs.tex"], cwd=tmp_path, capture_output=True, input=b""
-    )
-    assert done.returncode == 0, done.stdout[-900:]
+    assert "root" in Printed(compiled(written("tikz", tree), tmp_path)).text
+
+
+@pytest.mark.parametrize(
+    "words", ["我 在 北京 看 书", "私 は 本 を 読む", "قرأ الولد كتابا في البيت", "Я в доме ὁ ệ"]
+)
+def test_tikz_has_the_words_of_any_script_and_its_labels_stand_apart(words, tmp_path):
+    labels = ["compound:prt", "nsubj:pass", "obl:unmarked", "acl:relcl"]
+    tree = sentence(words, "2 3 4 5 0", " ".join([*labels, "root"]))
+    figure = Printed(compiled(written("tikz", tree), tmp_path))
+    assert set(words.replace(" ", "")) <= set(normalize("NFKC", figure.text))  # Arabic has joined forms
+    spans = sorted(map(figure.span, labels))
+    assert all(left[1] + 8 < right[0] for left, right in pairwise(spans))

@@ -1,23 +1,25 @@
 import io
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
+from plotly.subplots import make_subplots
 
 import cpmi_explorer as cpmi
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.export.fonts import as_pdf
+from engine.export.printing.arcs import printed_diagrams
 from engine.export.printing.chart import printed_chart
+from engine.lesson.worked import demo_scores
 from engine.replication.language_chart import language_exhibit
 from engine.replication.training_curve import training_curve
 from engine.scheme_study import charts as scheme_charts
 from engine.scheme_study.shipped import shipped_studies
 from engine.sentence.files import FORMATS, Export
-from tests.export.printed import COLUMN, Printed
+from engine.sentence.trees import diagram_of
+from tests.export.printed import COLUMN, Printed, compiled
 from tests.support import INPUTS
 
 TEXT = "The little girl found a shell on the beach."
@@ -94,6 +96,22 @@ def test_a_long_sentence_breaks_into_lines_and_loses_nothing(tmp_path, caplog):
     assert heatmap.width > COLUMN and min(heatmap.sizes) >= 8 and "30 words is" in caplog.text
 
 
+def test_a_short_sentence_keeps_to_one_line_and_a_broken_arc_has_a_letter_at_both_ends():
+    def letters(name):
+        scores = demo_scores()[name]
+        svg = printed_diagrams(diagram_of(scores.sentence, [scores]))
+        assert Printed(as_pdf(svg)).fits_a_column()
+        return re.findall(r"<circle [^>]*><text [^>]*>(\w)", svg)
+
+    assert letters("demo-004") == [] and letters("demo-085") == ["a", "b", "a", "b"]
+
+
+def test_panels_that_match_on_the_screen_have_one_scale():
+    figure = make_subplots(1, 2, shared_yaxes=True)
+    figure.add_scatter(x=[0, 1], y=[10, 20], row=1, col=1).add_scatter(x=[0, 1], y=[10, 400], row=1, col=2)
+    assert texts(printed_chart(figure)).count("400") == 2
+
+
 def test_words_are_letters_or_are_refused(tmp_path):
     assert "Привет" in Printed(saved(cpmi.score(["Привет", "κόσμε"], "adjacent"), tmp_path / "x.pdf")).text
     unassigned = cpmi.score(["Привет", "a\U000e0fffb\u0378"], "adjacent")
@@ -117,7 +135,12 @@ def test_the_compact_table_has_readable_names_and_the_numbers(evaluation, tmp_pa
     assert f"${row.uuas:.3f}$" in table and f"[{row.uuas_low:.3f}, {row.uuas_high:.3f}]" in table
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_the_compact_table_has_every_row(evaluation, tmp_path):
+    labels = set(evaluation.table("recall_by_label")["label"])
+    table = saved(evaluation, tmp_path / "x.tex", "recall_by_label").decode()
+    assert len(labels) > 16 and all(f"\n{label} & " in table for label in labels)
+
+
 def test_every_compact_table_fits_a_column_of_a_two_column_paper(evaluation, tmp_path):
     names = [name for name in ANALYSES if analysis_named(name).has_latex]
     odd = cpmi.evaluate("demo", {"my_very_long_&_odd_%_name_for_a_model [1]": "distilbert"}, limit=3)
@@ -125,8 +148,5 @@ def test_every_compact_table_fits_a_column_of_a_two_column_paper(evaluation, tmp
     tables += [saved(odd, tmp_path / "x.tex", name).decode() for name in ("accuracy", "recall_by_label")]
     body = "".join(rf"\noindent{table}\newpage" for table in tables)
     opening = r"\documentclass[11pt,twocolumn]{article}\usepackage{booktabs}\textwidth16cm\columnsep.6cm"
-    (tmp_path / "paper.tex").write_text(rf"{opening}\begin{{document}}{body}\end{{document}}", "utf-8")
-    run = subprocess.run(
-        ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert run.returncode == 0 and "Overfull" not in run.stdout, run.stdout
+    compiled(f"% !TeX program = pdflatex\n{opening}\\begin{{document}}{body}\\end{{document}}", tmp_path)
+    assert b"Overfull" not in (tmp_path / "paper.log").read_bytes()

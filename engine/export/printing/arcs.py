@@ -1,7 +1,12 @@
-"""An arc diagram for print. Its type does not shrink: a long sentence breaks into lines, as music does."""
+"""An arc diagram for print. A long sentence is set tighter, but never under 8 pt, or breaks into lines.
+
+An arc that goes on in another line ends in a letter, and starts there from the same letter.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import isinf
+from string import ascii_lowercase
 
 from engine.export import palette
 from engine.export.diagram import Arc, Diagram, Kind, Tier, levels
@@ -11,12 +16,22 @@ from engine.export.svg import COLOURS, FONTS
 from engine.export.text import visible, xml_text
 
 SPACING = Spacing(word=9, label=TYPE_SIZE, word_gap=4, end_gap=3, label_margin=3, box_margin=0, root=15)
-MARGIN, STUB, WORD_ROW, FIRST_LEVEL, LEVEL, BARE_LEVEL, ROW_GAP = 1, 9, 13, 8, 11.5, 5, 8
+TIGHT = Spacing(
+    word=TYPE_SIZE, label=TYPE_SIZE, word_gap=2.2, end_gap=1.8, label_margin=0.5, box_margin=0, root=0
+)
+MARGIN, STUB, WORD_ROW, FIRST_LEVEL, LEVEL, BARE_LEVEL, ROW_GAP = 1, 14, 13, 8, 11.5, 5, 8
+TIE = 10  # the room for the letter at a broken arc's end
 _DASHES = {Kind.MISS: ' stroke-dasharray="3 2"', Kind.FAINT: ' stroke-dasharray="1 1.3"'}
 
 
 def printed_diagrams(*diagrams: Diagram, width_cm: float = COLUMN_CM) -> str:
-    sheets = [_Sheet(diagram, points(width_cm)) for diagram in diagrams]
+    sheets = [
+        min(
+            (_Sheet(diagram, points(width_cm), spacing) for spacing in (SPACING, TIGHT)),
+            key=lambda sheet: len(sheet.lines),
+        )
+        for diagram in diagrams
+    ]
     parts, y = [], MARGIN - ROW_GAP * 1.0
     for sheet in sheets:
         y = sheet.draw(y + ROW_GAP)
@@ -32,10 +47,10 @@ def printed_diagrams(*diagrams: Diagram, width_cm: float = COLUMN_CM) -> str:
 class _Sheet:
     """Places run along the sentence as if it stood on one line; `_x` turns them into places on the page."""
 
-    def __init__(self, diagram: Diagram, width: float) -> None:
-        self.diagram, self.parts = diagram, list[str]()
-        self.centres, length = word_centres(diagram, SPACING)
-        halves = [max(text_width(visible(word), SPACING.word), SPACING.root) / 2 for word in diagram.words]
+    def __init__(self, diagram: Diagram, width: float, spacing: Spacing) -> None:
+        self.diagram, self.spacing, self.parts = diagram, spacing, list[str]()
+        self.centres, length = word_centres(diagram, spacing)
+        halves = [max(text_width(visible(word), spacing.word), SPACING.root) / 2 for word in diagram.words]
         self.starts = [max(centre - half, 0) for centre, half in zip(self.centres, halves, strict=True)]
         self.ends = [min(centre + half, length) for centre, half in zip(self.centres, halves, strict=True)]
         self.width = max(width, 2 * (max(halves) + STUB + MARGIN) + 1)
@@ -55,7 +70,9 @@ class _Sheet:
                 for word in line:
                     colour = palette.GREY if self.diagram.punctuation[word] else palette.INK
                     x, text = self._x(self.centres[word], line), visible(self.diagram.words[word])
-                    self._text(text, x, y + 9.5, colour, f' text-anchor="middle" font-size="{SPACING.word}"')
+                    self._text(
+                        text, x, y + 9.5, colour, f' text-anchor="middle" font-size="{self.spacing.word}"'
+                    )
                 y += WORD_ROW
                 if below and below.notes:
                     for word in line:
@@ -89,23 +106,27 @@ class _Sheet:
     def _x(self, place: float, line: range) -> float:
         """What lies on another line is at the edge."""
         x = place - self.starts[line.start] + MARGIN + STUB * (line.start > 0) + self._room(line) / 2
-        x = min(max(x, MARGIN), self.width - MARGIN)
+        if isinf(place):
+            x = MARGIN + TIE if place < 0 else self.width - MARGIN - TIE
         return self.width - x if self.right_to_left else x
 
     def _passing(self, tier: Tier, line: range) -> Iterator[tuple[Arc, float]]:
         """The arcs on this line with their heights. They keep their order from line to line."""
-        step = LEVEL if any(arc.label for arc in tier.arcs) else BARE_LEVEL
+        step = LEVEL if any(arc.label for arc in tier.arcs) or len(self.lines) > 1 else BARE_LEVEL
         ranked = zip(tier.arcs, levels(tier.arcs), strict=True)
         here = {arc: level for arc, level in ranked if arc.edge[0] < line.stop and arc.edge[1] >= line.start}
         used = sorted(set(here.values()))
         return ((arc, FIRST_LEVEL + used.index(level) * step) for arc, level in here.items())
 
     def _height(self, tier: Tier, line: range) -> float:
-        arcs = max((rise + LINE * bool(arc.label) for arc, rise in self._passing(tier, line)), default=0)
+        arcs = max(
+            (rise + LINE * (bool(arc.label) or self._breaks(arc)) for arc, rise in self._passing(tier, line)),
+            default=0,
+        )
         return 1 + (max(arcs, FIRST_LEVEL) + LINE if set(tier.roots) & set(line) else arcs)
 
     def _span(self, tier: Tier, arc: Arc, line: range) -> list[float]:
-        offsets, places = end_offsets(tier, SPACING), []
+        offsets, places = end_offsets(tier, self.spacing), []
         for word, other in ((arc.start, arc.end), (arc.end, arc.start)):
             beyond = float("-inf" if word < line.start else "inf")
             places.append(
@@ -116,7 +137,7 @@ class _Sheet:
     def _tier(self, tier: Tier, line: range, base: float, outward: int) -> None:
         labels = []
         for root in set(tier.roots) & set(line):
-            x = self._x(self.centres[root] + end_offsets(tier, SPACING)[root, root], line)
+            x = self._x(self.centres[root] + end_offsets(tier, self.spacing)[root, root], line)
             top = base + outward * (self._height(tier, line) - LINE)
             self._line(f"M{x:.1f} {top:.1f}V{base + 3 * outward:.1f}", Kind.PLAIN)
             self._arrow(x, base, outward, palette.INK)
@@ -135,14 +156,30 @@ class _Sheet:
             self._line(path, arc.kind, arc.weight, arc.highlighted)
             if tier.directed and arc.end in line:
                 self._arrow(end, base, outward, COLOURS[arc.kind])
+            for word, x in ((arc.start, start), (arc.end, end)):
+                if word not in line:
+                    self._tie(tier, arc, x, top)
             if arc.label and line == self._labelled_line(tier, arc):
                 labels.append((arc.label, (start + end) / 2, top, palette.INK))
         for text, x, top, colour in labels:
             half, y = text_width(text, TYPE_SIZE) / 2, top - 2.4 if outward < 0 else top + 7.6
-            x = min(max(x, half), self.width - half)
+            edge = half + (MARGIN + TIE) * (len(self.lines) > 1)
+            x = min(max(x, edge), self.width - edge)
             box = f'x="{x - half:.1f}" y="{y - 6.2:.1f}" width="{2 * half:.1f}" height="7.6"'
             self.parts.append(f'<rect {box} fill="{palette.PAPER}"/>')
             self._text(text, x, y, colour, ' text-anchor="middle"')
+
+    def _breaks(self, arc: Arc) -> bool:
+        return not any(arc.start in line and arc.end in line for line in self.lines)
+
+    def _tie(self, tier: Tier, arc: Arc, x: float, y: float) -> None:
+        upper = self.diagram.above.arcs if self.diagram.above and tier is not self.diagram.above else ()
+        before = [*upper, *tier.arcs[: tier.arcs.index(arc)]]
+        times, letter = divmod(sum(map(self._breaks, before)), len(ascii_lowercase))
+        x += TIE / 2 * (1 if x > self.width / 2 else -1)
+        ring = f'r="{TIE / 2}" fill="none" stroke="{COLOURS[arc.kind]}" stroke-width="0.5"'
+        self.parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" {ring}/>')
+        self._text(ascii_lowercase[letter] + "'" * times, x, y + 2.5, palette.INK, ' text-anchor="middle"')
 
     def _labelled_line(self, tier: Tier, arc: Arc) -> range:
         """Of the lines where it starts and ends, the one that has more of it."""

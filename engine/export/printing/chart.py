@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
+from matplotlib.artist import getp, setp
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import is_color_like
@@ -57,6 +58,7 @@ def _draw(chart: go.Figure, width: float, figure: Figure) -> float:
             across = go.layout.XAxis(across, title="", ticktext=[""] * len(across.ticktext or ()))
         rooms.append(_level_axis(panel.axes, across, inner))
         panels.append(panel)
+    _match_scales(layout, dict(zip(by_axes, panels, strict=True)))
     grid.set_height_ratios(heights)
     height = sum(heights) + sum(rooms) + _legend(figure, chart, key, width)
     if title := _lines(layout.title.text or "", width - AXIS_ROOM - 6):
@@ -74,6 +76,18 @@ def _draw(chart: go.Figure, width: float, figure: Figure) -> float:
 def _axis_of(layout: go.Layout, name: str) -> Any:
     key = f"{name[0]}axis{name[1:]}"
     return layout[key] if key in layout else layout[key[:5]]
+
+
+def _match_scales(layout: go.Layout, panels: dict[tuple[str, str], Panel]) -> None:
+    """Panels that share an axis, or whose axes match on the screen, span the same values."""
+    for side, limits in enumerate(("xlim", "ylim")):
+        groups = defaultdict(list)
+        for names, panel in panels.items():
+            groups[_axis_of(layout, names[side]).matches or names[side]].append(panel.axes)
+        for group in groups.values():
+            spans = [getp(axes, limits) for axes in group]
+            ends = min(map(min, spans)), max(map(max, spans))
+            setp(group, **{limits: ends if spans[0][0] < spans[0][1] else ends[::-1]})
 
 
 def _level_axis(axes: Axes, source: Any, length: float) -> float:
