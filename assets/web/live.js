@@ -43,8 +43,9 @@ function explanation(part, model, pair) {
   const places = [["model's", model.edges], [part.noun, part.tree]]
     .filter(([, edges]) => edges)
     .map(([name, edges]) => `${edges.includes(`${pair}`) ? "in" : "not in"} the ${name} tree`);
+  const [first, second] = pair.map((word) => element("bdi", part.words[word]));
   const heading = [
-    element("h2", element("bdi", part.words[pair[0]]), " – ", element("bdi", part.words[pair[1]])),
+    element("h2", Object.assign(element("span", first, " – ", second), { dir: part.direction })),
     element("small", `${model.title} · ${places.join(", ")}`),
   ];
   if (!model.pairs[pair]) {

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 
 from engine.export.diagram import Diagram
 from engine.export.heatmap import heatmap_data
-from engine.export.layout import is_right_to_left
 from engine.export.svg import to_svg
 from engine.export.text import visible, xml_text
 from engine.paths import ASSETS
 from engine.scoring.scores import Scores
-from engine.sentence.shown import caption_of, context_read, shown_matrix
+from engine.sentence.shown import caption_of, context_read, shown_matrix, writing_direction
 from engine.sentence.trees import number
 from engine.sentence.why import Direction, explain, pair_formula
 from engine.treebank.sentence import Edge, Sentence
@@ -100,7 +99,7 @@ def _data(
         "words": [visible(word) for word in sentence.words],
         "tree": [_key(edge) for edge in sorted(sentence.edges)] if sentence.has_tree else None,
         "noun": sentence.noun,
-        "direction": "rtl" if is_right_to_left(sentence.words) else "ltr",
+        "direction": writing_direction(sentence.words),
         "allPairs": all_pairs,
         "models": models,
     }

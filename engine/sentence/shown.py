@@ -1,7 +1,10 @@
 """What a page or a file shows of a sentence's scores: those that were measured, and what they depend on."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from engine.export.layout import is_right_to_left
 from engine.scoring.scores import Scores, decoding_for
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix
 
@@ -17,6 +20,11 @@ def shown_matrix(scores: Scores, decoding: Decoding, symmetrised: bool) -> Matri
     if not symmetrised:
         return measured(scores)
     return np.where(np.eye(len(scores.sentence), dtype=bool), np.nan, scores.pair_scores(decoding))
+
+
+def writing_direction(words: Sequence[str]) -> str:
+    """For HTML's `dir`. With `auto`, a browser would go by our English label for a hidden first word."""
+    return "rtl" if is_right_to_left(tuple(words)) else "ltr"
 
 
 def context_read(scores: Scores) -> dict[str, str]:

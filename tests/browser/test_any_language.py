@@ -44,6 +44,7 @@ def test_text_as_it_is_written_gets_two_trees(page, server, text, words, directi
     visit(page, server, text=text, pair="0-1")
     two_trees(page, words)
     expect(page.locator(".why td > div:has(.hidden)").last).to_have_css("direction", direction)
+    expect(page.locator(".why.pair h3 > span")).to_have_css("direction", direction)
 
 
 def two_trees(page, words):

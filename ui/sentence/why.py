@@ -7,13 +7,12 @@ from html import escape
 import streamlit as st
 
 from engine.experiments.find.constructions import construction_like
-from engine.export.layout import is_right_to_left
 from engine.export.text import visible
 from engine.models import hub
 from engine.progress import Progress
 from engine.scoring.scores import Scores
 from engine.sentence.result import Result
-from engine.sentence.shown import context_read
+from engine.sentence.shown import context_read, writing_direction
 from engine.sentence.trees import number
 from engine.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
 from engine.treebank.sentence import Edge, Sentence
@@ -85,7 +84,7 @@ def _heading(sentence: Sentence, scores: Scores, decoding: Decoding, pair: Edge,
     places = ", ".join(
         f"{'in' if pair in edges else 'not in'} the {name} tree" for name, edges in trees.items()
     )
-    words = " – ".join(_word(sentence.words[word]) for word in pair)
+    words = _in_order(" – ", [sentence.words[word] for word in pair])
     return f"<div class='why pair'><h3>{words}</h3><small>{lead} · {places}</small></div>"
 
 
@@ -117,7 +116,7 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
         meaning = spec.score.meaning.format(other=other)
         return f"<p class='why direction'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
     pieces = scores.pieces(direction.target)
-    listed = " + ".join(_word(piece or "…") for piece in pieces)
+    listed = _in_order(" + ", [piece or "…" for piece in pieces])
     split = f" <small>in pieces: {listed}</small>" if len(pieces) > 1 else ""
     rows = "".join(
         _reading(
@@ -125,7 +124,7 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
             f"{label} {other}",
             guesses.get((direction.target, reading.hidden), []),
             len(pieces) > 1,
-            "rtl" if is_right_to_left(sentence.words) else "ltr",
+            writing_direction(sentence.words),
         )
         for label, reading in zip(("with", "without"), direction.readings, strict=True)
     )
@@ -149,6 +148,10 @@ def _reading(
     top = f"<tr class='guesses'><td colspan='3'><small>{lead}: {listed}</small></td></tr>" if guesses else ""
     chance = _probability(reading.log_probability)
     return f"<tr><th>{label}</th><td><div dir='{runs}'>{words}</div></td><td>{chance}</td></tr>{top}"
+
+
+def _in_order(joint: str, words: list[str]) -> str:
+    return f"<span dir='{writing_direction(words)}'>{joint.join(map(_word, words))}</span>"
 
 
 def _word(word: str) -> str:
