@@ -65,11 +65,11 @@ def heatmap_svg(
         "target word", -side / 2, TEXT_SIZE - left, 'text-anchor="middle" transform="rotate(-90)"'
     )
     marks = (
-        _squares(sentence.edges, 0.12, palette.INK, 1.4 / cell, "reference")
-        + _squares([chosen] if chosen else [], 0, palette.HIGHLIGHT, 3.5 / cell, "chosen")
+        _squares(_marked(sentence.edges, matrix), 0.12, palette.INK, 1.4 / cell, "reference")
+        + _squares(_marked([chosen] if chosen else [], matrix), 0, palette.HIGHLIGHT, 3.5 / cell, "chosen")
         + "".join(
             f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="{min(0.2, 4.5 / cell):.3f}" fill="{palette.INK}"/>'
-            for x, y in _both_ways(edges)
+            for y, x in _marked(edges, matrix)
         )
     )
     label = xml_text(f"Heatmap of {score_name} for each pair of words in: {' '.join(sentence.words)}")
@@ -120,13 +120,15 @@ def _cells(shares: NDArray[np.float64]) -> str:
     return f'<g stroke="#fff" stroke-width="0.04">{"".join(paths)}</g>'
 
 
-def _both_ways(edges: Iterable[Edge]) -> list[Edge]:
-    return [cell for low, high in sorted(edges) for cell in ((low, high), (high, low))]
+def _marked(edges: Iterable[Edge], matrix: NDArray[np.float64]) -> list[Edge]:
+    """Both cells of each edge, unless only one of them has a score."""
+    cells = (cell for edge in sorted(edges) for cell in (edge[::-1], edge))
+    return [cell for cell in cells if not isnan(matrix[cell]) or isnan(matrix[cell[::-1]])]
 
 
-def _squares(edges: Iterable[Edge], inset: float, colour: str, width: float, name: str) -> str:
+def _squares(cells: Iterable[Edge], inset: float, colour: str, width: float, name: str) -> str:
     side = 1 - 2 * inset
-    path = "".join(f"M{x + inset:g} {y + inset:g}h{side:g}v{side:g}h-{side:g}z" for x, y in _both_ways(edges))
+    path = "".join(f"M{x + inset:g} {y + inset:g}h{side:g}v{side:g}h-{side:g}z" for y, x in cells)
     return f'<path class="{name}" d="{path}" fill="none" stroke="{colour}" stroke-width="{width:.3f}"/>'
 
 

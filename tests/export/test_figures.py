@@ -117,10 +117,7 @@ def test_the_heatmap_keeps_a_repeated_word_apart_and_diverges_about_zero():
     assert [text.text for text in root.iterfind(f".//{SVG}text[@class='row']")] == ["<b>", "x", "<b>"]
     fills = {path.get("fill"): re.findall(r"M(\d \d)h1", path.get("d")) for path in root.iter(f"{SVG}path")}
     assert (fills["#2f9150"], fills["#9970ab"], fills["#f7f7f7"]) == (["1 0"], ["0 1"], ["2 1", "0 2", "1 2"])
-    assert [(dot.get("cx"), dot.get("cy")) for dot in root.iter(f"{SVG}circle")] == [
-        ("0.5", "2.5"),
-        ("2.5", "0.5"),
-    ]
+    assert [(dot.get("cx"), dot.get("cy")) for dot in root.iter(f"{SVG}circle")] == [("0.5", "2.5")]
 
 
 def test_short_arcs_lie_lowest():
