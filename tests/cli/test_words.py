@@ -39,7 +39,9 @@ def test_eval_reports_unknown_words_and_normalises_only_when_asked(cpmi, tmp_pat
 
 def test_parse_names_the_language_and_model_that_would_suit(cpmi):
     german = cpmi("parse", "Die Katze sitzt auf der Matte.", "--model", "word2vec")
-    assert "looks like German, not English" in german.err and "language de, model mbert" in german.err
+    assert "is in German" in german.err and "Use Multilingual BERT (mbert)" in german.err
+    named = cpmi("parse", "Die Katze sitzt auf der Matte.", "--model", "adjacent", "--language", "en")
+    assert "looks like German (de), not English" in named.err
     rare = cpmi("parse", "The wombats outgrabe gimbling borogoves.", "--model", "word2vec")
     assert "does not know most of these words. Use DistilBERT" in rare.err
     assert "Use" not in cpmi("parse", "The cat sat on the mat.", "--model", "word2vec").err
