@@ -29,12 +29,13 @@ def find(
         typer.Option("--whole", help="Score the sentences whole: all controls, and the share in the tree."),
     ] = False,
     cached: Annotated[
-        bool, typer.Option("--cached", help="Run no model: search the sentences that are scored already.")
+        bool, typer.Option("--cached", help="Run no model: search the largest fair sample that is scored.")
     ] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N sentences.")] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Only N sentences, drawn by the seed.")
     ] = None,
+    every: Annotated[int | None, typer.Option(metavar="N", help="Only one sentence in N.")] = None,
     scheme: Annotated[
         list[str] | None, typer.Option(metavar="RULE", help=f"{RULE_NAMES}, or a second gold file.")
     ] = None,
@@ -43,6 +44,9 @@ def find(
     seed: options.Seed = 0,
     device: options.Device = "auto",
     encoding: Encoding = None,
+    normalize: Annotated[
+        bool, typer.Option(help="Respell the words as typed text is: straight quotes and so on.")
+    ] = True,
     as_json: options.AsJson = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the results and every match here.")
@@ -52,19 +56,20 @@ def find(
     from engine.corpus.corpus import named_scheme
     from engine.corpus.selection import Selection
     from engine.corpus.study import Analyst, Study
+    from engine.corpus.versus import default_models
     from engine.experiments.find import finding as search
     from engine.experiments.find.pattern import pair_names, parse_pattern
     from engine.experiments.find.tables import summary
-    from engine.models.defaults import DEFAULT_MODEL
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.service import ScoreService
     from engine.treebank.load import load_treebank
+    from engine.treebank.normalize import normalize_treebank
     from engine.trees.decoding import Decoding
 
-    parsed, selection = parse_pattern(pattern), Selection(limit=limit, sample=sample)
+    parsed, selection = parse_pattern(pattern), Selection(limit=limit, sample=sample, every=every)
     names = parsed.pair(pair_names(pair))
-    specs = options.models_from_cli(model or [DEFAULT_MODEL])
+    specs = options.models_from_cli(model or [])
     folder = None
     if out:
         from engine.cli.inputs import input_files
@@ -77,9 +82,10 @@ def find(
             load_treebank(treebank, encoding=encoding, progress=progress),
             named_scheme(scheme or (), progress),
         )
+        source, specs = normalize_treebank(source) if normalize else source, specs or default_models([source])
         study = Study(source, specs, Decoding(decoder), Settings(context, seed=seed), selection, gold)
         analyst = Analyst(ScoreService(pool=ModelPool(device)))
-        finding = search.find(analyst, search.Question(study, parsed, names, cached), whole, progress)
+        finding = search.find(analyst, search.Question(study, parsed, names, whole, cached), progress)
     for note in finding.notes:
         log.warning("%s", note)
     if folder:
@@ -92,17 +98,14 @@ def find(
 
 
 def _print_results(finding: "Finding") -> None:
-    from engine.experiments.find.tables import describe, results
-    from engine.export.tables import cell, records
+    from engine.experiments.find.tables import describe, readable
+    from engine.export.tables import cells, heading, shown_columns
 
     print(describe(finding))
     if finding.search.matches.empty:
         return
-    columns = ("model", "with_controls", "controls", "mean", "control", "difference", "p_holm", "in_tree")
+    table = readable(finding)
     print()
-    print_table(
-        [column.replace("_", " ") for column in columns],
-        ([cell(row, column) for column in columns] for row in records(results(finding))),
-    )
+    print_table(list(map(heading, shown_columns(table))), cells(table))
     print("\nControls are pairs as far apart and with the same tags, neither arcs nor matches.")
-    print("In brackets: 95% intervals over sentences.")
+    print("In brackets: 95% intervals over sentences. A difference is real if p (Holm) is below 0.05.")

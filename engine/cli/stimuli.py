@@ -26,26 +26,31 @@ def stimuli(
     file: Annotated[Path, typer.Argument(help=FILE_HELP)],
     model: options.Models = None,
     language: Annotated[
-        str, typer.Option(help="The code of the language whose word splitter to use.")
-    ] = "en",
+        str | None, typer.Option(help="The sentences' language, as a code. Without it, it is detected.")
+    ] = None,
+    conditions: Annotated[
+        str, typer.Option(metavar="A,B", help="The columns that each hold the sentences of one condition.")
+    ] = "",
     seed: options.Seed = 0,
     device: options.Device = "auto",
     encoding: Encoding = None,
+    normalize: Annotated[bool, typer.Option(help="Respell the sentences: straight quotes and so on.")] = True,
     as_json: options.AsJson = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write every row and contrast here.")
     ] = None,
 ) -> None:
     """Score your own sentences, and contrast their conditions."""
-    from engine.experiments.stimuli.design import load_stimuli
+    from engine.experiments.stimuli.design import Form, condition_names, load_stimuli
     from engine.experiments.stimuli.measures import measure
     from engine.experiments.stimuli.tables import notes, summary
-    from engine.models.defaults import DEFAULT_MODEL
+    from engine.models.defaults import default_model
     from engine.models.pool import ModelPool
     from engine.scoring.request import Settings
     from engine.scoring.service import ScoreService
 
-    specs = options.models_from_cli(model or [DEFAULT_MODEL])
+    loaded = load_stimuli(file, Form(language, encoding, condition_names(conditions), normalize))
+    specs = options.models_from_cli(model or [default_model(loaded.language)])
     folder = None
     if out:
         from engine.cli.inputs import input_files
@@ -53,7 +58,6 @@ def stimuli(
         from engine.files.run_folder import RunFolder
 
         folder = RunFolder(out, OUTCOME_FILES, [file, *input_files(models=specs)])
-    loaded = load_stimuli(file, language, encoding)
     with progress_bar() as progress:
         outcome = measure(ScoreService(pool=ModelPool(device)), loaded, specs, Settings(seed=seed), progress)
     for note in notes(outcome):
@@ -68,16 +72,19 @@ def stimuli(
 
 
 def _print_outcome(outcome: "Outcome") -> None:
+    from engine.experiments.labels import titled
     from engine.experiments.stimuli.tables import describe, tables
 
     print(describe(outcome))
-    rows, *others = tables(outcome).values()
+    rows, *others = (titled(table, outcome.models) for table in tables(outcome).values())
     shown = rows[["model", "item", "condition", *outcome.measures, "sentence"]].dropna(axis=1, how="all")
     if len(rows) <= ROWS_PRINTED:
         _print(shown)
     for table in others:
         _print(table)
     print("\nScores are in nats. In brackets: 95% intervals over items.")
+    if not others[1].empty:
+        print("A difference is real if p holm is below 0.05.")
     if len(rows) > ROWS_PRINTED:
         print(f"--out DIR and --json give all {len(rows):,} rows.")
 

@@ -11,7 +11,7 @@ from engine.experiments.stimuli.measures import Outcome
 from engine.export.tables import source_of, to_csv
 from engine.files.run_folder import RunFolder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # in 1, a pair's score was the mean of its two directions, and not their sum
 FINDING_FILES = {"results.csv": found.results, "matches.csv": found.match_table}
 OUTCOME_FILES = ("rows.csv", "conditions.csv", "contrasts.csv", "accuracy.csv")
 
@@ -26,23 +26,15 @@ def finding_file(finding: Finding, name: str) -> str:
 def write_finding(folder: RunFolder, finding: Finding, command: str) -> None:
     study = finding.question.study
     record = found.summary(finding) | {
-        "models": [reading.spec.for_record() for reading in finding.readings],
         "decoding": asdict(study.decoding),
         "settings": asdict(study.settings),
-        "selection": asdict(study.selection),
     }
     folder.write({name: finding_file(finding, name) for name in FINDING_FILES}, _record(command, record))
 
 
 def write_outcome(folder: RunFolder, outcome: Outcome, command: str) -> None:
     files = {f"{name}.csv": to_csv(table) for name, table in contrasted.tables(outcome).items()}
-    record = {
-        "stimuli": outcome.stimuli.name,
-        "notes": contrasted.notes(outcome),
-        "models": [spec.for_record() for spec in outcome.models],
-        "settings": {"language": outcome.stimuli.language},
-    }
-    folder.write(files, _record(command, record))
+    folder.write(files, _record(command, contrasted.about(outcome)))
 
 
 def _record(command: str, own: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from engine.errors import CpmiError
 from engine.experiments.stimuli.design import (
     EXAMPLE,
     WIDEST,
+    Form,
     Limits,
     Stimuli,
     read_stimuli,
@@ -31,30 +33,33 @@ def limits_of(policy: Policy) -> Limits:
     return Limits(policy.max_stimuli or WIDEST.sentences, policy.max_words, size)
 
 
-def add_stimuli(library: Library, policy: Policy, file_name: str, data: bytes, language: str) -> Upload:
-    """A file that is refused is not kept."""
+def add_stimuli(library: Library, policy: Policy, file_name: str, data: bytes, form: Form) -> Upload:
+    """A file that is refused is not kept. One with a column for each condition is kept in the usual form."""
     policy.check_upload(len(data))
-    _read(data, file_name, language, None, limits_of(policy))
-    return library.add(STIMULI, file_name, data)
+    table = _read(data, file_name, form, limits_of(policy)).table
+    if form.conditions:
+        return add_edited(library, policy, f"{PurePath(file_name).stem}-long.csv", table, form.language)
+    return library.add(STIMULI, file_name, data, form.encoding or "")
 
 
 def add_edited(
-    library: Library, policy: Policy, file_name: str, table: pd.DataFrame, language: str
+    library: Library, policy: Policy, file_name: str, table: pd.DataFrame, language: str | None
 ) -> Upload:
-    checked = stimuli_from_table(table, "The table", language, limits_of(policy)).table
-    return add_stimuli(library, policy, file_name, checked.to_csv(index=False).encode(), language)
+    checked = stimuli_from_table(table, "The table", form := Form(language), limits_of(policy)).table
+    return add_stimuli(library, policy, file_name, checked.to_csv(index=False).encode(), form)
 
 
-def stimuli_file(library: Library, name: str) -> tuple[bytes, str]:
-    """The content and file name of an upload, by its name in a link. No name stands for the example."""
+def stimuli_file(library: Library, name: str) -> tuple[bytes, str, str | None]:
+    """An upload's content, file name and encoding, by its name in a link. No name stands for the example."""
     if not name:
-        return EXAMPLE.read_bytes(), EXAMPLE.name
+        return EXAMPLE.read_bytes(), EXAMPLE.name, None
     upload = library.require(STIMULI, name)
-    return library.read(upload), upload.file_name
+    return library.read(upload), upload.file_name, upload.encoding or None
 
 
-def open_stimuli(library: Library, policy: Policy, name: str, language: str) -> Stimuli:
-    return _read(*stimuli_file(library, name), language, None, limits_of(policy))
+def open_stimuli(library: Library, policy: Policy, name: str, language: str | None) -> Stimuli:
+    data, file_name, encoding = stimuli_file(library, name)
+    return _read(data, file_name, Form(language, encoding), limits_of(policy))
 
 
 def may_start_unasked(admission: Admission, requests: Sequence[Request]) -> bool:

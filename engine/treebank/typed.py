@@ -29,9 +29,9 @@ def languages() -> dict[str, str]:
     return {pair[:2]: pair[3:] for pair in _LANGUAGES.split(",")}
 
 
-def from_text(text: str, language: str = "en") -> Sentence:
+def from_text(text: str, language: str = "en", normalize: bool = True) -> Sentence:
     _require_language(language)
-    text = _single_spaced(normalize_text(text))
+    text = _single_spaced(normalize_text(text) if normalize else _storable(text))
     _require_words(len(text.split()))
     spans = word_spans(text, language)
     words = [text[start:end].replace(GROUP_SPACE, " ") for start, end in spans]

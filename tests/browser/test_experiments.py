@@ -32,18 +32,44 @@ def test_from_an_arc_to_its_construction_and_back_to_a_sentence(page, server, cp
     see(page, "line 1, column 18")
     expect(page.locator(".listed")).to_have_count(0)
     page.go_back()
+    listed = page.locator(".listed small").first.text_content().split("DistilBERT ")[1].split(",")[0]
     page.get_by_role("link", name="Open").first.click()
     expect(page.locator(".why.pair h3")).to_have_text("found – on")
+    expect(page.locator(".why.total b")).to_have_text(f"{float(listed):.2f}")
+
+
+def test_a_search_keeps_the_scheme_of_its_arc_and_a_pattern_that_is_only_typed(page, server):
+    page.goto(f"{server}/?text=The+little+girl+found+a+shell+on+the+beach.&pair=3-6&scheme=case")
+    page.get_by_role("link", name="Find more like this").click()
+    see(page, "scheme case")
+    expect(page.locator(".listed").first.locator("mark")).to_have_text(["found", "on"])
+
+    (pattern := page.get_by_role("textbox", name="Pattern")).fill(typed := "pattern { A -[amod]-> B }")
+    page.get_by_role("combobox", name="Sample").click()
+    page.get_by_role("option", name="25", exact=True).click()
+    see(page, "of 25 sentences")
+    expect(pattern).to_have_value(typed)
 
 
 def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server, tiny_model):
     page.goto(f"{server}/experiments?experiment=stimuli&experiment_models={tiny_model()}")
     see(page, "24 sentences, 12 items")
     page.get_by_role("button", name="Upload").click()
-    content = f"Title\nItem;Condition;Sentence\n1;<i>a</i>;the [cat] [sat]\n1;b;{MARKUP}\n"
+    content = f"Title\nItem;Condition;Sentence\n1;<i>a</i>;the [cat] [sat]\n1;b;[] [] {MARKUP}\n"
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode("utf-8-sig")}
     page.locator("input[type=file]").set_input_files(file | {"buffer": b"sentence\nthe [cat"})
     see(page, "line 2: The square brackets do not pair up")
+    wide = "item,plain,odd\n1,the café’s cat,cat the".encode("cp1252")
+    page.locator("input[type=file]").set_input_files(file | {"buffer": wide})
+    page.get_by_role("combobox", name="Encoding").click()
+    page.get_by_role("option", name="Western Europe").click()
+    page.get_by_role("combobox", name="A column for each condition").click()
+    for column in ("plain", "odd"):
+        page.get_by_role("option", name=column).click()
+        settle(page)
+    page.get_by_text("choose the columns").click()
+    page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator(".listed bdi")).to_have_text(["the café's cat", "cat the"])
     page.locator("input[type=file]").set_input_files(file)
     see(page, "mine.csv: 2 sentences, 1 item, 2 conditions")
     page.keyboard.press("Escape")
@@ -53,7 +79,7 @@ def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server
     settle(page)
     editor = page.get_by_test_id("stDataFrame")
     editor.dblclick(position={"x": editor.bounding_box()["width"] - 40, "y": 52})
-    page.locator("#portal textarea").fill("the [dog] ran")
+    page.locator("#portal textarea").fill("the [dog] [ran]")
     page.keyboard.press("Enter")
     settle(page)
     page.get_by_role("button", name="Save and score").click()
@@ -67,6 +93,7 @@ def test_a_row_of_the_example_opens_with_its_surprisal(page, server):
     page.goto(f"{server}/experiments?experiment=stimuli&rows_order=-cpmi")
     first = page.locator(".listed").first
     expect(first).to_contain_text("surprisal of")
+    assert "mean_low" in downloaded(page, page.get_by_role("button", name="Conditions"))
     surprisal = float(first.locator("small").text_content().split("” ")[1].split(",")[0])
     page.get_by_role("link", name="Open").first.click()
     expect(page.locator(".notes text").nth(1)).to_have_text(f"{surprisal:.1f}")

@@ -12,6 +12,8 @@ from engine.experiments.find.contrast import difference
 from engine.export.tables import records
 from engine.models.pool import ModelPool
 from engine.treebank.load import load_treebank
+from tests.experiments.support import same_numbers
+from tests.support import INPUTS
 
 ACROSS = "pattern { V -[nsubj]-> S; N [upos=NOUN]; S << N; N << V }"
 OBLIQUE = "pattern { V -[obl]-> N; N -[case]-> P }"
@@ -21,24 +23,25 @@ def test_english_pud_gives_the_documented_figures(shared, cpmi, monkeypatch):
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
     monkeypatch.delattr(ModelPool, "scorer")
     for pattern, pair, figures in (
-        (ACROSS, "S,V", (198, 0.271, 0.051)),
-        (OBLIQUE, "V,P", (1234, 1.214, 0.622)),
+        (ACROSS, "S,V", (198, 0.543, 0.101)),
+        (OBLIQUE, "V,P", (1234, 2.427, 1.244)),
     ):
-        printed = json.loads(cpmi("find", "UD_English-PUD", pattern, "--pair", pair, "--json").out)
+        flags = ("--pair", pair, "--whole", "--no-normalize", "--json")
+        printed = json.loads(cpmi("find", "UD_English-PUD", pattern, *flags).out)
         [result] = printed["results"]
         assert (printed["pairs"], round(result["mean"], 3), round(result["control"], 3)) == figures
         assert result["difference_low"] < result["difference"] < result["difference_high"]
 
 
 def test_the_result_and_its_interval_follow_their_definitions():
-    finding, evaluation = cpmi_explorer.find("demo", ACROSS), cpmi_explorer.evaluate("demo")
+    finding, evaluation = cpmi_explorer.find("demo", ACROSS, whole=True), cpmi_explorer.evaluate("demo")
     found = set(finding.matches[["sent_id", "low", "high"]].itertuples(index=False, name=None))
     matches, controls, in_tree = [], defaultdict(list), []
     for row, sentence in enumerate(load_treebank("demo").sentences):
         scored = evaluation.sentence(sentence.sent_id)
         for (i, low), (j, high) in combinations(enumerate(sentence.scored), 2):
             kind = j - i, sentence.upos[low], sentence.upos[high]
-            score = (scored.cpmi[low, high] + scored.cpmi[high, low]) / 2
+            score = scored.cpmi[low, high] + scored.cpmi[high, low]
             if (sentence.sent_id, low, high) in found:
                 matches.append((row, kind, score))
                 in_tree.append((low, high) in scored.edges)
@@ -92,17 +95,63 @@ def test_only_the_entries_needed_are_computed(kind, tiny_model, monkeypatch):
     few = cpmi_explorer.find(*question, limit=14)
     [result] = records(few.results)
     assert result["sampled"] and result["in_tree"] is None and 0 < result["controls"] <= few.pairs
-    assert "the controls are a sample" in few.notes[-2] and "waits" in few.notes[-1]
-    with pytest.raises(cpmi_explorer.CpmiError, match="not scored yet"):
-        cpmi_explorer.find(*question, limit=14, cached=True)
+    with pytest.raises(cpmi_explorer.CpmiError, match="No fair sample of demo is scored yet"):
+        cpmi_explorer.find(*question, limit=14, whole=True, cached=True)
     with monkeypatch.context() as patch:
         patch.delattr(ModelPool, "scorer")
-        assert cpmi_explorer.find(*question, limit=14).results.equals(few.results)
+        assert cpmi_explorer.find(*question, limit=14, cached=True).results.equals(few.results)
 
     whole = cpmi_explorer.find(*question, limit=14, whole=True)
     [full] = records(whole.results)
     assert not full["sampled"] and full["in_tree"] is not None and full["controls"] > result["controls"]
     assert full["mean"] == pytest.approx(result["mean"])
+
+
+def test_the_json_is_the_same_from_an_empty_cache_and_a_full_one(cpmi, tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.experiments.find.search.CONTROLS_A_MATCH", 1)
+    flags = ("--model", tiny_model(), "--limit", "14", "--json")
+    command = ("find", "demo", "pattern { V -[conj|obl|det]-> N }", *flags)
+    first = cpmi(*command).out
+    assert json.loads(first)["results"][0]["sampled"]
+    monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "full"))
+    assert cpmi("eval", "demo", *flags).code == 0
+    monkeypatch.delattr(ModelPool, "scorer")
+    assert same_numbers(cpmi(*command).out, first)
+
+
+def test_cached_counts_a_fair_sample_and_names_it(cpmi, tiny_model):
+    model = ("--model", tiny_model())
+    cpmi("eval", "demo", *model, "--sample", "8")
+    cpmi("eval", "demo", *model, "--max-words", "6")
+    command = ("find", "demo", "pattern { V -> N }", *model, "--json")
+    partial = json.loads(cpmi(*command, "--cached").out)
+    assert 8 <= partial["sentences"] == partial["selection"]["sample"] < 11
+    assert "scored, but outside the fair sample" in partial["left_out"]
+    assert (
+        json.loads(cpmi(*command, "--sample", str(partial["sentences"])).out)["results"] == partial["results"]
+    )
+
+
+def test_the_model_follows_the_language_and_words_are_respelled(cpmi, tmp_path):
+    words = ["Geht’s", "gut"]
+    rows = (f"{n}\t{word}\t_\tX\t_\t_\t{n - 1}\tdep\t_\t_\n" for n, word in enumerate(words, 1))
+    (path := tmp_path / "de_x-ud-test.conllu").write_text("".join(rows), encoding="utf-8")
+    pattern = 'pattern { A -> B; A [form="Geht’s"] }'
+    assert json.loads(cpmi("find", path, pattern, "--json").out)["results"][0]["model"] == "mbert"
+    assert cpmi_explorer.find(path, pattern).matches.loc[0, ["model", "low_word"]].tolist() == [
+        "mbert",
+        "Geht's",
+    ]
+    as_written = cpmi_explorer.find(path, pattern, "distilbert", normalize=False)
+    assert as_written.matches["low_word"].item() == "Geht’s" and "in German" in as_written.notes[0]
+
+
+def test_a_parser_is_not_scored_on_what_it_was_trained_on(monkeypatch):
+    monkeypatch.setattr("engine.corpus.ledger.trained_on", lambda spec, treebank: frozenset({0, 2}))
+    finding = cpmi_explorer.find(
+        INPUTS / "reports" / "trees.conllu", "pattern { V -[nsubj]-> S }", "adjacent"
+    )
+    assert list(finding.matches["sent_id"]) == ["s2"] and "trained on them" in finding.notes[0]
 
 
 def test_nothing_found_says_why(cpmi):

@@ -23,12 +23,14 @@ VALUES = {
     "Number": ["Sing", "Plur", "_"],
 }
 LABELS = ["nsubj", "nsubj:pass", "obj"]
+ANCHOR = dict.fromkeys(VALUES, "_") | {"form": "__0__", "head": None}  # at place -1, so last in a list
 
 
 def pairs(treebank, text, pair=""):
     pattern = parse_pattern(text)
-    found = matcher.find_pairs(pattern, pattern.pair(pair_names(pair)), Words(treebank), range(len(treebank)))
-    return [tuple(each) for each in found.tolist()]
+    words = Words(treebank)
+    found = matcher.find_pairs(pattern, pattern.pair(pair_names(pair)), words, range(len(treebank)))
+    return [tuple(each) for each in (found - words.sentence[found] - 1).tolist()]  # not counting anchors
 
 
 def random_tree(chance):
@@ -73,9 +75,9 @@ def random_clause(chance, names):
 
 def bindings(tree, clauses, bound):
     names = sorted({name for clause in clauses for name in clause[1]} - bound.keys())
-    for words in permutations(set(range(len(tree))) - set(bound.values()), len(names)):
+    for words in permutations(set(range(-1, len(tree))) - set(bound.values()), len(names)):
         at = bound | dict(zip(names, words, strict=True))
-        if all(holds(tree, at) for _, _, holds in clauses):
+        if all(holds([*tree, ANCHOR], at) for _, _, holds in clauses):
             yield at
 
 
@@ -98,7 +100,8 @@ def test_the_matcher_equals_brute_force(monkeypatch):
         expected, start = set(), 0
         for tree in trees:
             for at in bindings(tree, required, {}):
-                if not any(next(bindings(tree, block, at), None) for block in forbidden):
+                is_pair = -1 not in (at["A"], at["B"])
+                if is_pair and not any(next(bindings(tree, block, at), None) for block in forbidden):
                     expected.add(tuple(sorted((start + at["A"], start + at["B"]))))
             start += len(tree)
         assert pairs(treebank, text, "A,B") == sorted(expected), text
@@ -112,7 +115,30 @@ def test_lemmas_stay_with_their_words_among_other_rows(name):
     lemmas = [row[2] for each in treebank.sentences for row in each.rows if row[0].isdigit()]
     words = Words(treebank)
     for lemma in set(lemmas) - {"_"}:
-        assert words.having("lemma", frozenset([lemma])).tolist() == [each == lemma for each in lemmas]
+        having = words.having("lemma", frozenset([lemma]))[~words.is_anchor]
+        assert having.tolist() == [each == lemma for each in lemmas]
+
+
+@pytest.mark.parametrize(
+    ("more", "count"),
+    [
+        ("", 140),
+        ("; R -[root]-> V", 110),
+        ("; R -> V", 140),
+        ("} without { R -[root]-> V", 30),
+        ("} without { R -> V", 0),
+    ],
+)
+def test_the_root_has_an_anchor_above_it_as_in_grew(more, count):
+    assert len(pairs(load_treebank("demo"), f"pattern {{ V -[nsubj]-> S {more} }}")) == count
+
+
+def test_comments_and_features_in_misc_are_read_and_a_root_edge_is_no_pair():
+    rows = "1\t5%\t_\tX\t_\tCase=Nom\t0\troot\t_\tGloss=five|Case=Acc\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n"
+    text = (
+        '\ufeff% a { note\rpattern { R -[root]-> A % too\r\n A -> B; A [form="5%", Gloss=five, Case=Nom] } %'
+    )
+    assert pairs(read_text(rows, "t"), text) == [(0, 1)]
 
 
 def test_values_may_be_quoted_layered_or_decomposed():
@@ -135,6 +161,7 @@ def test_values_may_be_quoted_layered_or_decomposed():
         ("pattern { V -> S } without { }", "column 28: there is nothing"),
         ("pattern { V [] }", "column 9: it needs two words"),
         ("pattern { V -> S; print('x') }", "column 24"),
+        ("pattern { R -[root]-> V }", "the head of a root edge is no word"),
         ("pattern { V << S }", "name its pair, such as V,S"),
         ("pattern { V -> S }" + " " * 2000, "the limit is 2,000"),
         ("pattern { " + ";".join(f"V -> D{n}" for n in range(12)) + " }", "limit of 12"),

@@ -6,13 +6,14 @@ import pytest
 from scipy import stats
 
 import cpmi_explorer
-from engine.experiments.stimuli.design import EXAMPLE, stimuli_from_table
+from engine.experiments.stimuli.design import EXAMPLE, load_stimuli, stimuli_from_table
 from engine.experiments.stimuli.measures import measure
 from engine.export.tables import records
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from tests.experiments.support import same_numbers
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])
@@ -30,7 +31,7 @@ def test_a_row_has_the_whole_tables_numbers_from_only_its_own_entries(
     whole = ScoreService().score(Request(spec, stimuli.marked[0].sentence))
     values, first = whole.table.values, rows.iloc[0]
     directions = [values[4, 4] - values[4, 1]] + ([] if spec.left_to_right else [values[1, 1] - values[1, 4]])
-    expected = [whole.pseudo_log_likelihood, -values[1, 1], -values[4, 4], np.mean(directions)]
+    expected = [whole.pseudo_log_likelihood, -values[1, 1], -values[4, 4], sum(directions)]
     assert list(first[["log_probability", "surprisal_1", "surprisal_2", "cpmi"]]) == pytest.approx(
         expected, abs=1e-4
     )
@@ -62,6 +63,43 @@ def test_contrasts_are_paired_over_the_items_that_have_both_conditions():
     assert result.accuracy["accuracy"].item() == pytest.approx((gaps > 0).sum() / 11)
 
 
+def test_the_json_is_the_same_from_an_empty_cache_and_a_full_one(cpmi, tiny_model, tmp_path, monkeypatch):
+    command = ("stimuli", EXAMPLE, "--model", tiny_model(), "--json")
+    first = cpmi(*command).out
+    monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "full"))
+    spec = resolve_model(tiny_model())
+    ScoreService().score_corpus([Request(spec, each.sentence) for each in load_stimuli(EXAMPLE).marked])
+    monkeypatch.delattr(ModelPool, "scorer")
+    assert same_numbers(cpmi(*command).out, first)
+
+
+def test_an_empty_mark_keeps_the_later_ones_in_their_places(tiny_model):
+    sentences = {"long": ["the cat [sat] [on mats][.]"], "short": ["the cat [sat] [][.]"]}
+    result = cpmi_explorer.stimuli(pd.DataFrame(sentences), tiny_model(), conditions="long,short")
+    assert [row["mark_2"] for row in records(result.rows)] == ["on mats", None]
+    assert list(result.rows["mark_3"]) == [".", "."] and result.rows["sentence"][1] == "the cat sat."
+    assert list(result.contrasts["measure"]) == ["log_probability", "surprisal_1", "surprisal_3"]
+
+
+def test_the_model_follows_the_language_and_a_named_one_is_checked(cpmi, tmp_path):
+    (path := tmp_path / "de.txt").write_text(german := "Der Hund schläft im Garten.", encoding="utf-8")
+    printed = json.loads(cpmi("stimuli", path, "--json").out)
+    assert (printed["rows"][0]["model"], printed["settings"]["language"]) == ("mbert", "de")
+    assert cpmi_explorer.stimuli([german]).rows["model"].item() == "mbert" and printed["notes"] == []
+    assert "This text is in German" in cpmi_explorer.stimuli([german], "distilbert").notes[0]
+
+
+def test_sentences_are_respelled_unless_asked_not_to(tiny_model):
+    for normalize, word in ((True, "cat's"), (False, "cat’s")):
+        result = cpmi_explorer.stimuli(["the [cat’s] mat"], tiny_model(), normalize=normalize)
+        assert result.rows["mark_1"].item() == word
+
+
+def test_conditions_under_another_heading_get_a_note():
+    result = cpmi_explorer.stimuli(pd.read_csv(EXAMPLE).rename(columns={"condition": "type"}))
+    assert result.notes == ["No column is headed condition, so there are no contrasts."]
+
+
 def test_unpaired_conditions_have_means_but_no_contrasts():
     result = cpmi_explorer.stimuli(pd.read_csv(EXAMPLE).drop(columns="item"))
     assert result.contrasts.empty and result.accuracy.empty and len(result.conditions) == 8
@@ -75,6 +113,8 @@ def test_the_example_needs_no_model_and_the_command_gives_the_functions_numbers(
     for name in ("rows", "conditions", "contrasts", "accuracy"):
         assert printed[name] == records(getattr(result, name)) != []
     assert f"{result.contrasts['difference'][0]:+.3f} [" in cpmi("stimuli", EXAMPLE).out
+    title = resolve_model("gpt2").title  # with its way of hiding
+    assert title in cpmi("stimuli", EXAMPLE, "--model", "gpt2").out and title in result._repr_html_()
 
 
 def test_a_sentence_beyond_the_window_is_counted_and_the_rest_scored(tiny_model):
@@ -86,7 +126,7 @@ def test_a_sentence_beyond_the_window_is_counted_and_the_rest_scored(tiny_model)
 def test_bad_input_names_its_cause(cpmi):
     assert "gives words no probability" in cpmi("stimuli", EXAMPLE, "--model", "adjacent").refusal()
     assert "Cannot read" in cpmi("stimuli", "missing.csv").refusal()
-    for wrong in ({"source": 3}, {"source": [1]}, {"language": None}, {"seed": "1"}, {"encoding": 8}):
+    for wrong in ({"source": 3}, {"source": [1]}, {"language": 1}, {"seed": "1"}, {"encoding": 8}):
         with pytest.raises(cpmi_explorer.CpmiError, match=f"^{next(iter(wrong))} must be"):
             cpmi_explorer.stimuli(**{"source": EXAMPLE} | wrong)
 

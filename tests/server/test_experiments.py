@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from engine.errors import CpmiError
+from engine.experiments.stimuli.design import Form
 from engine.experiments.stimuli.measures import look
 from engine.models.resolve import resolve_model
 from engine.scoring.worker import Priority, State
@@ -16,7 +17,7 @@ def test_a_classroom_keeps_only_stimuli_within_its_limits_and_only_for_their_own
     mine = libraries.of("me")
     for content, cause in (("a\n" * 101, "the limit here is 100"), ("a " * 41, "the limit here is 40")):
         with pytest.raises(CpmiError, match=cause):
-            experiments.add_stimuli(mine, CLASSROOM, "s.txt", content.encode(), "en")
+            experiments.add_stimuli(mine, CLASSROOM, "s.txt", content.encode(), Form())
     assert mine.uploads() == []
     table = pd.DataFrame({"item": ["x", None], "sentence": ['"Yes," he [said].', None]})
     name = experiments.add_edited(mine, CLASSROOM, "s.csv", table, "en").name

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
 from engine.corpus.corpus import Scheme
@@ -17,22 +19,23 @@ from engine.experiments.find.constructions import constructions
 from engine.experiments.find.finding import Finding, Question, look
 from engine.experiments.find.pattern import pair_names, parse_pattern
 from engine.experiments.outputs import finding_file
-from engine.export.tables import number
-from engine.models.spec import ModelSpec
+from engine.export.tables import number, source_of
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job
 from engine.server.admission import NO_CORPUS_RUNS, run_name
+from engine.treebank.normalize import normalize_treebank
+from ui.controls import chosen_rules, menu, scheme_control
 from ui.corpus.display import show_table
 from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, imported_models, own_data_menu, require_imported
 from ui.corpus.page import analyst
-from ui.corpus.runs import offer_run, watch
-from ui.corpus.settings import sample_control, treebank_control
-from ui.experiments.parts import Listed, score_pending, show_chart, show_notes, sorted_list
+from ui.corpus.runs import watch
+from ui.corpus.settings import NORMALIZE_HELP, language_of_treebank, sample_control, treebank_control
+from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_notes, sorted_list
 from ui.links import sentence_view
 from ui.runtime import admission, policy
-from ui.state import change, remembered
+from ui.state import change, kept, remembered
 from ui.text import errors_shown, plain
 from ui.treebanks import command_name, needs_download, offer_download, open_treebank, treebank_title
 
@@ -42,32 +45,38 @@ SYNTAX = """
 - `A < B`: A stands just before B. `A << B`: anywhere before it.
 - `without { … }`, after the pattern, drops the matches that also fit it.
 
-Put `;` or a new line between clauses. Different names are different words.
+Put `;` or a new line between clauses. Different names are different words. `%` begins a comment.
 """
 AID = (
-    "A match's **controls** are the other pairs that stand as far apart and have the same parts of speech, "
-    "but no arc between them. Only matches with controls count in the means (dashed). A difference above 0 "
-    "is what distance and parts of speech do not explain; brackets are its 95% interval. **In tree** is the "
-    "share of matches that the model's own tree links."
+    "A match's **controls** are other pairs that stand as far apart and have the same parts of speech, but "
+    "no arc between them. Only matches with controls count in the means (dashed). The difference is what "
+    "distance and parts of speech do not explain, and it is real if p (Holm) is below 0.05. Brackets are its "
+    "95% interval."
 )
-UNSHOWN = ["without_controls", "controls", "sampled"]
+WHOLE_HELP = (
+    "Use all controls, in place of five drawn for each match, and show the share of matches that the "
+    "model's own tree links. Sentences that are not scored yet take much longer."
+)
 
 
-def find_tab(models: Sequence[ModelSpec]) -> None:
+def find_tab(top: DeltaGenerator) -> None:
     runs = admission().active_runs()
     collect_parsed_text()
     with st.container(horizontal=True, gap="medium", key="experiment"):
         asking, answer = st.container(key="asking"), st.container(key="answer")
     with asking:
         text, pair = _pattern_controls()
-        study = _study_controls(models)
+        whole = remembered("whole", False)
+        study = _study_controls(top)
     finding = None
     with answer, errors_shown():
         with st.container():
             watch(runs)
         pattern = parse_pattern(text)
-        if study and (finding := _scored(Question(study, pattern, pattern.pair(pair_names(pair))), runs)):
-            _show_result(finding, runs)
+        if study and (
+            finding := _scored(Question(study, pattern, pattern.pair(pair_names(pair)), whole), runs)
+        ):
+            _show_result(finding)
     if finding and not finding.search.matches.empty:
         _show_matches(finding)
 
@@ -81,80 +90,80 @@ def _pattern_controls() -> tuple[str, str]:
 
     def take_ready() -> None:
         if picked := ready.get(st.session_state["_construction"]):
-            _ask(picked.pattern, picked.pair)
+            change(pattern=picked.pattern, pair=picked.pair, matches_page=None)
 
     st.selectbox(
         "Construction", list(ready), None, key="_construction", on_change=take_ready, placeholder="Your own"
     )
     if chosen:
         st.caption(chosen.question)
-    st.session_state.update(_pattern=text, _pair=pair)
-    with st.form("_question", border=False):
-        st.text_area("Pattern, as in Grew-match", height="content", help=SYNTAX, key="_pattern")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input("Pair to score", placeholder="The first edge's two words", key="_pair")
-            st.form_submit_button(
-                "Find",
-                icon=":material/search:",
-                type="primary",
-                on_click=lambda: _ask(st.session_state["_pattern"], st.session_state["_pair"]),
-            )
+    # No form: leaving a box sends it, so another control never puts the earlier pattern back.
+    first_page: dict[str, Any] = {"on_change": lambda: change(matches_page=None)}
+    st.text_area("Pattern, as in Grew-match", height="content", help=SYNTAX, **kept("pattern") | first_page)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Pair to score", placeholder="The first edge's two words", **kept("pair") | first_page)
+        st.button("Find", icon=":material/search:", type="primary")
     return text, pair
 
 
-def _ask(pattern: str, pair: str) -> None:
-    change(pattern=pattern, pair=pair, matches_page=None)
-
-
-def _study_controls(models: Sequence[ModelSpec]) -> Study | None:
+def _study_controls(top: DeltaGenerator) -> Study | None:
     """None while the treebank has yet to be downloaded."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = treebank_control()
         with st.container(width=110):
             sample = sample_control()
-    own_data_menu()
+    rules, normalize = chosen_rules(), remembered("normalize", True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        own_data_menu()
+        if (settings := menu("Settings", icon=":material/tune:")).open:
+            with settings:
+                scheme_control()
+                st.toggle("Normalise spelling", help=NORMALIZE_HELP, **kept("normalize"))
+        st.toggle("Whole sentences", help=WHOLE_HELP, **kept("whole"))
     if second := remembered("second_gold", ""):
         label = plain(f"Trees from {treebank_title(second)}")
         st.button(label, icon=":material/close:", on_click=change, kwargs={"second_gold": None})
-    models = (*models, *imported_models())
+    models = (*chosen_models(top, language_of_treebank(name)), *imported_models())
     require_imported()
     if absent := next(filter(needs_download, (name, second)), None):
         offer_download(absent)
         return None
-    scheme = Scheme(second_gold=open_treebank(second) if second else None)
-    return Study(open_treebank(name), models, selection=Selection(sample=sample), scheme=scheme)
+    scheme = Scheme(rules, open_treebank(second) if second else None)
+    treebank = normalize_treebank(open_treebank(name)) if normalize else open_treebank(name)
+    return Study(treebank, models, selection=Selection(sample=sample), scheme=scheme)
 
 
 def _scored(question: Question, runs: Sequence[Job]) -> Finding | None:
-    """Until the entries are computed, the sentences that are scored already stand in for all."""
+    """Until the entries are computed, a fair sample that is scored already stands in for all."""
     finding = look(analyst(), question)
     if not (pending := finding.pending):
         return finding
-    meanwhile = " For now, only the sentences that are scored count." if finding.survey.shared else ""
-    st.markdown(f"**Pairs found: {len(finding.search.matches):,}.** Some lack their scores.{meanwhile}")
+    meanwhile = " For now, a fair sample of the sentences counts." if finding.survey.shared else ""
+    st.markdown(f"**Pairs found: {len(finding.search.matches):,}.** Some scores are lacking.{meanwhile}")
     if policy().may_run_corpora:
-        name = (run_name([finding.survey]), question.pattern.text, question.pair)
-        score_pending(name, pending, question.study.treebank.title, runs, "Score only the entries needed")
+        name, title = run_name([finding.survey]), question.study.treebank.title
+        if question.whole:
+            score_pending(name, pending, title, runs, "Score the sentences whole")
+        else:
+            name = (name, question.pattern.text, question.pair)
+            score_pending(name, pending, title, runs, "Score only the entries needed")
     else:
         st.caption(NO_CORPUS_RUNS)
     return look(analyst(), replace(question, cached=True)) if finding.survey.shared else None
 
 
-def _show_result(finding: Finding, runs: Sequence[Job]) -> None:
-    results, survey = tables.results(finding), finding.survey
+def _show_result(finding: Finding) -> None:
+    study = finding.study
     st.markdown(f"**{plain(tables.describe(finding))}**")
+    if not finding.search.matches.empty:
+        show_table(tables.readable(finding), "gold")
     if figure := distributions(finding):
-        titles = results["model"].map(titles_of(survey.study.models))
-        show_table(results.assign(model=titles).drop(columns=UNSHOWN), "gold")
-        show_chart(figure, "distributions", "The scores of the matches and of their controls")
+        source, title = source_of(study.treebank, study.scheme.names), "The scores of matches and controls"
+        show_chart(figure, "distributions", title, lambda: tables.compact(finding).latex(source))
         st.caption(AID)
     elif not finding.search.matches.empty:
         st.info("No match has a control, so there is nothing to compare with. Try a larger treebank.")
     show_notes(finding.notes)
-    if survey.pending and not finding.question.cached and not finding.search.matches.empty:
-        offer_run(
-            run_name([survey]), survey.pending, survey.study.treebank.title, runs, "Score the sentences whole"
-        )
 
 
 def _show_matches(finding: Finding) -> None:
@@ -186,7 +195,7 @@ def _show_matches(finding: Finding) -> None:
         download("Results", lambda: finding_file(finding, "results.csv"), "results.csv", "text/csv")
         download("Matches", lambda: finding_file(finding, "matches.csv"), "matches.csv", "text/csv")
         with st.popover("Command", icon=":material/terminal:"):
-            st.code(find_line(finding.question, command_name), "bash", wrap_lines=True)
+            st.code(find_line(finding, command_name), "bash", wrap_lines=True)
     sorted_list(
         "matches", table, {"score": "Score", "difference": "Difference", "distance": "Distance"}, listed
     )

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.experiments.marks import stretches
 from engine.export.report import chart_config
+from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 from engine.scoring.worker import Job
 from engine.server.estimates import sentence_status
@@ -19,7 +21,8 @@ from ui.corpus.downloads import print_downloads
 from ui.corpus.runs import offer_run
 from ui.jobs import IN_LINE_S
 from ui.links import View, sentence_link
-from ui.runtime import admission, visitor, worker
+from ui.model_picker import models_picker
+from ui.runtime import admission, policy, visitor, worker
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 
@@ -31,6 +34,11 @@ class Listed(NamedTuple):
     marked: Sequence[int]
     facts: str
     view: View
+
+
+def chosen_models(top: DeltaGenerator, language: str) -> list[ModelSpec]:
+    with top:
+        return models_picker("Models", "experiment_models", [policy().default_model(language)])
 
 
 def score_pending(
@@ -53,9 +61,9 @@ def score_pending(
     st.button("Try again")
 
 
-def show_chart(figure: go.Figure, name: str, title: str) -> None:
+def show_chart(figure: go.Figure, name: str, title: str, latex: Callable[[], str]) -> None:
     st.plotly_chart(figure, key=f"_chart {name}", config=chart_config(name), alt=title)
-    print_downloads(name, figure)
+    print_downloads(name, figure, latex)
 
 
 def show_notes(notes: Sequence[str]) -> None:

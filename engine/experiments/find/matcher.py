@@ -28,6 +28,7 @@ def find_pairs(pattern: Pattern, pair: tuple[str, str], words: Words, sentences:
             for extended in binder.matches(rows | {ORIGIN: np.arange(len(allowed))}):
                 allowed[extended[ORIGIN]] = False
             rows = _taken(rows, allowed)
+        rows = _taken(rows, ~(words.is_anchor[rows[pair[0]]] | words.is_anchor[rows[pair[1]]]))
         first, second = rows[pair[0]], rows[pair[1]]
         found.append(np.unique(np.minimum(first, second) * size + np.maximum(first, second)))
     return np.column_stack(np.divmod(np.unique(np.concatenate(found)), size))

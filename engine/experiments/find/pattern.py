@@ -35,6 +35,7 @@ IS_NOT: "<>"
 JUST_BEFORE: "<"
 BEFORE: "<<"
 %ignore /\s+/
+%ignore /%[^\n]*/
 """
 _EXPECTED = {
     "NAME": "a word's name",
@@ -79,13 +80,19 @@ class Pattern:
     forbidden: tuple[Block, ...]
 
     def pair(self, given: Sequence[str] = ()) -> tuple[str, str]:
-        """The names of the two words to score: those given, or else the first edge's."""
-        names = self.required.names
+        """The names of the two words to score: those given, or else the first edge's between two words."""
+        edges = [edge for edge in self.required.relations if edge.kind == HEADS]
+        anchors = {edge.first for edge in edges if set(map(str.lower, edge.labels)) == {"root"}}
+        names = [name for name in self.required.names if name not in anchors]
+        if len(names) < 2:
+            raise CpmiError("The pattern needs two words to score, and the head of a root edge is no word.")
         if not given:
-            for edge in self.required.relations:
-                if edge.kind == HEADS and edge.first != edge.second:
+            for edge in edges:
+                if edge.first not in (edge.second, *anchors) and edge.second not in anchors:
                     return edge.first, edge.second
-            raise CpmiError(f"The pattern has no edge, so name its pair, such as {names[0]},{names[1]}.")
+            raise CpmiError(
+                f"The pattern has no edge between two words, so name its pair, such as {names[0]},{names[1]}."
+            )
         if len(given) != 2 or given[0] == given[1] or not set(given) <= set(names):
             raise CpmiError(
                 f"The pair must be two different names from pattern {{ … }} ({', '.join(names)}), "
@@ -111,7 +118,7 @@ def parse_pattern(text: str) -> Pattern:
     """
     if len(text) > MAX_CHARACTERS:
         raise CpmiError(f"The pattern has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-    text = unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.replace("\ufeff", "")))
     try:
         tree = _parser().parse(text)
     except UnexpectedCharacters as error:
@@ -119,9 +126,10 @@ def parse_pattern(text: str) -> Pattern:
     except UnexpectedToken as error:
         place = len(text.rstrip()) if error.token.type == "$END" else error.pos_in_stream or 0
         raise _unexpected(text, place, error.accepts) from error
-    required, *forbidden = (_block(text, block) for block in tree.find_data("block"))
+    blocks = list(tree.find_data("block"))
+    required, *forbidden = (_block(text, block) for block in blocks)
     if len(required.names) < 2:
-        raise _mistake(text, text.index("{"), "it needs two words, as in pattern { V -[nsubj]-> S }")
+        raise _mistake(text, blocks[0].meta.start_pos, "it needs two words, as in pattern { V -[nsubj]-> S }")
     if any(len({*required.names, *block.names}) > MAX_NAMES for block in (required, *forbidden)):
         raise CpmiError(f"The pattern names more words than the limit of {MAX_NAMES}.")
     return Pattern(text, required, tuple(forbidden))

@@ -11,7 +11,7 @@ from engine.experiments.find.matcher import find_pairs
 from engine.experiments.find.pattern import Pattern
 from engine.experiments.find.words import LABEL, Words, words_of
 
-CONTROLS_A_MATCH = 5  # in the sample that stands in for all of them
+CONTROLS_A_MATCH = 5  # in the sample, which needs about a tenth of the entries that all of them would
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,5 +89,5 @@ def _absent(pattern: Pattern, words: Words, treebank: str) -> Iterator[str]:
         for edge in block.relations:
             asked.setdefault(LABEL, set()).update(edge.labels)
     for feature, values in asked.items():
-        if absent := sorted(values - words.values(feature)):
+        if absent := sorted(each for each in values if not words.having(feature, frozenset([each])).any()):
             yield f"No word of {treebank} has the {feature} {' or '.join(f'“{value}”' for value in absent)}."

@@ -1,14 +1,17 @@
 """A finding as tidy tables, and in brief."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common.compact import Compact, columns
 from engine.corpus.selection import sentence_id
 from engine.experiments.find.contrast import difference
 from engine.experiments.find.finding import Finding, Reading
 from engine.experiments.find.search import Search
+from engine.experiments.labels import titled
 from engine.experiments.marks import with_brackets
 from engine.export.tables import records
 from engine.stats.estimate import Floats
@@ -21,6 +24,18 @@ def results(finding: Finding) -> pd.DataFrame:
     table = pd.DataFrame([_result(finding.search, reading) for reading in finding.readings])
     table.insert(len(table.columns) - 1, "p_holm", holm(table["p_value"]))
     return table
+
+
+def readable(finding: Finding) -> pd.DataFrame:
+    """The results for a reader, without the columns that are empty or follow from the others."""
+    table = titled(results(finding), finding.study.models)
+    return table.drop(columns=["without_controls", "sampled", "p_value"]).dropna(axis=1, how="all")
+
+
+def compact(finding: Finding) -> Compact:
+    return columns("mean", "control", "difference", "p_holm")(
+        titled(results(finding), finding.study.models), "", []
+    )
 
 
 def control_means(found: Search, reading: Reading) -> Floats:
@@ -63,8 +78,12 @@ def summary(finding: Finding) -> dict[str, Any]:
         "split": question.study.treebank.split,
         "trees": found.corpus.treebank.origin,
         "scheme": question.study.scheme.names,
+        "normalize": question.study.treebank.normalized,
         "pattern": question.pattern.text,
         "pair": question.pair,
+        "whole": question.whole,
+        "models": [reading.spec.for_record() for reading in finding.readings],
+        "selection": asdict(finding.study.selection),
         "sentences": len(found.sentences),
         "left_out": finding.left_out,
         "pairs": len(found.matches),
@@ -81,8 +100,10 @@ def describe(finding: Finding) -> str:
     parts = [
         f"{study.treebank.title}: {count:,} {'–'.join(finding.question.pair)} "
         f"{'pair' if count == 1 else 'pairs'} in {with_match:,} of {len(found.sentences):,} sentences",
+        *(["a fair sample"] if finding.is_partial else []),
         *([] if treebank.provenance == Origin.GOLD else [f"whose trees are {treebank.provenance}"]),
         *([f"scheme {' + '.join(study.scheme.names)}"] if study.scheme.names else []),
+        *([] if study.treebank.normalized else ["words as written"]),
         *([f"context {study.settings.context}"] if study.settings.context else []),
     ]
     return ", ".join(parts) + "."

@@ -10,25 +10,35 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.corpus.corpus import NO_HEAD, Indices
-from engine.treebank.blocks import FEATS, ID, LEMMA
+from engine.treebank.blocks import FEATS, ID, LEMMA, MISC
+from engine.treebank.normalize import normalize_word
 from engine.treebank.sentence import BLANK, ROOT, Sentence, Treebank
 
 LABEL = "label"
+ANCHOR = "__0__"  # its form, and all that it has
 _FIELDS = {"form": "words", "upos": "upos", "xpos": "xpos", LABEL: "labels"}
 # For each word a number, and for each number its value; None where the word lacks the feature.
 Column = tuple[Indices, Sequence[str | None]]
 
 
 class Words:
-    """Words are numbered through the whole treebank."""
+    """Words are numbered through the whole treebank.
+
+    As in Grew, each sentence begins with an anchor, which is no word but the head of its root.
+    """
 
     def __init__(self, treebank: Treebank) -> None:
-        self._sentences = treebank.sentences
-        sizes = np.fromiter(map(len, self._sentences), np.int64)
-        self.starts: Indices = np.cumsum(sizes) - sizes
+        self._sentences, self._is_normalized = treebank.sentences, treebank.normalized
+        sizes = 1 + np.fromiter(map(len, self._sentences), np.int64)
+        self.starts: Indices = np.cumsum(sizes) - sizes + 1  # each sentence's first word
         self.sentence: Indices = np.repeat(np.arange(len(sizes)), sizes)
-        heads = np.array([ROOT if h is None else h for each in self._sentences for h in each.heads], np.int64)
-        self.head: Indices = np.where(heads == ROOT, NO_HEAD, heads + self.starts[self.sentence])
+        self.is_anchor: NDArray[np.bool_] = np.isin(np.arange(len(self.sentence)), self.starts - 1)
+        heads = (
+            NO_HEAD if head is None else start - 1 if head == ROOT else start + head
+            for each, start in zip(self._sentences, self.starts.tolist(), strict=True)
+            for head in (None, *each.heads)
+        )
+        self.head: Indices = np.fromiter(heads, np.int64)
         self.by_head: Indices = np.argsort(self.head, kind="stable")
         # The dependents of word w are by_head[dependents[w] : dependents[w + 1]].
         self.dependents: Indices = np.searchsorted(self.head[self.by_head], np.arange(len(self.head) + 1))
@@ -36,25 +46,25 @@ class Words:
 
     @cached_property
     def is_punctuation(self) -> NDArray[np.bool_]:
-        return np.fromiter(chain.from_iterable(each.punctuation for each in self._sentences), bool)
+        return np.fromiter(chain.from_iterable((False, *each.punctuation) for each in self._sentences), bool)
 
     def having(self, feature: str, values: frozenset[str], negated: bool = False) -> NDArray[np.bool_]:
         """A word that lacks the feature passes neither the test nor its negation, as in Grew."""
         numbers, known = self._column(feature)
+        if feature == "form" and self._is_normalized:
+            values = frozenset(map(normalize_word, values))
         return np.array([value is not None and (value in values) != negated for value in known])[numbers]
-
-    def values(self, feature: str) -> set[str]:
-        return {value for value in self._column(feature)[1] if value is not None}
 
     def _column(self, feature: str) -> Column:
         if feature not in (*_FIELDS, "lemma"):
             numbers, bundles = self._bundles
             return numbers, [bundle.get(feature) for bundle in bundles]
         if feature not in self._columns:
-            numbers, values = _numbered(
+            columns = (
                 _cells(each, LEMMA) if feature == "lemma" else getattr(each, _FIELDS[feature])
                 for each in self._sentences
             )
+            numbers, values = _numbered(columns, ANCHOR if feature == "form" else BLANK)
             self._columns[feature] = (
                 numbers,
                 [None if v == BLANK and feature != "form" else v for v in values],
@@ -63,7 +73,9 @@ class Words:
 
     @cached_property
     def _bundles(self) -> tuple[Indices, list[dict[str, str]]]:
-        numbers, cells = _numbered(_cells(each, FEATS) for each in self._sentences)
+        """Of a name that both columns have, the value in FEATS counts."""
+        both = (map("{}|{}".format, _cells(each, MISC), _cells(each, FEATS)) for each in self._sentences)
+        numbers, cells = _numbered(both, BLANK)
         return numbers, [
             dict(part.split("=", 1) for part in cell.split("|") if "=" in part) for cell in cells
         ]
@@ -72,8 +84,10 @@ class Words:
 words_of = lru_cache(maxsize=8)(Words)
 
 
-def _numbered(columns: Iterable[Sequence[str]]) -> tuple[Indices, list[str]]:
-    numbers, values = pd.factorize(np.fromiter(chain.from_iterable(columns), object))
+def _numbered(columns: Iterable[Iterable[str]], anchor: str) -> tuple[Indices, list[str]]:
+    numbers, values = pd.factorize(
+        np.fromiter(chain.from_iterable((anchor, *each) for each in columns), object)
+    )
     return numbers, [unicodedata.normalize("NFC", value) for value in values]
 
 

@@ -1,26 +1,26 @@
 """Stimuli: sentences with their marks, items and conditions."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from engine.errors import CpmiError
-from engine.experiments.marks import Marked, read_marks
-from engine.experiments.stimuli.sheets import (
+from engine.experiments.marks import Marked, read_marks, stray_markup
+from engine.experiments.stimuli.headings import (
     CONDITION,
     ITEM,
     SENTENCE,
-    SIDES,
-    as_text,
-    is_header,
-    known_name,
-    no_header,
-    read_cells,
+    NoHeaderError,
+    known_names,
+    sentence_columns,
 )
+from engine.experiments.stimuli.sheets import as_text, read_cells
 from engine.paths import ASSETS
 from engine.scoring.request import MAX_WORDS
+from engine.treebank.detect import READ, language_of
 from engine.treebank.typed import from_text
 from engine.treebank.unpack import file_bytes
 
@@ -28,7 +28,7 @@ EXAMPLE = ASSETS / "experiments" / "agreement.csv"
 MAX_MARKS = 10
 MAX_CONDITIONS = 50
 GOOD_AND_BAD = (("good", "bad"), ("grammatical", "ungrammatical"), ("acceptable", "unacceptable"))
-_RESULT_COLUMN = re.compile(r"model|condition|log_probability|cpmi|(mark|surprisal)_\d+")
+_RESULT_COLUMN = re.compile(r"model|condition|sentence|log_probability|cpmi|(mark|surprisal)_\d+")
 _WHOLE_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})"
 
 
@@ -38,6 +38,18 @@ class Stimuli:
     table: pd.DataFrame  # item, condition, sentence with its brackets, then the file's other columns
     marked: tuple[Marked, ...]  # for each row
     language: str
+    normalized: bool
+    fault: str  # why they cannot be scored as they stand; a page can still show them for editing
+
+
+@dataclass(frozen=True)
+class Form:
+    """How stimuli are to be read."""
+
+    language: str | None = None  # None: that of the sentences
+    encoding: str | None = None
+    conditions: tuple[str, ...] = ()  # the columns that each hold one condition's sentences
+    normalize: bool = True
 
 
 @dataclass(frozen=True)
@@ -47,67 +59,90 @@ class Limits:
     bytes: int = 20 * 10**6
 
 
-WIDEST = Limits()
+WIDEST, USUAL = Limits(), Form()
 
 
-def load_stimuli(path: Path, language: str = "en", encoding: str | None = None) -> Stimuli:
-    return read_stimuli(file_bytes(path), path.name, language, encoding)
+def condition_names(text: str) -> tuple[str, ...]:
+    """`A,B` as its names."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
-def read_stimuli(
-    data: bytes, name: str, language: str = "en", encoding: str | None = None, limits: Limits = WIDEST
-) -> Stimuli:
-    return _stimuli(read_cells(data, name, encoding, limits.bytes), name, language, limits, "line")
+def load_stimuli(path: Path, form: Form = USUAL) -> Stimuli:
+    return read_stimuli(file_bytes(path), path.name, form)
+
+
+def read_stimuli(data: bytes, name: str, form: Form = USUAL, limits: Limits = WIDEST) -> Stimuli:
+    cells = read_cells(data, name, form.encoding, limits.bytes, form.conditions)
+    return _stimuli(cells, name, form, limits, "line")
 
 
 def stimuli_from_table(
-    table: pd.DataFrame, name: str, language: str = "en", limits: Limits = WIDEST
+    table: pd.DataFrame, name: str, form: Form = USUAL, limits: Limits = WIDEST
 ) -> Stimuli:
-    cells = table.astype(object).map(as_text).set_axis([known_name(as_text(each)) for each in table], axis=1)
-    return _stimuli(cells.set_axis(range(1, len(cells) + 1)), name, language, limits, "row")
+    cells = table.astype(object).map(as_text).set_axis(range(1, len(table) + 1))
+    return _stimuli(cells, name, form, limits, "row")
 
 
-def _stimuli(cells: pd.DataFrame, name: str, language: str, limits: Limits, unit: str) -> Stimuli:
-    from_text("a", language)  # an unknown language is no fault of the first line
-    if not is_header(cells.columns):
-        raise no_header(name, cells.columns)
+def _stimuli(cells: pd.DataFrame, name: str, form: Form, limits: Limits, unit: str) -> Stimuli:
+    cells = cells.set_axis(known_names(map(as_text, cells.columns), form.conditions), axis=1)
+    if not (sides := sentence_columns(cells.columns, form.conditions)):
+        raise NoHeaderError(name, cells.columns, form.conditions)
     if cells.columns.has_duplicates:
         raise CpmiError(f"{name} has two columns headed {cells.columns[cells.columns.duplicated()][0]!r}.")
     cells = cells[cells.ne("").any(axis=1)]
     if cells.empty:
         raise CpmiError(f"{name} holds no sentences.")
-    cells = cells.drop(
-        columns=[each for each in (ITEM, CONDITION) if each in cells and cells[each].eq("").all()]
-    )
-    sides = [SENTENCE] if SENTENCE in cells else list(SIDES)
+    unused = [each for each in (ITEM, CONDITION) if each in cells and cells[each].eq("").all()]
+    cells = cells.drop(columns=[each for each in unused if each not in sides])
     if len(cells) * len(sides) > limits.sentences:
         raise CpmiError(
             f"{name} has {len(cells) * len(sides):,} sentences; the limit here is {limits.sentences:,}."
         )
     for column in (*sides, ITEM, CONDITION):
         if column in cells and (is_empty := cells[column].eq("")).any():
+            what = f"sentence under {column}" if sides.get(column) else column
             raise CpmiError(
-                f"{name}, {unit} {is_empty.idxmax()}: the {column} is empty. Fill it, or delete the row."
+                f"{name}, {unit} {is_empty.idxmax()}: the {what} is empty. Fill it, or delete the row."
             )
     table = _tidy(cells, sides)
     if table[CONDITION].nunique() > MAX_CONDITIONS:
         raise CpmiError(
             f"{name} has {table[CONDITION].nunique():,} conditions; the limit is {MAX_CONDITIONS}."
         )
+    language = form.language or language_of(re.sub(r"[\[\]]", "", " ".join(table[SENTENCE][:READ])))
+    from_text("a", language)  # an unknown language is no fault of the first line
     marked = []
     for line, text in table[SENTENCE].items():
         try:
-            marked.append(_checked(read_marks(text, language), limits))
+            marked.append(_checked(read_marks(text, language, form.normalize), limits))
         except CpmiError as error:
             raise CpmiError(f"{name}, {unit} {line}: {error}") from error
-    return Stimuli(name, table.reset_index(drop=True), tuple(marked), language)
+    fault = next((f"{name}, {unit} {line}: {cause}" for line, cause in _faults(table, marked)), "")
+    return Stimuli(name, table.reset_index(drop=True), tuple(marked), language, form.normalize, fault)
 
 
-def _tidy(cells: pd.DataFrame, sides: list[str]) -> pd.DataFrame:
-    """A row for each sentence, so a minimal pair's row becomes two."""
+def _faults(table: pd.DataFrame, marked: list[Marked]) -> Iterator[tuple[object, str]]:
+    """Marks are compared by position, so one mark fewer would set the wrong words against each other."""
+    firsts: dict[object, tuple[str, int]] = {}
+    rows = table[[ITEM, CONDITION, SENTENCE]].itertuples(name=None)
+    for (line, item, condition, text), count in zip(rows, (len(each.marks) for each in marked), strict=True):
+        if markup := stray_markup(text):
+            yield line, markup
+        first, first_count = firsts.setdefault(item, (condition, count))
+        if condition and count != first_count:
+            yield (
+                line,
+                f"The sentences of item {item} have different numbers of marks: {first_count} in {first} and "
+                f"{count} in {condition}. Write an empty [] where a condition has no such words.",
+            )
+
+
+def _tidy(cells: pd.DataFrame, sides: dict[str, str]) -> pd.DataFrame:
+    """A row for each sentence, so a row with a column for each condition becomes several."""
+    is_wide = any(sides.values())
     if ITEM in cells:
         items = cells[ITEM]
-    elif len(sides) > 1 and "pairID" in cells and cells["pairID"].is_unique:  # BLiMP's
+    elif is_wide and "pairID" in cells and cells["pairID"].is_unique:  # BLiMP's
         items = cells["pairID"]
     else:
         items = pd.Series(range(1, len(cells) + 1), cells.index).astype(str)
@@ -118,15 +153,15 @@ def _tidy(cells: pd.DataFrame, sides: list[str]) -> pd.DataFrame:
         spelling = cells[CONDITION].groupby(lowered).transform("first")
         is_verdict = lowered.isin([word for pair in GOOD_AND_BAD for word in pair])
         cells = cells.assign(condition=spelling.where(is_verdict, cells[CONDITION]))
-    used = {ITEM, *sides} if len(sides) > 1 else {ITEM, CONDITION, SENTENCE}
+    used = {ITEM, *sides} if is_wide else {ITEM, CONDITION, SENTENCE}
     kept = {}
     for column in (each for each in cells.columns if each not in used):
         kept[f"{column}_in_file" if _RESULT_COLUMN.fullmatch(column) else column] = _typed(cells[column])
     parts = [
         pd.DataFrame(
-            {ITEM: items, CONDITION: SIDES.get(side, cells.get(CONDITION)), SENTENCE: cells[side]} | kept
+            {ITEM: items, CONDITION: condition or cells.get(CONDITION), SENTENCE: cells[side]} | kept
         )
-        for side in sides
+        for side, condition in sides.items()
     ]
     return pd.concat(parts).sort_index(kind="stable")
 

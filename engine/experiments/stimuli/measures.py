@@ -11,14 +11,15 @@ import pandas as pd
 from engine.errors import CpmiError
 from engine.experiments.marks import Marked
 from engine.experiments.stimuli.design import Stimuli
-from engine.experiments.stimuli.sheets import CONDITION, ITEM, SENTENCE
+from engine.experiments.stimuli.headings import CONDITION, ITEM, SENTENCE
+from engine.models.defaults import default_model
+from engine.models.language_fit import language_warning
 from engine.models.scores.cpmi import CPMI
 from engine.models.spec import ModelSpec
 from engine.progress import Progress, silent
 from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
-from engine.treebank.typed import languages
 
 LOG_PROBABILITY = "log_probability"
 UNKNOWN_WORDS_SHOWN = 8
@@ -36,7 +37,7 @@ class Outcome:
     def measures(self) -> list[str]:
         """The columns of `rows` that hold a model's numbers."""
         marks = max(len(each.marks) for each in self.stimuli.marked)
-        has_pair = any(len(each.marks) == 2 for each in self.stimuli.marked)
+        has_pair = any(_pairs(each) for each in self.stimuli.marked)
         return [
             LOG_PROBABILITY,
             *(f"surprisal_{n + 1}" for n in range(marks)),
@@ -47,12 +48,12 @@ class Outcome:
 def requests_for(spec: ModelSpec, marked: Marked, settings: Settings) -> tuple[Request, Request]:
     """For the sentence and for its marks. They are one request, unless a mark holds several words."""
     (units, places), sentence = marked.as_units, marked.sentence
-    pairs = [(places[0], places[1])] if len(places) == 2 else []
+    pairs = _pairs(marked)
     if units is sentence:
         both = Request(spec, sentence, settings).only(pairs, range(len(sentence)))
         return both, both
     whole = Request(spec, sentence, settings).only(words=range(len(sentence)))
-    return whole, Request(spec, units, settings).only(pairs, places)
+    return whole, Request(spec, units, settings).only(pairs, (at for at in places if at is not None))
 
 
 def look(
@@ -64,11 +65,18 @@ def look(
     """From what is scored already. No model runs."""
     if not models:
         raise CpmiError("Choose at least one model.")
+    if stimuli.fault:
+        raise CpmiError(stimuli.fault)
     models = tuple(dict.fromkeys(models))
-    tables, pending, notes = [], list[Request](), list[str]()
+    tables, pending, notes = (
+        [],
+        list[Request](),
+        list(filter(None, [language_warning(models, stimuli.language)])),
+    )
     for spec in models:
         if not spec.predicts_words:
-            raise CpmiError(f"{spec.title} gives words no probability, which stimuli need. Try distilbert.")
+            better = default_model(stimuli.language)
+            raise CpmiError(f"{spec.title} gives words no probability, which stimuli need. Try {better}.")
         asked = [requests_for(spec, marked, settings) for marked in stimuli.marked]
         distinct = list(dict.fromkeys(request for pair in asked for request in pair))
         known = dict(zip(distinct, service.lookup(distinct), strict=True))
@@ -107,22 +115,25 @@ def _numbers(marked: Marked, whole: Scores, marks: Scores) -> dict[str, Any]:
     total = whole.pseudo_log_likelihood
     values = marks.table.values.astype(np.float64) if marks.table else np.full((len(units),) * 2, np.nan)
     numbers: dict[str, Any] = {LOG_PROBABILITY: np.nan if total is None else total, "cpmi": np.nan}
-    if len(places) == 2:  # CPMI, whichever score is read off this table elsewhere
+    for pair in _pairs(marked):  # CPMI, whichever score is read off this table elsewhere
         request = replace(marks.request, spec=replace(marks.spec, score=CPMI))
-        both = Scores(request, marks.table).matrix[places, places[::-1]]
-        numbers["cpmi"] = both.mean()
+        numbers["cpmi"] = Scores(request, marks.table).pair_scores()[pair]
     for number, place in enumerate(places, 1):
-        numbers |= {f"mark_{number}": units.words[place], f"surprisal_{number}": -values[place, place]}
+        word, surprisal = (None, np.nan) if place is None else (units.words[place], -values[place, place])
+        numbers |= {f"mark_{number}": word, f"surprisal_{number}": surprisal}
     return numbers
+
+
+def _pairs(marked: Marked) -> list[tuple[int, int]]:
+    """The two words that get a CPMI, if there are just two marks and neither is empty."""
+    match marked.as_units[1]:
+        case (int(first), int(second)):
+            return [(first, second)]
+    return []
 
 
 def _notes(spec: ModelSpec, stimuli: Stimuli, known: list[Scores], skips: list[str | None]) -> list[str]:
     notes = []
-    if not spec.reads(stimuli.language):
-        language = languages()[stimuli.language]
-        notes.append(
-            f"{spec.title} was trained on {spec.languages} only, so it says little about {language}."
-        )
     if too_short := spec.short_input_warning(min(len(each.sentence) for each in stimuli.marked)):
         notes.append(too_short)
     if unknown := list(dict.fromkeys(word for scores in known for word in scores.unknown_words)):

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.analyses.common.compact import Compact, columns
+from engine.experiments.labels import titled
 from engine.experiments.stimuli.design import GOOD_AND_BAD
+from engine.experiments.stimuli.headings import CONDITION, ITEM
 from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
-from engine.experiments.stimuli.sheets import CONDITION, ITEM
 from engine.export.tables import records
 from engine.stats.estimate import mean
 from engine.stats.shares import share_of_items
 from engine.stats.significance import holm
+from engine.treebank.typed import languages
 
 ALL_PAIRS_UP_TO = 8  # conditions; of more, the first is contrasted with each other one
 NO_CONDITION = "all"
@@ -26,8 +29,8 @@ def conditions(outcome: Outcome) -> pd.DataFrame:
     parts = []
     for model, measure, grid in _grids(outcome):
         means = mean(grid)
-        columns = {"model": model, "measure": measure, CONDITION: grid.columns, "items": means.units}
-        parts.append(pd.DataFrame(columns | means.interval("mean")))
+        names = {"model": model, "measure": measure, CONDITION: grid.columns, "items": means.units}
+        parts.append(pd.DataFrame(names | means.interval("mean")))
     return _joined(parts, ["model", "measure", CONDITION, "items", *_with_ends("mean")])
 
 
@@ -40,15 +43,9 @@ def contrasts(outcome: Outcome) -> pd.DataFrame:
         gaps = grid[first].to_numpy() - grid[second].to_numpy()
         gaps[np.abs(gaps) < TIE] = 0
         paired = mean(gaps)
-        columns = {
-            "model": model,
-            "measure": measure,
-            "first": first,
-            "second": second,
-            "items": paired.units,
-        }
+        names = {"model": model, "measure": measure, "first": first, "second": second, "items": paired.units}
         higher = share_of_items("first_higher", (gaps > 0).sum(axis=0), paired.units)
-        parts.append(pd.DataFrame(columns | paired.contrast("difference") | higher))
+        parts.append(pd.DataFrame(names | paired.contrast("difference") | higher))
     table = _joined(parts, [*_CONTRAST, *_with_ends("difference"), *_with_ends("first_higher"), "p_value"])
     return table.assign(p_holm=holm(table["p_value"]))
 
@@ -69,21 +66,39 @@ def tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
 
 
 def summary(outcome: Outcome) -> dict[str, Any]:
-    listed = {name: records(table) for name, table in tables(outcome).items()}
-    return {"stimuli": outcome.stimuli.name, **listed, "notes": notes(outcome)}
+    return about(outcome) | {name: records(table) for name, table in tables(outcome).items()}
+
+
+def about(outcome: Outcome) -> dict[str, Any]:
+    """What a reader needs beside the tables."""
+    stimuli = outcome.stimuli
+    return {
+        "stimuli": stimuli.name,
+        "notes": notes(outcome),
+        "models": [spec.for_record() for spec in outcome.models],
+        "settings": {"language": stimuli.language, "normalize": stimuli.normalized},
+    }
+
+
+def compact(outcome: Outcome, measure: str) -> Compact:
+    """The figure's numbers, for print."""
+    rows = titled(conditions(outcome).query("measure == @measure"), outcome.models)
+    return columns("mean", rows="{model}: {condition}", title=measure_title(measure))(rows, "", [])
 
 
 def describe(outcome: Outcome) -> str:
     table = outcome.stimuli.table
     counts = {"sentence": len(table), ITEM: table[ITEM].nunique(), CONDITION: table[CONDITION].nunique()}
     parts = (f"{count:,} {noun if count == 1 else f'{noun}s'}" for noun, count in counts.items() if count)
-    return f"{outcome.stimuli.name}: {', '.join(parts)}."
+    return f"{outcome.stimuli.name}: {', '.join(parts)}, in {languages()[outcome.stimuli.language]}."
 
 
 def notes(outcome: Outcome) -> list[str]:
     table, more = outcome.stimuli.table, []
     if table[CONDITION].nunique() > 1 and table.groupby(ITEM)[CONDITION].nunique().max() < 2:
         more.append("No item has two conditions, so there are no contrasts. Give matched sentences one item.")
+    if table[CONDITION].isna().all() and (table[ITEM].duplicated().any() or len(table.columns) > 3):
+        more.append("No column is headed condition, so there are no contrasts.")
     if table[CONDITION].notna().all() and table.duplicated([ITEM, CONDITION]).any():
         more.append("Where an item has several sentences in one condition, their mean stands for it.")
     names = table[CONDITION].dropna().drop_duplicates()
