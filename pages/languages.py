@@ -4,11 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from engine.corpus.fairness import bias_of
+from engine.corpus.parallel import in_translation
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
 from engine.replication.language_chart import language_exhibit
-from engine.replication.languages import CREDIT, PUBLISHED_CONTEXT, published, treebank_name
+from engine.replication.languages import (
+    CREDIT,
+    ENGLISH_PUD,
+    PUBLISHED_CONTEXT,
+    SAMPLE_STEP,
+    published,
+    treebank_name,
+)
 from engine.scoring.request import Settings
 from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
@@ -24,7 +31,7 @@ runs = admission().active_runs()
 with sidebar():
     spec = languages.model_control()
     measured = languages.languages_control(list(published(DEFAULT_DECODING)["language"]))
-    selection = Selection(sample=sample_control())
+    sample = sample_control(f"One sentence in {SAMPLE_STEP}")
     precision = precision_control()
     decoding, context = reading_controls([spec], "language_context", PUBLISHED_CONTEXT)
 top = st.container(horizontal=True, vertical_alignment="center")
@@ -34,30 +41,33 @@ with st.container():
     watch(runs)
 
 
-def study_of(language: str) -> Study:
+def english() -> Study:
+    selection = Selection(sample=sample) if sample else Selection(every=SAMPLE_STEP)
     settings = Settings(context, precision=precision)
-    return Study(open_treebank(treebank_name(language)), (spec,), decoding, settings, selection)
+    return Study(open_treebank(ENGLISH_PUD), (spec,), decoding, settings, selection)
+
+
+def study_of(language: str) -> Study:
+    return in_translation(english(), open_treebank(treebank_name(language)))
 
 
 def all_languages() -> None:
     progress, meanwhile = st.container(), st.empty()
     if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
-        meanwhile.plotly_chart(
-            language_exhibit({}, spec, decoding, {}).figure, config={"displayModeBar": False}
-        )
+        meanwhile.plotly_chart(language_exhibit({}, spec, decoding).figure, config={"displayModeBar": False})
     with progress:
         surveys = languages.survey_all(here, study_of)
     meanwhile.empty()
     st.session_state["_languages_read"] = True
     languages.offer_scoring(surveys, runs, "The PUD treebanks")
-    comparisons = {name: analyst().compare(survey) for name, survey in surveys.items() if survey.shared}
-    biases = {name: bias for name, survey in surveys.items() if (bias := bias_of(survey))}
-    exhibit = language_exhibit(comparisons, spec, decoding, biases)
-    languages.offer_fair_sample(biases)
+    ready = {name: each for name, each in surveys.items() if each.shared and not each.pending}
+    exhibit = language_exhibit(
+        {name: analyst().compare(each) for name, each in ready.items()}, spec, decoding
+    )
     show_exhibit(exhibit)
     st.caption(CREDIT)
     with top:
-        languages.export_menu(exhibit, surveys)
+        languages.export_menu(exhibit, english, list(ready))
 
 
 one_sentence = partial(languages.parallel_sentence, here, study_of, runs)

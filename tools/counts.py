@@ -18,10 +18,9 @@ from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.resolve import resolve_model
 from engine.replication.counts import ALL, FOLDER, SHORT, TABLES, shipped_counts
 from engine.replication.languages import ENGLISH_PUD
-from engine.scoring.cache import SHIPPED_PACKS, ScoreCache
+from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
-from engine.treebank.load import DEMO
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
 from tools.shipping import load_once, matches, pud_treebanks, shipments
 
@@ -58,8 +57,9 @@ def rebuild(cache: ScoreCache, patterns: Sequence[str] = ()) -> None:
 
 def _runs() -> Iterator[_Run]:
     for shipment in shipments():
-        if shipment.treebank != DEMO and (present := shipment.present(SHIPPED_PACKS)):
-            yield _Run(shipment.treebank, shipment.model, shipment.context, present)
+        if shipment.is_counted:
+            packed = shipment.choose(load_once(shipment.treebank))
+            yield _Run(shipment.treebank, shipment.model, shipment.context, packed)
     yield from (
         _Run(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights and row.language == "en"
     )

@@ -1,7 +1,7 @@
 """The packs that ship in `assets/packs`. `make packs` computes those that are missing or out of date."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +14,8 @@ from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.service import ScoreService
-from engine.treebank.load import load_treebank, parallel_id
+from engine.treebank.load import DEMO, load_treebank, parallel_id
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import DEFAULT_DECODING
 
@@ -26,6 +27,7 @@ STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
 LEFT_TO_RIGHT = ("distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
 FIFTHS = ("bert-base", "mbert", "roberta", "modernbert", "bart-base", *LEFT_TO_RIGHT)
+NORMALIZED, SHORT = "normalized", "short"
 load_once = cache(load_treebank)
 
 
@@ -35,25 +37,27 @@ class Shipment:
     model: str
     choose: Callable[[Treebank], Sequence[int]]
     context: int = 0
+    # NORMALIZED: just the tables that normalising changes. SHORT: sentences to look at, which are no sample.
+    variant: str = ""
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether it has rows in `assets/results`, which are of the words as written."""
+        return self.treebank != DEMO and not self.variant
 
     def parts(self) -> Iterator[tuple[str, list[Request]]]:
         """Each pack's file name and requests."""
         spec, treebank = resolve_model(self.model), load_once(self.treebank)
-        for name, indices in self._sentences_by_pack():
-            yield name, treebank_requests(spec, treebank, indices, Settings(self.context))
-
-    def present(self, folder: Path) -> list[int]:
-        """The sentences in its own packs. Others' would bias a sample: a long sentence takes no context."""
-        packs = self._sentences_by_pack()
-        return [index for name, indices in packs if (folder / name).exists() for index in indices]
-
-    def _sentences_by_pack(self) -> Iterator[tuple[str, Sequence[int]]]:
-        chosen = self.choose(load_once(self.treebank))
-        size = SENTENCES_A_PACK if len(chosen) <= SENTENCES_A_PACK else 100
-        context = f".context{self.context}" if self.context else ""
-        stem = f"{self.treebank}/{self.model.replace(':', '.')}{context}"
-        for part, start in enumerate(range(0, len(chosen), size)):
-            yield f"{stem}.{part}{SUFFIX}", chosen[start : start + size]
+        chosen, settings = self.choose(treebank), Settings(self.context)
+        requests = treebank_requests(spec, treebank, chosen, settings)
+        if self.variant == NORMALIZED:
+            respelled = treebank_requests(spec, normalize_treebank(treebank), chosen, settings)
+            requests = [new for new, old in zip(respelled, requests, strict=True) if new.key != old.key]
+        size = SENTENCES_A_PACK if len(requests) <= SENTENCES_A_PACK else 100
+        names = (self.model.replace(":", "."), f"context{self.context}" if self.context else "", self.variant)
+        for part, start in enumerate(range(0, len(requests), size)):
+            name = f"{self.treebank}/{'.'.join(filter(None, names))}.{part}{SUFFIX}"
+            yield name, requests[start : start + size]
 
 
 def every(step: int) -> Callable[[Treebank], Sequence[int]]:
@@ -94,15 +98,18 @@ def shipments() -> list[Shipment]:
     on_demo = others + attention + vector_scores
     compared = with_layers(model for ready in READY for model in ready.models)
     on_demo += [model for model in dict.fromkeys((*compared, *FIFTHS)) if model not in first + on_demo]
-    return [
-        *(Shipment("demo", model, every(1)) for model in first + trained),
+    english = [
         Shipment(ENGLISH_PUD, "distilbert", every(1)),
-        *(Shipment("demo", model, every(1)) for model in on_demo),
         Shipment(ENGLISH_PUD, "mbert", every(1), PUBLISHED_CONTEXT),
         *(Shipment(ENGLISH_PUD, model, every(5)) for model in FIFTHS),
         *(Shipment(ENGLISH_PUD, model, every(10)) for model in tenths),
+    ]
+    return [
+        *(Shipment(DEMO, model, every(1)) for model in first + trained + on_demo),
+        *english,
+        *(replace(shipment, variant=NORMALIZED) for shipment in english),
         *(
-            Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT)
+            Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT, SHORT)
             for name in pud_treebanks()
             if name != ENGLISH_PUD
         ),

@@ -33,6 +33,12 @@ def translated(study: Study, lead: Treebank, indices: Iterable[int]) -> Study:
     return replace(study, selection=Selection(ids))
 
 
+def in_translation(study: Study, treebank: Treebank) -> Study:
+    """The same study, on the translations of the sentences that it selects."""
+    chosen = study.selection.indices(study.treebank, study.settings.seed)
+    return translated(replace(study, treebank=treebank), study.treebank, chosen)
+
+
 def parallel_sentences(lead: Treebank, surveys: Sequence[Survey]) -> dict[str, Sentence]:
     """The sentences of `lead` that every treebank has. Scored ones come first, then short ones."""
     places = [_places(survey.study.treebank) for survey in surveys]

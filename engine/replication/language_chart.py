@@ -1,8 +1,8 @@
 """The 20 PUD languages in one chart."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -10,7 +10,6 @@ from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import NO_HEAD
-from engine.corpus.fairness import Bias
 from engine.export.charts import Legend, axis, downward, figure, upright_rule, whiskers
 from engine.export.palette import model_colour
 from engine.models.spec import ModelSpec
@@ -25,32 +24,18 @@ LOOKS = {
 }
 
 
-def language_exhibit(
-    comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding, biases: Mapping[str, Bias]
-) -> Exhibit:
-    """`biases` has the languages whose sentences are no fair sample."""
+def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> Exhibit:
+    """The comparisons are on translations of the same sentences."""
     table = by_language(comparisons, decoding)
-    samples = {
-        name: _sample_name(len(each), biases.get(name))
-        for name, each in comparisons.items()
-        if len(each) < len(each.corpus.source)
-    }
-    if comparisons:
-        table.insert(1, "counted", table["language"].map(dict.fromkeys(comparisons, "all") | samples))
     table = table.assign(treebank=table["language"].map(treebank_name), split="test")
-    ticks = [f"{name} ({samples[name]})" if name in samples else name for name in table["language"]]
+    releases = (name.partition("@")[2] for name in table["treebank"])
+    ticks = [
+        f"{name} (ours: {release})" if release and name in comparisons else name
+        for name, release in zip(table["language"], releases, strict=True)
+    ]
     aid = "Right of the dashed line, a model beats linking each word to the next."
-    if short := [bias for bias in biases.values() if bias.are_short]:
-        counted, whole = fmean(b.counted_words for b in short), fmean(b.chosen_words for b in short)
-        aid += (
-            f" Rows marked “short” count only short sentences ({counted:.0f} words on average, against "
-            f"{whole:.0f}), which are no fair sample."
-        )
-    if biases:
-        aid += (
-            " Where sentences are no fair sample, neither their UUAS nor their margin can be compared with "
-            "the published ones."
-        )
+    if sizes := [len(each) for each in comparisons.values() if len(each) < len(each.corpus.source)]:
+        aid += f" Ours count the same {max(sizes):,} sentences in each language."
     for language, recorded in zip(table["language"], table["published_gold_edges"], strict=True):
         if language in comparisons and (comparisons[language].corpus.head != NO_HEAD).sum() != recorded:
             aid += (
@@ -69,12 +54,6 @@ def language_exhibit(
     )
 
 
-def _sample_name(count: int, bias: Bias | None) -> str:
-    if bias is None:
-        return f"sample of {count}"
-    return f"{count} short" if bias.are_short else f"{count}, no fair sample"
-
-
 def _panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legend: Legend) -> go.Figure:
     """UUAS as published, UUAS as measured here if there is any, and both margins over adjacent."""
     theirs = table[["language", *(column for column in table if str(column).startswith("published"))]]
@@ -90,11 +69,13 @@ def _panels(table: pd.DataFrame, ticks: Sequence[str], model: str, legend: Legen
     }
     if "uuas" not in table:
         del panels["UUAS, ours"]
+    shares = table.filter(regex="uuas|adjacent|random").to_numpy(float)
+    scale = [np.nanmin(shares) - 0.02, np.nanmax(shares) + 0.02]
     traces, axes, named = [], {}, set()
     for place, (title, (rows, columns)) in enumerate(panels.items()):
         suffix = str(place + 1) if place else ""
         domain = [place / len(panels) + 0.015, (place + 1) / len(panels) - 0.015]
-        shared = {"matches": "x"} if title == "UUAS, ours" else {}
+        shared = {"range": scale} if title.startswith("UUAS") else {}
         axes[f"xaxis{suffix}"] = axis(
             title, domain=domain, showgrid=True, zeroline=False, anchor="y", **shared
         )

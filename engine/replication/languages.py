@@ -12,6 +12,7 @@ from engine.trees.decoding import Decoding
 
 ENGLISH_PUD = "UD_English-PUD"
 PUBLISHED_CONTEXT = 30
+SAMPLE_STEP = 20  # the languages are compared on the translations of every 20th English sentence
 PUBLISHED_FILE = ASSETS / "published" / "pud-published.csv"
 CREDIT = (
     "Published counts: Hoover, Du, Sordoni and O’Donnell (2021), Linguistic Dependencies and Statistical "

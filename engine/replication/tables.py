@@ -14,17 +14,17 @@ from engine.scheme_study.shipped import shipped_studies
 from engine.trees.decoding import DEFAULT_DECODING
 
 SAME, SAME_DATA, DIFFERENT = "same protocol", "same data", "different data"
-NOT_COMPARABLE, NOT_RUN = "not comparable", "not run"
+SAMPLED, NOT_RUN = "fair sample", "not run"
 STATUSES = {
     SAME: "The same data and method, so the numbers should agree.",
+    SAMPLED: "The same method on a sample of the same data, so the interval should hold the published number.",
     SAME_DATA: "The same corpus, but our own parser and settings, so the scores can be ten points apart.",
     DIFFERENT: "The same method on other data, so only the pattern should agree, not the scores.",
-    NOT_COMPARABLE: "No fair sample: neither its score nor its margin can stand beside the published one.",
     NOT_RUN: "We have no figure.",
 }
 PUD_SENTENCES = 1000
-PUD_COMMAND = f"cpmi eval {ENGLISH_PUD} --model mbert --context {PUBLISHED_CONTEXT}"
-PENN_COMMAND = "cpmi eval wsj-22.conll --model distilbert --model bert-base"
+PUD_COMMAND = f"cpmi eval {ENGLISH_PUD} --model mbert --context {PUBLISHED_CONTEXT} --no-normalize"
+PENN_COMMAND = "cpmi eval wsj-22.conll --model distilbert --model bert-base --no-normalize"
 Row = dict[str, Any]
 
 _OUR_FIGURES = ("sentences", "uuas", "uuas_low", "uuas_high", "margin", "margin_low", "margin_high")
@@ -141,7 +141,7 @@ def _pud_status(ours: Row, published_edges: int) -> dict[str, str]:
     if not ours:
         return {"status": NOT_RUN, "reason": "no scores ship for it"}
     if ours["sentences"] < PUD_SENTENCES:
-        return {"status": NOT_COMPARABLE, "reason": "only a few short sentences are scored"}
+        return {"status": SAMPLED, "reason": f"{ours['sentences']} sentences, taken at even steps"}
     if ours["gold_edges"] != published_edges:
         return {"status": DIFFERENT, "reason": f"{ours['treebank']}, whose words differ from r2.7's"}
     return {"status": SAME, "reason": "all 1,000 sentences of PUD r2.7"}

@@ -115,7 +115,7 @@ def test_jaccard_and_paired_differences(worked):
     jaccard = table_of("jaccard", worked).set_index(["model", "other"])["jaccard"]
     assert [jaccard[one, two], jaccard["gold trees", one], jaccard[one, "adjacent"]] == [3 / 7, 4 / 6, 4 / 6]
     columns = ("difference", "difference_low", "difference_high", "wins", "ties", "losses")
-    assert rows(table_of("paired_differences", worked), one, *columns) == [[0, -1 / 3, 1 / 2, 1, 1, 1]]
+    assert rows(table_of("paired_differences", worked), one, *columns) == [[0, -1, 1, 1, 1, 1]]
     assert rows(table_of("disagreements", worked), one, "sent_id", "jaccard") == [
         ["s2", 1 / 3],
         ["s1", 1 / 2],
@@ -150,6 +150,7 @@ def test_every_analysis_survives_a_file_without_tags_or_labels(tmp_path):
         "recall_by_label",
         "recall_by_label_far",
         "recall_by_mean_length",
+        "separation",
         "wrong_tag_pairs",
         "perplexity_fit",
     }

@@ -55,10 +55,10 @@ def test_words_stay_text_in_the_report(tmp_path):
 
 
 def test_models_take_ever_longer_turns():
-    unscored = Treebank("new", tuple(sentence(f"word {number}", "0 1") for number in range(16)))
+    unscored = Treebank("new", tuple(sentence(f"word {number}", "0 1") for number in range(20)))
     survey = Analyst().survey(Study(unscored, (resolve_model("mbert"), resolve_model("distilbert"))))
     turns = "".join(request.spec.name[0] for request in survey.pending)
-    assert turns == "mmmmdddd" * 2 + "m" * 8 + "d" * 8
+    assert turns == "mmmmmddddd" * 2 + "m" * 10 + "d" * 10
 
 
 def test_the_analyst_remembers_within_a_bound(monkeypatch):

@@ -17,7 +17,7 @@ def test_the_published_counts_show_with_no_treebank_and_no_model(page, server):
 
 def test_ours_stands_beside_the_published_and_translations_are_aligned_by_id(page, shared, tmp_path):
     with running_server(tmp_path, CPMI_TREEBANKS=shared / "treebanks/r2.7", HF_HOME=tmp_path) as (address, _):
-        page.goto(f"{address}/languages?language_model=adjacent&measured=English&measured=Polish")
+        page.goto(f"{address}/languages?language_model=adjacent&sample=1000&measured=English&measured=Polish")
         see(page, "UUAS, ours")
         table = pd.read_csv(io.StringIO(downloaded(page, page.get_by_role("button", name="CSV")))).dropna()
         assert list(table["language"]) == ["English", "Polish"]
@@ -32,3 +32,6 @@ def test_ours_stands_beside_the_published_and_translations_are_aligned_by_id(pag
         page.get_by_role("combobox", name="Sentence").fill("n01003007")
         page.get_by_role("option", name="n01003007").click()
         expect(page.get_by_label(re.compile("Arc diagram of: (. 5,000|5 tys)"))).to_have_count(2)
+
+        page.goto(f"{address}/languages?across=one&shown=German&shown=French")
+        expect(page.get_by_role("combobox", name="Sentence")).to_have_value(re.compile("^n01080039: "))

@@ -46,7 +46,7 @@ def test_every_analysis_has_a_figure_that_fits_a_column(name, evaluation, tmp_pa
 
 def test_the_other_pages_charts_fit_too(evaluation):
     comparison = evaluation._comparison
-    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding, {})
+    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding)
     studies = shipped_studies()
     for exhibit in (
         languages,

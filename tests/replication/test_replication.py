@@ -2,8 +2,7 @@ import json
 
 from engine.replication import tables
 from engine.replication.counts import shipped_counts
-from engine.scoring.cache import SHIPPED_PACKS
-from tools.shipping import shipments
+from tools.shipping import load_once, shipments
 
 
 def test_every_row_says_how_far_it_compares_and_has_a_figure_only_if_it_was_run():
@@ -21,8 +20,7 @@ def test_only_rows_that_agree_are_called_the_same_protocol():
     for table, ours in ((tables.language_table(), "uuas"), (tables.parser_table(), "ours")):
         same = table[table["status"] == tables.SAME]
         assert ((same[ours] - same["published"]).abs() < 0.005).all()
-    short = tables.language_table().query("sentences == 25")
-    assert set(short["status"]) == {tables.NOT_COMPARABLE}
+    assert set(tables.language_table()["sentences"].dropna()) <= {50, 1000}
 
 
 def test_a_published_margin_is_over_the_baseline_of_its_own_data():
@@ -56,7 +54,7 @@ def test_multilingual_bert_is_within_20_edges_of_the_authors_in_every_decoding()
 
 def test_the_packs_give_each_of_those_counts(cpmi, shared, monkeypatch):
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
-    run = ["eval", "UD_English-PUD", "--model", "mbert", "--context", "30", "--cached", "--json"]
+    run = ["eval", "UD_English-PUD", "--model", "mbert", "--context", "30", "--no-normalize", "--json"]
     for row in tables.decoding_table().itertuples():
         decoder, symmetrize, sign = row.decoding.split("/")
         options = ["--decoder", decoder, "--symmetrize", symmetrize, *["--abs"] * (sign == "abs")]
@@ -68,12 +66,12 @@ def test_a_part_of_that_run_shows_no_count(monkeypatch):
     whole = tables.shipped_scores
     monkeypatch.setattr(tables, "shipped_scores", lambda *where: whole(*where).assign(sentences=900))
     table = tables.decoding_table()
-    assert set(table["status"]) == {tables.NOT_COMPARABLE} and table["ours"].isna().all()
+    assert set(table["status"]) == {tables.SAMPLED} and table["ours"].isna().all()
 
 
 def test_the_shipped_counts_are_those_of_the_shipped_packs(cpmi, shared, monkeypatch):
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
-    [fresh] = json.loads(cpmi("eval", "UD_English-PUD", "--cached", "--json").out)["results"]
+    [fresh] = json.loads(cpmi("eval", "UD_English-PUD", "--no-normalize", "--json").out)["results"]
     [row] = shipped_counts("scores").query("model == 'distilbert' and subset == 'all'").to_dict("records")
     assert (row["sentences"], row["correct"]) == (fresh["sentences"], fresh["correct"])
     for name in ("by_length", "by_label"):
@@ -84,5 +82,5 @@ def test_each_run_is_counted_on_the_sentences_of_its_own_packs(shared, monkeypat
     monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
     scores = shipped_counts("scores").query("subset == 'all' and decoding == 'eisner/sum/signed'")
     counted = scores.set_index(["treebank", "model", "context"])["sentences"].to_dict()
-    for each in (each for each in shipments() if each.treebank != "demo"):
-        assert counted.get((each.treebank, each.model, each.context), 0) == len(each.present(SHIPPED_PACKS))
+    for each in (each for each in shipments() if each.is_counted):
+        assert counted[each.treebank, each.model, each.context] == len(each.choose(load_once(each.treebank)))

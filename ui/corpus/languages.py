@@ -7,29 +7,29 @@ import streamlit as st
 
 from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
-from engine.corpus.fairness import Bias
 from engine.corpus.parallel import only_translation, parallel_sentences
+from engine.corpus.reproduce import command_line
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.export.report import to_report
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
-from engine.replication.languages import CREDIT, treebank_name
+from engine.replication.languages import CREDIT, ENGLISH_PUD, treebank_name
 from engine.scoring.worker import Job
 from engine.sentence.trees import diagram_of
 from ui.corpus.downloads import download
-from ui.corpus.page import analyst, reproduction
+from ui.corpus.page import analyst
 from ui.corpus.quicker import offer_runs
 from ui.corpus.sentences import sentence_card
 from ui.diagram import show_diagram
 from ui.runtime import open_model, policy
-from ui.state import change, kept, remembered, setting
+from ui.state import kept, remembered
 from ui.text import plain
-from ui.treebanks import download_treebanks, is_at_hand, listings
+from ui.treebanks import download_treebanks, is_at_hand, listings, open_treebank
 
 FIRST_SHOWN = ("English", "German", "Korean")
-FAIR_SAMPLE = 50
+FIRST_SENTENCE = "n01080039"  # the same whatever is chosen, since a link leaves a default out
 
 
 def model_control() -> ModelSpec:
@@ -58,8 +58,9 @@ def languages_control(languages: Sequence[str]) -> Sequence[str]:
 
 
 def at_hand(languages: Sequence[str]) -> list[str]:
-    """The languages whose treebank is on this machine. The others are offered for download."""
-    missing = [name for name in map(treebank_name, languages) if not is_at_hand(name)]
+    """The languages whose treebank is on this machine. All need the English one, which picks the sentences."""
+    needed = dict.fromkeys((ENGLISH_PUD, *map(treebank_name, languages)))
+    missing = [name for name in needed if not is_at_hand(name)]
     if missing:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Treebanks not on this machine, and so with published figures only: {len(missing)}.")
@@ -67,7 +68,7 @@ def at_hand(languages: Sequence[str]) -> list[str]:
                 licences = ", ".join(sorted({listings()[name].licence for name in missing}))
                 if st.button(f"Download them ({licences})", icon=":material/download:"):
                     download_treebanks(missing)
-    return [language for language in languages if treebank_name(language) not in missing]
+    return [language for language in languages if not {ENGLISH_PUD, treebank_name(language)} & {*missing}]
 
 
 def survey_all(languages: Sequence[str], study_of: Callable[[str], Study]) -> dict[str, Survey]:
@@ -80,37 +81,25 @@ def survey_all(languages: Sequence[str], study_of: Callable[[str], Study]) -> di
 
 
 def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str) -> None:
-    if any(survey.pending for survey in surveys.values()):
-        scored, chosen = (
-            sum(len(getattr(s, part)) for s in surveys.values()) for part in ("shared", "chosen")
-        )
+    if waiting := sum(bool(survey.pending) for survey in surveys.values()):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**Sentences scored:** {scored:,} of {chosen:,}", width="stretch")
+            st.markdown(f"**Languages scored:** {len(surveys) - waiting} of {len(surveys)}", width="stretch")
             offer_runs(analyst(), list(surveys.values()), title, runs)
 
 
-def offer_fair_sample(biases: Mapping[str, Bias]) -> None:
-    if biases and not setting("sample"):
-        st.button(
-            f"Draw a fair sample of {FAIR_SAMPLE} in each language",
-            help="Its sentences are drawn at random, so most of them have yet to be scored.",
-            on_click=change,
-            kwargs={"sample": FAIR_SAMPLE},
-        )
-
-
-def export_menu(view: Exhibit, surveys: Mapping[str, Survey]) -> None:
-    commands = "\n".join(reproduction(survey) for survey in surveys.values() if survey.shared)
+def export_menu(view: Exhibit, english: Callable[[], Study], counted: Sequence[str]) -> None:
+    others = [name for name in map(treebank_name, counted) if name != ENGLISH_PUD]
+    command = command_line(english(), ENGLISH_PUD, versus=others) if counted else ""
     with st.popover("Export", icon=":material/ios_share:"):
         download(
             "Report (HTML)",
-            lambda: to_report([CREDIT], commands, [view], "gold"),
+            lambda: to_report([CREDIT], command, [view], "gold"),
             "languages.html",
             "text/html",
         )
-        if commands:
-            st.markdown("These commands give our numbers, a language a line.")
-            st.code(commands, "bash")
+        if command:
+            st.markdown("This command gives our numbers.")
+            st.code(command, "bash", wrap_lines=True)
 
 
 def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], runs: Sequence[Job]) -> None:
@@ -124,8 +113,9 @@ def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], run
             st.info("Choose a language.")
             return
         whole = survey_all(shown, lambda name: replace(study_of(name), selection=Selection()))
-        texts = {name: f"{name}: {each.text}" for name, each in parallel_sentences([*whole.values()]).items()}
-        shared_id = remembered("parallel", next(iter(texts)), texts)
+        english = parallel_sentences(open_treebank(ENGLISH_PUD), list(whole.values()))
+        texts = {name: f"{name}: {each.text}" for name, each in english.items()}
+        shared_id = remembered("parallel", FIRST_SENTENCE, texts)
         st.selectbox("Sentence", list(texts), format_func=texts.__getitem__, **kept("parallel"))
     surveys = {name: analyst().survey(only_translation(study_of(name), shared_id)) for name in shown}
     offer_scoring(surveys, runs, "One sentence")

@@ -99,10 +99,13 @@ def reading_controls(models: Sequence[ModelSpec], key: str, context: int) -> tup
     return decoding, number("Context, in words", key, context, range(WIDEST_CONTEXT + 1), hint)
 
 
-def sample_control() -> int | None:
+def sample_control(otherwise: str = "All") -> int | None:
     size = remembered("sample", 0, range(10**7))
     st.selectbox(
-        "Sample", sorted({*SAMPLES, size}), format_func=lambda n: f"{n:,}" if n else "All", **kept("sample")
+        "Sample",
+        sorted({*SAMPLES, size}),
+        format_func=lambda n: f"{n:,}" if n else otherwise,
+        **kept("sample"),
     )
     return size or None
 
