@@ -37,7 +37,7 @@ if __name__ == "__main__":
     formulas = {f"{tags}, 1 + p": programs_formula(model) for tags, model in probes.items()}
     models = {**probes, **formulas, LEXICAL: LEXICAL}
     for scheme in ((), ("case",)):
-        result = cpmi.evaluate(ENGLISH_PUD, models, every=EVERY, scheme=scheme)
+        result = cpmi.evaluate(ENGLISH_PUD, models, every=EVERY, scheme=scheme, normalize=False)
         print(f"Rules: {', '.join(scheme) or 'none'}")
         print(result.table()[["model", "uuas"]].round(3).to_string(index=False))
         print(result.table("paired_differences").round(3).to_string(index=False))

@@ -17,7 +17,7 @@ SAME, SAME_DATA, DIFFERENT = "same protocol", "same data", "different data"
 SAMPLED, NOT_RUN = "fair sample", "not run"
 STATUSES = {
     SAME: "The same data and method, so the numbers should agree.",
-    SAMPLED: "The same method on a sample of the same data, so the interval should hold the published number.",
+    SAMPLED: "The same method on a sample of the same data, so the interval should hold the published one.",
     SAME_DATA: "The same corpus, but our own parser and settings, so the scores can be ten points apart.",
     DIFFERENT: "The same method on other data, so only the pattern should agree, not the scores.",
     NOT_RUN: "We have no figure.",

@@ -58,7 +58,7 @@ def languages_control(languages: Sequence[str]) -> Sequence[str]:
 
 
 def at_hand(languages: Sequence[str]) -> list[str]:
-    """The languages whose treebank is on this machine. All need the English one, which picks the sentences."""
+    """The languages whose treebank is here. All need the English one too, which picks the sentences."""
     needed = dict.fromkeys((ENGLISH_PUD, *map(treebank_name, languages)))
     missing = [name for name in needed if not is_at_hand(name)]
     if missing:
