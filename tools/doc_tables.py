@@ -37,7 +37,7 @@ def _tables() -> dict[str, str]:
 
 def _replication_tables() -> dict[str, pd.DataFrame]:
     english = titled(tables.english_tables()).drop(columns="data")
-    languages = tables.language_table().query("model == 'mbert'")
+    languages = tables.language_table().query("model == 'mbert'").dropna()
     return {
         **{f"hoover{number}": rows.drop(columns="table") for number, rows in english.groupby("table")},
         "others": titled(tables.other_models()),
