@@ -3,7 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.server import BrowserCookie, VisitorsOnly, lifespan
+from ui.gate import Gate
+from ui.server import lifespan
 from ui.shell import run_page, show_fault
 
 
@@ -11,5 +12,4 @@ def main() -> None:
     run_page()
 
 
-middleware = [Middleware(VisitorsOnly), Middleware(BrowserCookie)]
-app = st.App(main, lifespan=lifespan, middleware=middleware, on_script_error=show_fault)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)], on_script_error=show_fault)

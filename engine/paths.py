@@ -20,12 +20,18 @@ def cache_folder() -> Path:
 
 
 def library_folder() -> Path:
-    """`CPMI_LIBRARY`, else `library/` in `CPMI_CACHE` if that is set, else in the user's data folder.
+    chosen = os.environ.get("CPMI_LIBRARY")
+    return Path(chosen).expanduser() if chosen else _data_folder() / "library"
+
+
+def token_file() -> Path:
+    return _data_folder() / "token"
+
+
+def _data_folder() -> Path:
+    """`CPMI_CACHE` if that is set, else the user's data folder.
 
     Whoever sets `CPMI_CACHE` has said where the program may write. The usual cache folder would not do,
     because systems clean it out.
     """
-    if chosen := os.environ.get("CPMI_LIBRARY"):
-        return Path(chosen).expanduser()
-    parent = cache_folder() if os.environ.get("CPMI_CACHE") else platformdirs.user_data_path("cpmi-explorer")
-    return parent / "library"
+    return cache_folder() if os.environ.get("CPMI_CACHE") else platformdirs.user_data_path("cpmi-explorer")

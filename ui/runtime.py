@@ -5,6 +5,7 @@ import uuid
 from functools import cache, partial
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
@@ -13,6 +14,7 @@ from engine.scoring.service import ScoreService
 from engine.scoring.worker import Priority, Worker
 from engine.server.admission import Admission
 from engine.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
+from engine.server.owner import find_owner
 from engine.server.policy import Policy, policy_for
 from engine.server.uploads import uploaded_model
 from engine.server.warm_up import load_models
@@ -21,25 +23,41 @@ WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
 BROWSER_COOKIE = "cpmi_browser"
 _classroom = ClassroomLibraries()
 _disk_library = cache(DiskLibrary)
+owner = cache(find_owner)
 
 
 @cache
-def policy() -> Policy:
+def server_policy() -> Policy:
     return policy_for(st.get_option("server.address"))
 
 
-@st.cache_resource(show_spinner=False)
+def policy() -> Policy:
+    """This visitor's rights. Outside a page's run nobody is known, so a classroom gives a student's."""
+    rules = server_policy()
+    is_teacher = (
+        rules.classroom
+        and get_script_run_ctx(suppress_warning=True)
+        and owner().has_cookie(st.context.cookies)
+    )
+    return rules.for_owner() if is_teacher else rules
+
+
 def admission() -> Admission:
-    return Admission(policy())
+    return _admission().under(policy())
+
+
+@st.cache_resource(show_spinner=False)
+def _admission() -> Admission:
+    return Admission(server_policy())
 
 
 def service() -> ScoreService:
     """Pages may call `lookup`, `unfinished` and `skip_reason`. All that computes goes through `worker()`."""
-    return admission().service
+    return _admission().service
 
 
 def worker() -> Worker:
-    return admission().worker
+    return _admission().worker
 
 
 def visitor() -> str:
@@ -61,7 +79,7 @@ def open_model(name: str) -> ModelSpec:
 
 @st.cache_resource(show_spinner=False)
 def warm_up() -> None:
-    job = ("warm-up", partial(load_models, policy(), service()), "server", Priority.CORPUS)
+    job = ("warm-up", partial(load_models, server_policy(), service()), "server", Priority.CORPUS)
     timer = threading.Timer(WARM_UP_DELAY_S, worker().submit, job)
     timer.daemon = True
     timer.start()

@@ -19,6 +19,9 @@ def app(
         str, typer.Option(help="Any address but loopback turns classroom mode on.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Also answer to this name, such as a proxy's.")
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
     classroom: Annotated[bool, typer.Option("--classroom", help="Make it safe to open to a room.")] = False,
     models: options.Models = None,
@@ -67,6 +70,7 @@ def app(
         "run",
         str(APP_ROOT / "app.py"),
         *(f"--{key}={value}" for key, value in settings.items()),
+        *(f"--server.allowedHosts={name}" for name in allow_host or ()),
     ]
     runpy.run_module("streamlit", run_name="__main__")
 

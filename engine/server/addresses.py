@@ -11,6 +11,22 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def own_address(host: str | None, port: int) -> str:
+    """Where the server is opened on its own machine."""
+    return addresses({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host or "0.0.0.0", host), port)[0]
+
+
+def own_names(host: str | None) -> list[str]:
+    """What a request's Host may be. Any other name could be a stranger's site that points at this machine."""
+    names = ["localhost", "127.0.0.1", "::1", *filter(None, [host])]
+    if is_loopback(host or ""):
+        return names
+    machine = socket.gethostname()
+    # No site is named by a number, and a container does not know the number that a room reaches it by.
+    any_number = (f"*.{last}" for last in range(256))
+    return [*names, machine, f"{machine.partition('.')[0]}.local", *any_number]
+
+
 def addresses(host: str | None, port: int) -> list[str]:
     """Where the server can be opened, likeliest first. For "every interface", the system lists them."""
     hosts = [host] if host and host not in ("0.0.0.0", "::") else _network_hosts() or ["127.0.0.1"]

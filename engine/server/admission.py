@@ -1,6 +1,7 @@
 """What the worker takes on for a visitor, what it asks about first, and what it refuses."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -31,6 +32,12 @@ class Admission:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.service, self.worker = ScoreService(pool=ModelPool(policy.device)), Worker(policy.max_jobs)
+
+    def under(self, policy: Policy) -> "Admission":
+        """The same worker and scores, for someone with other rights."""
+        other = copy(self)
+        other.policy = policy
+        return other
 
     def score(self, request: Request, visitor: str, answers: dict[Hashable, bool]) -> Ticket:
         """`answers` holds, by job key, whether this visitor said to go ahead or to stop."""
@@ -87,12 +94,12 @@ class Admission:
         return self.worker.submit(RunKey(name), work, visitor, Priority.CORPUS, seconds, title)
 
     def find_run(self, name: Hashable) -> Job | None:
-        return self.worker.find(RunKey(name))
+        return self.worker.find(RunKey(name)) if self.policy.has_one_user else None
 
     def active_runs(self) -> list[Job]:
         """Ask before looking scores up: a run that ends in between would otherwise leave the page stale.
 
-        A run's title names an upload and anyone who sees it can cancel it, so a shared server shows none.
+        A run's title names an upload and anyone who sees it can cancel it, so only the owner sees any.
         """
         runs = self.worker.queue() if self.policy.has_one_user else []
         return [job for job in runs if isinstance(job.key, RunKey)]

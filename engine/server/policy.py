@@ -4,7 +4,7 @@ import json
 import os
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError
@@ -35,10 +35,18 @@ class Policy:
     may_name_models: bool = True  # any Hugging Face id, folder, file, score or spaCy pipeline
     may_see_paths: bool = True
     may_command_server: bool = True  # as Streamlit's developer menu does
-    has_one_user: bool = True  # so uploads are kept on disk, and every browser sees them and the runs
+    has_one_user: bool = True  # so uploads are kept on disk, and the runs are shown
     draws_provisional_trees: bool = True
     prepares_at_start: bool = False  # downloads and loads its models before the first visitor comes
     shows_invitation: bool = False  # its address and limits, in the lesson
+    room: "Policy | None" = None  # for the owner of a classroom, what its students have
+
+    def for_owner(self) -> "Policy":
+        """A private start's rights. What is set for the whole process stays: downloads, uploads and jobs."""
+        if not self.classroom:
+            return self
+        kept = "named_models device precision examples shows_invitation may_download max_upload_mb max_jobs"
+        return replace(Policy(room=self), **{name: getattr(self, name) for name in kept.split()})
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -81,6 +89,8 @@ class Policy:
             raise CpmiError(f"The file has {size / 1e6:,.1f} MB; the limit here is {self.max_upload_mb} MB.")
 
     def describe_limits(self) -> str:
+        if self.room:
+            return self.room.describe_limits()
         jobs = f", {self.max_jobs} waiting jobs each" if self.max_jobs else ""
         return f"{self.max_words} words a sentence, {self.max_upload_mb} MB an upload{jobs}"
 
@@ -115,20 +125,21 @@ CLASSROOM = Policy(
 
 
 def policy_for(host: str | None) -> Policy:
-    """The policy that `cpmi app` handed over. Started any other way, the address decides."""
+    """What `cpmi app` handed over. Started any other way, it is a classroom unless on loopback."""
     if handed := os.environ.get(POLICY_VARIABLE):
         fields = json.loads(handed)
         return Policy(**fields | {"named_models": tuple(fields["named_models"])})
     return Policy() if is_loopback(host or "") else CLASSROOM
 
 
-def announcement(rules: Policy, host: str | None, port: int) -> str:
+def announcement(rules: Policy, host: str | None, port: int, owners_link: str) -> str:
     first, *others = addresses(host, port)
     if not rules.classroom:
-        return f"CPMI Explorer is at {first} (Ctrl+C stops it)."
+        return f"CPMI Explorer is at {owners_link} (Ctrl+C stops it)."
     lines = [
         f"Classroom mode (Ctrl+C stops it). Models: {', '.join(rules.models)}.",
         f"Limits: {rules.describe_limits()}.",
+        f"Your own link, which is not for students: {owners_link}",
         f"Students open {first}/lesson",
         *(f"  or, on another network, {other}/lesson" for other in others),
     ]

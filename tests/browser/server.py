@@ -7,8 +7,14 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 
+from playwright.sync_api import Browser
+
+from engine.server.owner import Owner
+
+OWNER, TEACHER = Owner("the-tests-own"), Owner("the-teachers")  # of private servers, and of classrooms
 CPMI = Path(sys.executable).with_name("cpmi")
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -18,6 +24,20 @@ QUIET_BROWSER = [
 ]
 # With no GPU, Streamlit's animations take as much processor time as the rest of a page with charts.
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
+
+
+def _as_owner(open_new):
+    @wraps(open_new)
+    def opened(*arguments, **options):
+        new, (name, value) = open_new(*arguments, **options), OWNER.cookie
+        getattr(new, "context", new).add_cookies([{"name": name, "value": value, "url": "http://127.0.0.1"}])
+        return new
+
+    return opened
+
+
+# Every browser owns the private servers, and is a student in classrooms. `clear_cookies` makes it a stranger.
+Browser.new_context, Browser.new_page = _as_owner(Browser.new_context), _as_owner(Browser.new_page)
 
 
 def chromium_path():
@@ -33,16 +53,25 @@ def free_port():
 @contextmanager
 def running_server(folder, *flags, command=(CPMI,), **environment):
     """Yields the address and the process. Its cache, its uploads and its log are in `folder`."""
-    port, log = free_port(), Path(folder) / "server.log"
+    port = free_port()
+    arguments = [*command, "--no-browser", "--port", port, *flags]
+    with listening(arguments, port, folder, **environment) as process:
+        yield f"http://127.0.0.1:{port}", process
+
+
+@contextmanager
+def listening(arguments, port, folder, **environment):
+    log = Path(folder) / "server.log"
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("CPMI_", "_CPMI_"))
     }
-    environment = (
-        inherited | {"CPMI_CACHE": str(Path(folder) / "cache")} | {k: str(v) for k, v in environment.items()}
-    )
+    owner = TEACHER if "--classroom" in arguments else OWNER
+    own = {"CPMI_CACHE": Path(folder) / "cache", "CPMI_TOKEN": owner.token}
+    environment = inherited | {name: str(value) for name, value in (own | environment).items()}
     with log.open("w") as output:
-        arguments = [*command, "--no-browser", "--port", str(port), *map(str, flags)]
-        process = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            [*map(str, arguments)], cwd=folder, env=environment, stdout=output, stderr=output
+        )
     try:
         deadline = time.monotonic() + 60
         while True:
@@ -51,7 +80,7 @@ def running_server(folder, *flags, command=(CPMI,), **environment):
                     break
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}", process
+        yield process
     finally:
         process.kill()
         process.wait()

@@ -1,9 +1,7 @@
 """A running classroom, asked through its URLs for all that it must refuse."""
 
-import asyncio
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
@@ -16,7 +14,7 @@ from engine.treebank.load import DEMO_FILE
 from engine.treebank.writer import to_conllu
 from tests.browser.corpus_pages import see
 from tests.browser.server import running_server
-from tests.browser.visitor import visiting
+from tests.browser.visitor import in_own_thread, visit_page, visiting
 from tests.support import REPOSITORY, sentence
 from ui.shell import PAGES
 
@@ -52,19 +50,8 @@ def room(tmp_path_factory, tiny_model):
     assert len(calls) == at_start, "a visitor made the server call the hub"
 
 
-def in_own_thread(coroutine):
-    """Playwright keeps an event loop running in this one."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, coroutine).result()
-
-
 def visit(room, page="", **query):
-    async def look():
-        async with visiting(room.address) as visitor:
-            await visitor.open(page, **query)
-            return visitor
-
-    visitor = in_own_thread(look())
+    visitor = visit_page(room.address, None, page, **query)
     for secret in ("Something went wrong", "Traceback", str(REPOSITORY), str(room.folder)):
         assert secret not in " ".join(visitor.errors)
     return visitor

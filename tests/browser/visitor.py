@@ -1,6 +1,7 @@
 """A visitor without a browser: it speaks Streamlit's protocol, and polls when and as a browser would."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from urllib.parse import parse_qs, urlencode
 
@@ -8,15 +9,24 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from tests.browser.server import OWNER
+
 PATIENCE_S = 90
 FAULTS = ("Something went wrong", "Traceback")
 
 
 @asynccontextmanager
-async def visiting(address):
+async def visiting(address, owner=OWNER):
+    """With that owner's cookie, or none."""
+    cookie = {"Cookie": "=".join(owner.cookie)} if owner else {}
     stream = address.replace("http", "ws", 1) + "/_stcore/stream"
     async with connect(
-        stream, subprotocols=["streamlit"], origin=address, max_size=None, proxy=None
+        stream,
+        subprotocols=["streamlit"],
+        origin=address,
+        max_size=None,
+        proxy=None,
+        additional_headers=cookie,
     ) as socket:
         visitor = Visitor(socket)
         listener = asyncio.create_task(visitor.listen())
@@ -26,6 +36,21 @@ async def visiting(address):
             visitor.stop_polling()
             if not listener.cancel():
                 listener.result()  # its fault is the cause of any timeout
+
+
+def in_own_thread(coroutine):
+    """Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
+def visit_page(address, owner, page="", **query):
+    async def look():
+        async with visiting(address, owner) as visitor:
+            await visitor.open(page, **query)
+            return visitor
+
+    return in_own_thread(look())
 
 
 class Visitor:

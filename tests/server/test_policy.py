@@ -38,9 +38,9 @@ from ui import runtime, server, text, treebanks
 @pytest.fixture(autouse=True)
 def no_policy(monkeypatch):
     monkeypatch.setenv(POLICY_VARIABLE, "")
-    runtime.policy.cache_clear()
+    runtime.server_policy.cache_clear()
     yield
-    runtime.policy.cache_clear()
+    runtime.server_policy.cache_clear()
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_the_limits_can_be_set_and_are_stated(launch):
         CLASSROOM, named_models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
     )
     assert "of its sentences are over the limit of 12 words" in run.err
-    stated = announcement(policy_for(None), "192.0.2.7", 80)
+    stated = announcement(policy_for(None), "192.0.2.7", 80, "LINK")
     assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
     assert stated.endswith("Students open http://192.0.2.7:80/lesson")
 
