@@ -123,7 +123,9 @@ def score(
         if isinstance(given, str) and (isinstance(text, str) or not given.strip()):
             return given
         sentence = (
-            from_text(given, choice.language) if isinstance(given, str) else from_object(given, argument)
+            from_text(given, choice.language)
+            if isinstance(given, str)
+            else from_object(given, argument, choice.language)
         )
         return " ".join(sentence.words) if choice.already_split else sentence.text
 

@@ -75,7 +75,7 @@ def _text(given: Any, place: int) -> str:
 
 def _sentence(given: Any, place: int, language: str) -> Sentence:
     if not isinstance(given, str):
-        return from_object(given, f"treebank[{place}]", place + 1)
+        return from_object(given, f"treebank[{place}]", language, place + 1)
     try:
         return replace(from_text(given, language), sent_id=str(place + 1))
     except CpmiError as error:

@@ -12,7 +12,7 @@ from engine.treebank.detect import other_language, treebank_language
 from engine.treebank.load import DEMO, load_treebank
 from engine.treebank.normalize import normalize_sentence, normalize_text, normalize_treebank, one_line
 from engine.treebank.sentence import Sentence, Treebank
-from engine.treebank.typed import from_split_text, from_text
+from engine.treebank.typed import from_split_text, from_text, from_words
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Choice:
         """Typed context, split as the sentence was."""
         if not text.strip():
             return Span()
-        return span_of(from_split_text(text) if self.already_split else from_text(text, self.language))
+        return span_of((from_split_text if self.already_split else from_text)(text, self.language))
 
     def normalized(self) -> "Choice":
         """Spelled as typed text is, with the neighbours that may be its context."""
@@ -57,7 +57,7 @@ def choose(
     likely: str = "en",
 ) -> Choice:
     """`language` may be empty. `tree` holds the user's corrections, as `edit.to_link` writes them."""
-    split = from_split_text(text) if already_split else None
+    split = from_split_text(text, language or likely) if already_split else None
     found = find(split.text if split else text, treebanks, sent_id)
     language = _language_in(found, language) if found else language_for(text, language, likely)
     found = found and replace(found, language=language)
@@ -65,7 +65,7 @@ def choose(
         edited = from_link(tree, found.sentence if found else None)
         return replace(found, sentence=edited) if found else Choice(edited, language)
     if not found or (split and split.words != found.sentence.words):
-        found = Choice(split or from_text(text, language), language)
+        found = Choice((from_split_text if split else from_text)(text, language), language)
     return replace(found, already_split=already_split)
 
 
@@ -74,7 +74,9 @@ def choose_words(sentence: Sentence, language: str, treebanks: Iterable[Treebank
     found = None if sentence.rows else find(sentence.text, treebanks)
     if found and found.sentence.words == sentence.words:
         return replace(found, language=_language_in(found, language), already_split=True)
-    return Choice(sentence, language_for(sentence.text, language), already_split=True)
+    language = language_for(sentence.text, language)
+    spaced = sentence if sentence.rows else from_words(sentence.words, language)
+    return Choice(spaced, language, already_split=True)
 
 
 def _language_in(found: Choice, named: str) -> str:

@@ -15,7 +15,7 @@ from engine.treebank.typed import from_words
 KINDS = "a list of words, a spaCy Doc or Span, or a conllu TokenList"
 
 
-def from_object(given: Any, what: str, position: int | None = None) -> Sentence:
+def from_object(given: Any, what: str, language: str = "en", position: int | None = None) -> Sentence:
     """`what` names it in messages. Without an id of its own it gets its `position`, if it has one."""
     sentence: Sentence | None
     if hasattr(given, "serialize") and hasattr(given, "metadata") and hasattr(given, "to_tree"):
@@ -23,7 +23,7 @@ def from_object(given: Any, what: str, position: int | None = None) -> Sentence:
     elif hasattr(given, "vocab") and hasattr(given, "doc"):
         sentence = _from_spacy(given, what) if isinstance(given, Iterable) else None
     else:
-        sentence = _from_list(given, what)
+        sentence = _from_list(given, what, language)
     if sentence is None:
         raise CpmiError(f"{what} must be a string, {KINDS}, not {type(given).__name__}.")
     return replace(sentence, sent_id=sentence.comment("sent_id") or str(position or ""))
@@ -34,7 +34,7 @@ def is_one_sentence(given: Any) -> bool:
     return hasattr(given, "to_tree") or hasattr(given, "vocab")
 
 
-def _from_list(given: Any, what: str) -> Sentence | None:
+def _from_list(given: Any, what: str, language: str) -> Sentence | None:
     if not isinstance(given, Collection) or isinstance(given, bytes | Mapping | Set):
         return None
     if getattr(given, "ndim", 1) != 1:
@@ -45,7 +45,7 @@ def _from_list(given: Any, what: str) -> Sentence | None:
                 f"{what} must hold words as strings, but its item {place} is {type(word).__name__}."
             )
     try:
-        sentence = from_words([str(word) for word in given])
+        sentence = from_words([str(word) for word in given], language)
     except CpmiError as error:
         raise CpmiError(f"{what}: {error}") from None
     if len(sentence) != len(given):  # the matrix would not match the caller's list

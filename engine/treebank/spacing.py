@@ -16,9 +16,47 @@ _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "„": "“”", "‚
 _WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff65]")
 _THAI = regex.compile(r"\p{Thai}")
 
+# Two neighbouring words, with a tab between them, that a language writes together or apart.
+_ELISION = r"(?!po.\t)\w+['’]\t\w.*"
+_TOGETHER = {
+    "ar": r"[وفبلكس]\p{M}?\t\w.*|.*\w\t(ه|ها|هم|هما|هن|كم|نا|ني|ي)\p{M}?",
+    "ca": rf"{_ELISION}|.*\w\t[-'’]\p{{L}}+",
+    "en": r"(gon|wan)\tna|got\tta|.*\t—|—\t.*",
+    "fr": rf"{_ELISION}|.*\w\t-[\p{{L}}-]+",
+    "id": r".*\w\t(nya|lah|kah)",
+    "it": _ELISION,
+    "ko": r".*\t([은는이가을를의에로와과도만]|으로|에서|에게|에는|부터|까지|이다)|.*\d\t\p{Hangul}+|.*\t\(",
+    "tr": r"%\t\d.*",
+}
+_APART = dict.fromkeys(("de", "fi", "nb", "sv"), r".*\t%") | {"fr": r".*\t[%;:!?»]|«\t.*"}
+_SAME_QUOTES = {"fi", "sv"}  # they open with ” too
+_WHOLE_COMPOUNDS = {"es", "fi", "fr", "is", "nl"}  # they are seldom cut, so a hyphen on its own is a dash
+_COMPOUND = re.compile(r".*[\w.%]\t[-/]\t[\w$£€].*")
+_RANGE = re.compile(r".*\d\t[-–/]\t\d.*")
+
+
+def spacing_of(words: Sequence[str], language: str) -> tuple[bool, ...]:
+    """Whether a space follows each word of a list, as `language` is written.
+
+    >>> spacing_of(["a", "third", "-", "party", "app"], "en")
+    (True, False, False, True, True)
+    """
+    straight = ['"' if word == "”" and language in _SAME_QUOTES else word for word in words]
+    spaces = list(usual_spacing(straight))
+    for place, pair in enumerate(map("\t".join, pairwise(words))):
+        for patterns, space in ((_TOGETHER, False), (_APART, True)):
+            if language in patterns and regex.fullmatch(patterns[language], pair, regex.IGNORECASE):
+                spaces[place] = space
+    for place in range(len(words) - 2):
+        three = "\t".join(words[place : place + 3])
+        is_dash = language in _WHOLE_COMPOUNDS and words[place + 1] == "-"
+        if _RANGE.fullmatch(three) or (_COMPOUND.fullmatch(three) and not is_dash):
+            spaces[place : place + 2] = False, False
+    return tuple(spaces)
+
 
 def usual_spacing(words: Sequence[str]) -> tuple[bool, ...]:
-    """Whether a space follows each word, by the usual rules for punctuation and English clitics."""
+    """By the usual rules for punctuation and English clitics. The cache keys of files rest on these."""
     spaces = [True] * len(words)
     awaited: list[str] = []
     for place, word in enumerate(words):

@@ -7,7 +7,7 @@ from engine.errors import CpmiError
 from engine.treebank.blocks import MAX_WORDS_READ
 from engine.treebank.normalize import GROUP_SPACE, normalize_text
 from engine.treebank.sentence import BLANK, Origin, Sentence
-from engine.treebank.spacing import usual_spacing, without_word_marks
+from engine.treebank.spacing import spacing_of, without_word_marks
 from engine.treebank.tags import looks_like_punctuation
 from engine.treebank.word_cuts import sentences_in, word_spans
 
@@ -38,16 +38,16 @@ def from_text(text: str, language: str = "en", normalize: bool = True) -> Senten
     return _sentence(words, tuple(not text[end : end + 1].strip() for _, end in spans))
 
 
-def from_split_text(text: str) -> Sentence:
+def from_split_text(text: str, language: str = "en") -> Sentence:
     """Typed text whose words are what stands between its spaces."""
-    return from_words(_single_spaced(normalize_text(text)).split(" "))
+    return from_words(_single_spaced(normalize_text(text)).split(" "), language)
 
 
-def from_words(words: Sequence[str]) -> Sentence:
+def from_words(words: Sequence[str], language: str = "en") -> Sentence:
     """The words keep their spelling, as a treebank's do."""
     kept = [cleaned for word in words if (cleaned := " ".join(_storable(word).split()))]
     _require_words(len(kept))
-    return _sentence(kept, usual_spacing(kept))
+    return _sentence(kept, spacing_of(kept, language))
 
 
 def split_sentences(text: str, language: str = "en") -> list[str]:

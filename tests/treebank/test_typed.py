@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import cpmi_explorer
 from engine.errors import CpmiError
+from engine.sentence.result import choose_now
 from engine.treebank.catalogue import entries
+from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin
 from engine.treebank.typed import from_split_text, from_text, from_words, languages, split_sentences
 
@@ -36,6 +39,52 @@ def test_the_language_chooses_the_rules():
 )
 def test_words_are_spaced_by_the_usual_rules(words, text):
     assert from_words(words.split()).text == text
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "text"),
+    [
+        (
+            "en",
+            "Third - party and / or 3 – 4 apps — all 5 % – gon na go",
+            "Third-party and/or 3–4 apps—all 5% – gonna go",
+        ),
+        ("fr", "« L' eau » - oui , dit -il : 5 % ?", "« L'eau » - oui, dit-il : 5 % ?"),
+        ("it", "Un po' d' acqua", "Un po' d'acqua"),
+        ("de", "Die US - Wahl — 5 % !", "Die US-Wahl — 5 %!"),
+        ("sv", "Han sa ja , 5 %", "Han sa ja, 5 %"),
+        ("ar", "و قرأ كتاب ها", "وقرأ كتابها"),
+        ("ko", "나 는 책 을 읽었다 .", "나는 책을 읽었다."),
+    ],
+)
+def test_words_are_spaced_as_their_language_spaces_them(language, words, text):
+    assert from_words(words.split(), language).text == text
+    for split in (words, from_words(words.split())):
+        assert choose_now(split, language, None, True, False)[0].sentence.text == text
+
+
+def test_swedish_opens_a_quotation_with_the_closing_mark():
+    assert from_words(["sa", "”", "ja", "”", "nu"], "sv").text == "sa ”ja” nu"
+
+
+def test_the_language_of_a_list_need_not_be_named():
+    words = ["Je", "crois", "qu'", "il", "pleut", "sur", "l'", "île", "depuis", "ce", "matin"]
+    choice, _ = choose_now(from_words(words), "", None, False, True)
+    assert choice.sentence.text == "Je crois qu'il pleut sur l'île depuis ce matin"
+
+
+def test_a_list_is_scored_as_its_text_is(tiny_model):
+    model = tiny_model("gpt2")
+    listed, typed = (
+        cpmi_explorer.score(text, model, reference="none")
+        for text in (["a", "third", "-", "party", "app"], "a third-party app")
+    )
+    assert listed.surprisal.tolist() == typed.surprisal.tolist()
+
+
+def test_a_file_without_spacing_keeps_the_cache_keys_that_it_had():
+    [sentence] = read_text("third\tJJ\t3\n-\tHYPH\t3\nparty\tNN\t0\n", "file").sentences
+    assert sentence.text == "third - party"
 
 
 def test_what_counts_as_punctuation():
