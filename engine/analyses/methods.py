@@ -9,6 +9,7 @@ from engine.models.scores import SCORES
 from engine.paths import ASSETS
 from engine.schemes.rules import RULES
 from engine.stats.shares import FEW
+from engine.treebank.sentence import Origin
 
 Record = Mapping[str, Any]
 _DECODERS = {
@@ -36,10 +37,11 @@ def methods(record: Record) -> str:
 def _data(record: Record) -> list[str]:
     counts, selection = record["results"][0], record["selection"]
     split = f"the {record['split']} split of " if record.get("split") else ""
+    trees = Origin(record["trees"]).rewritten if record.get("rewritten") else record["trees"]
     lines = [
         f"We used CPMI Explorer {record['versions']['cpmi-explorer']}, following Hoover et al. (2021), on "
         f"{_count(counts['sentences'], 'sentence')} of {split}{record['treebank']}, whose "
-        f"{record['trees']} trees have {_count(counts['gold_edges'], 'arc')} without punctuation."
+        f"{trees} trees have {_count(counts['gold_edges'], 'arc')} without punctuation."
     ]
     filters = {
         "ids": "those named by their ids",
@@ -120,7 +122,7 @@ def _statistics(record: Record) -> list[str]:
         )
     else:
         lines.append(
-            "Separation compares gold pairs with other pairs of the same distance and the same two tags. "
+            "Separation compares linked pairs with other pairs of the same distance and the same two tags. "
             "Intervals are 95% t intervals from a jackknife over sentences, widened to Wilson's for a share "
             f"with fewer than {FEW} hits or misses. Random draws used seed {settings['seed']}."
         )

@@ -30,10 +30,10 @@ def transform(
     passive: Passive = False,
     encoding: Encoding = None,
     mark: Annotated[
-        bool, typer.Option("--mark", help="Name the rules in a comment on each changed tree: it is not gold.")
-    ] = False,
+        bool, typer.Option(help="Name the rules in a comment on each changed tree, so that it is not gold.")
+    ] = True,
 ) -> None:
-    """Make function words the heads of UD trees. Only HEAD and DEPREL change."""
+    """Make function words the heads of UD trees. Of the columns, only HEAD and DEPREL change."""
     from engine.cli.terminal import save_or_print
     from engine.files.destination import Destination
     from engine.progress import progress_bar
@@ -45,18 +45,17 @@ def transform(
         raise CpmiError(f"Name a rule with --rule: {RULE_NAMES}.")
     check_rules(rule)
     options = Options(ud_version, passive)
-    # Naming one file as both is how to ask for a rewrite in place. A file reached by a name is protected.
-    inputs = [path for path in source_files(file) if path != Path(file)]
-    destination = Destination(output, inputs) if output else None
+    destination = Destination(output, source_files(file)) if output else None
     with progress_bar() as progress:
         treebank = load_treebank(file, encoding=encoding, progress=progress)
     result = transform_treebank(treebank, rule, options)
     pairs = zip(treebank.sentences, result.treebank.sentences, strict=True)
-    sentences = (new if mark else replace(new, comments=old.comments) for old, new in pairs)
+    sentences = (
+        new if mark else replace(new, comments=old.comments, origin=old.origin) for old, new in pairs
+    )
     save_or_print(to_conllu(sentences), destination)
-    unmarked = "" if mark or not result.changed_heads else " Add --mark to keep them from being read as gold."
     part = f" of {treebank.title}" if treebank.split else ""
     log.info(
         f"Heads changed: {result.changed_heads:,}, in {result.changed_sentences:,} of {len(treebank):,} "
-        f"sentences{part} (UD v{result.ud_version}).{unmarked}"
+        f"sentences{part} (UD v{result.ud_version})."
     )

@@ -68,8 +68,9 @@ def transform_treebank(
         for message in warnings:
             log.warning(message)
     moved = [len(moved_words(old, new)) for old, new in zip(treebank.sentences, sentences, strict=True)]
+    origin = treebank.origin.rewritten if any(each.scheme for each in sentences) else treebank.origin
     return Transformed(
-        treebank=replace(treebank, sentences=sentences),
+        treebank=replace(treebank, sentences=sentences, origin=origin),
         changed_heads=sum(moved),
         changed_sentences=sum(map(bool, moved)),
         without_heads=without_heads,

@@ -15,7 +15,7 @@ from engine.trees.metrics import agreement
 
 def tree_title(sentence: Sentence) -> str:
     if sentence.scheme:
-        source = "" if sentence.origin is Origin.GOLD else f"{sentence.origin}, "
+        source = "" if sentence.origin is Origin.REWRITTEN else f"{sentence.origin}, "
         return f"Reference tree ({source}rewritten by {' + '.join(sentence.scheme)})"
     return "Gold tree" if sentence.origin is Origin.GOLD else f"Reference tree ({sentence.origin})"
 

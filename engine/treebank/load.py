@@ -54,7 +54,8 @@ def load_treebank(
         return replace(treebank, name=name, language=found.code, split=split)
     if local.WHOLE in found and found[local.WHOLE].is_dir():
         documents = [read_treebank(path, encoding) for path in local.document_files(found[local.WHOLE])]
-        return Treebank(name, _joined((each.name.partition(".")[0], each.sentences) for each in documents))
+        sentences = _joined((each.name.partition(".")[0], each.sentences) for each in documents)
+        return Treebank(name, sentences, origin_of(sentences))
     if local.WHOLE in found:
         return replace(read_treebank(found[local.WHOLE], encoding), name=name)
     files = {part: found[part] for part in _wanted(name, split, found)}

@@ -1,13 +1,14 @@
 """Reading CoNLL-U, its relatives and MaltTab, from a file, an upload or pasted text."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import CpmiError
 from engine.treebank.blocks import LineError, read_blocks
 from engine.treebank.layouts import in_ten_columns
 from engine.treebank.rows import build_sentence
-from engine.treebank.sentence import Treebank, origin_of
+from engine.treebank.sentence import REWRITTEN_BY, Treebank, origin_of
 from engine.treebank.unpack import MAX_UNPACKED_BYTES, decode, file_bytes, unpack
 
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})(_\w+)?-s?ud-(train|dev|test)\b")
@@ -38,6 +39,8 @@ def read_text(text: str, name: str) -> Treebank:
         raise CpmiError(f"{name}, {error}") from None
     if not sentences:
         raise CpmiError(f"{name} has no sentences.")
+    if REWRITTEN_BY in text and any(each.scheme for each in sentences):
+        sentences = tuple(replace(each, origin=each.origin.rewritten) for each in sentences)
     return Treebank(name, sentences, origin_of(sentences), language_in_name(name))
 
 

@@ -24,11 +24,16 @@ class Origin(StrEnum):
     MODEL_LABELLED = "model-labelled"
     PREDICTED = "predicted"
     EDITED = "edited by you"
+    REWRITTEN = "rewritten"  # gold, until a rule changed it or other trees of its file
 
     @property
     def noun(self) -> str:
         """Only a treebank's trees may be called gold."""
         return "gold" if self is Origin.GOLD else "reference"
+
+    @property
+    def rewritten(self) -> "Origin":
+        return Origin.REWRITTEN if self is Origin.GOLD else self
 
 
 @dataclass(frozen=True)
@@ -68,12 +73,14 @@ class Sentence:
         return tuple((self.comment(REWRITTEN_BY) or "").split())
 
     def with_scheme(self, rules: tuple[str, ...]) -> "Sentence":
-        return self if rules == self.scheme else self.with_comment(REWRITTEN_BY, " ".join(rules))
+        if rules == self.scheme:
+            return self
+        marked = self.with_comment(REWRITTEN_BY, " ".join(rules))
+        return replace(marked, origin=self.origin.rewritten) if rules else marked
 
     @property
     def noun(self) -> str:
-        """What to call the tree: one that a rule has rewritten is gold no longer."""
-        return "reference" if self.scheme else self.origin.noun
+        return self.origin.noun
 
     @cached_property
     def text(self) -> str:
@@ -135,18 +142,17 @@ class Treebank:
 
     @cached_property
     def is_rewritten(self) -> bool:
-        return any(sentence.scheme for sentence in self.sentences)
+        return self.origin is Origin.REWRITTEN or any(sentence.scheme for sentence in self.sentences)
 
     @property
     def noun(self) -> str:
-        return "reference" if self.is_rewritten else self.origin.noun
+        return self.origin.noun
 
     @property
     def provenance(self) -> str:
         """Who made the trees, in a word or three."""
-        if not self.is_rewritten:
-            return self.origin
-        return "rewritten" if self.origin is Origin.GOLD else f"{self.origin}, rewritten"
+        is_unsaid = self.is_rewritten and self.origin is not Origin.REWRITTEN
+        return f"{self.origin}, rewritten" if is_unsaid else self.origin
 
 
 def origin_of(sentences: Iterable[Sentence]) -> Origin:

@@ -19,8 +19,9 @@ def to_conllu(sentences: Iterable[Sentence]) -> str:
     columns = _file_columns(sentences)
     declared = any(sentence.columns for sentence in sentences)
     lines = [f"# global.columns = {' '.join(columns)}"] if declared else []
+    implied = Origin.REWRITTEN if any(sentence.scheme for sentence in sentences) else Origin.GOLD
     for sentence in sentences:
-        lines += _comments(sentence)
+        lines += _comments(sentence, implied)
         layout = row_layout(sentence.columns)
         for row in _current_rows(sentence):
             if layout != columns:
@@ -47,13 +48,14 @@ def _file_columns(sentences: list[Sentence]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names)) or COLUMNS
 
 
-def _comments(sentence: Sentence) -> list[str]:
+def _comments(sentence: Sentence, implied: Origin) -> list[str]:
+    """`implied` is the origin that the reader gives to a tree that names none."""
     comments = list(sentence.comments)
     if not sentence.rows:
         for key, value in (("sent_id", sentence.sent_id), ("text", sentence.text)):
             if value and sentence.comment(key) is None:
                 comments.append(f"# {key} = {_BREAKS.sub(' ', value)}")
-    if sentence.origin is not Origin.GOLD and sentence.comment("annotation") != sentence.origin:
+    if sentence.origin not in (Origin.GOLD, implied) and sentence.comment("annotation") != sentence.origin:
         comments = [line for line in comments if not _ANNOTATION.match(line)]
         comments.append(f"# annotation = {sentence.origin}")
     return comments

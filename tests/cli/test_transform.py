@@ -1,5 +1,9 @@
+import json
+import re
+
 import pytest
 
+import cpmi_explorer
 from engine.treebank.load import DEMO_FILE
 
 ROWS = """\
@@ -26,15 +30,44 @@ def file(tmp_path):
     return path
 
 
-def test_only_head_and_deprel_change(cpmi, file):
+def test_only_head_and_deprel_change_and_a_comment_says_so(cpmi, file):
     run = cpmi("transform", file, "--rule", "case")
-    assert (run.code, run.out) == (0, AFTER)
+    assert (run.code, run.out) == (0, AFTER.replace("mar\n", "mar\n# rewritten_by = case\n"))
+    assert cpmi("transform", file, "--rule", "case", "--no-mark").out == AFTER
     assert "pass through unchanged: 1 of 2" in run.err and "Heads changed: 2, in 1 of 2" in run.err
 
 
-def test_a_file_may_be_rewritten_in_place(cpmi, file):
-    assert cpmi("transform", file, "--rule", "case", "-o", file).out == ""
-    assert file.read_bytes() == AFTER.encode()
+def test_the_input_is_never_overwritten(cpmi, file):
+    (link := file.with_name("link")).symlink_to(file)
+    for source, output in ((file, file), (file, link), (link, file), (file.parent, file)):
+        assert (
+            "which the command reads" in cpmi("transform", source, "--rule", "case", "-o", output).refusal()
+        )
+    assert file.read_bytes() == BEFORE.encode()
+
+
+def test_a_rewritten_file_is_never_called_gold(cpmi, file, tmp_path):
+    unchanged = "1\tYo\t_\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\tvengo\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    file.write_text(BEFORE + unchanged)
+    cpmi("transform", file, "--rule", "case", "-o", new := tmp_path / "new.conllu")
+    model, out = "--model=adjacent", tmp_path / "out"
+    parse = ("parse", "Yo vengo", model, "--reference", new)
+    for command in (
+        ("check", new),
+        ("eval", new, model, "--out", out),
+        ("eval", new, model, "--json"),
+        ("eval", file, "--scheme", new, model, "--json"),
+        ("eval", file, "--scheme", "case", model, "--json"),
+        ("cite", out),
+        ("find", new, "pattern { A -> B }", "--model=random", "--json"),
+        *((*parse, "--format", name) for name in ("text", "json", "svg", "reference")),
+    ):
+        run = cpmi(*command)
+        assert run.code == 0 and "rewritten" in run.out, command
+        assert not re.search(r"\bgold\b", run.out + run.err, re.IGNORECASE), command
+    assert json.loads((out / "record.json").read_bytes())["trees"] == "rewritten"
+    assert not re.findall(r"\b[Gg]old (?:tree|arc|pair|edge)", (out / "report.html").read_text())
+    assert "gold" not in cpmi_explorer.evaluate(new, "adjacent")._repr_html_()
 
 
 def test_every_rule_on_a_real_file_leaves_the_other_columns(cpmi, shared):
@@ -43,7 +76,7 @@ def test_every_rule_on_a_real_file_leaves_the_other_columns(cpmi, shared):
 
     path = shared / "treebanks/r2.16/UD_English-EWT/en_ewt-ud-test.conllu"
     rules = [f"--rule={rule}" for rule in ("cc", "aux", "cop", "name", "mwe", "det", "mark", "case")]
-    before, after = path.read_text(encoding="utf-8"), cpmi("transform", path, *rules).out
+    before, after = path.read_text(encoding="utf-8"), cpmi("transform", path, *rules, "--no-mark").out
     assert before != after and other_columns(before) == other_columns(after)
 
 

@@ -137,8 +137,8 @@ def test_a_transformed_file_is_valid_and_with_its_mark_is_not_gold(cpmi, tmp_pat
     (source := tmp_path / "in.conllu").write_text(PASTED)
     rules = [word for rule in RULES for word in ("--rule", rule)]
     assert faults(cpmi("transform", "demo", *rules).out) == []
-    plain = cpmi("transform", source, *rules).out
-    cpmi("transform", source, *rules, "--mark", "-o", marked := tmp_path / "out.conllu")
+    plain = cpmi("transform", source, *rules, "--no-mark").out
+    cpmi("transform", source, *rules, "-o", marked := tmp_path / "out.conllu")
     assert marked.read_text() == plain.replace("\n1\t", "\n# rewritten_by = case det\n1\t")
     assert faults(marked.read_text()) == [] and "gold" not in cpmi("check", marked).out
     for arguments in ([marked], [source, "--scheme", "case"]):
