@@ -190,7 +190,7 @@ def test_back_returns_to_the_same_pair_of_models(page, offline):
 
 def test_context_is_on_show_and_in_the_explanation_and_ends_with_its_sentence(page, server):
     visit(page, server, text="Dogs bark.", parser="none", before="It rained.")
-    expect(page.locator(".why.context")).to_have_text("The model also read, before the sentence: It rained .")
+    expect(page.locator(".why.context")).to_have_text("The model also read, before the sentence: It rained.")
     expect(chips(page)).to_have_text(["Context before: It rained.", "Parser: none"])
     type_text(page, "Hens lay eggs.")
     expect(chips(page)).to_have_text(["Parser: none"])
