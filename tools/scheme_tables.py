@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.scheme_study import paper
 from engine.scheme_study.shipped import shipped_studies
-from engine.scheme_study.tables import TIE, differences
+from engine.scheme_study.tables import TIE, UNDECIDED, differences
 from engine.schemes.rules import PAPER_RULES, RULES
 
 
@@ -13,9 +13,9 @@ def scheme_tables() -> dict[str, pd.DataFrame]:
     scores: dict[str, dict[str, str]] = {}
     for row in differences(studies).to_dict("records"):
         ud = f"{100 * row['uas_ud']:.2f} ± {100 * row['spread_ud']:.2f}"
-        shown = "0" if row["winner"] == TIE else f"{100 * row['difference']:+.2f}"
+        shown = "0" if row["higher"] == TIE else f"{100 * row['difference']:+.2f}"
         line = scores.setdefault(row["treebank"], {"Treebank": row["treebank"].removeprefix("UD_"), "UD": ud})
-        line[row["rule"]] = f"{shown}\\*" if row["clear"] else shown
+        line[row["rule"]] = shown if row["easier"] == UNDECIDED else f"{shown}\\*"
     results = pd.DataFrame(scores.values()).filter(["Treebank", "UD", *RULES]).fillna("")
     total = paper.summary(studies)
     all_rules = total.head(1).assign(rule="All", published=total.ud_win_rate[1])
@@ -26,10 +26,12 @@ def scheme_tables() -> dict[str, pd.DataFrame]:
         "rules": pd.DataFrame(rules, columns=["Rule", "What it does", "Source"]),
         "scheme_results": results,
         "scheme_wins": _printed(
-            wins,
+            wins.assign(points=100 * wins.mean_difference),
             {"Rule": "{rule}", "UD wins": "{ud_wins} of {configurations}", "Ties": "{ties:.0f}"}
-            | {"Our rate": "{ud_win_rate:.0%}", "The paper's rate": "{published:.0%}"},
-        ),
+            | {"Our rate": "{ud_win_rate:.0%} [{ud_win_rate_low:.0%}, {ud_win_rate_high:.0%}]"}
+            | {"The paper's rate": "{published:.0%}", "Mean difference": "{points:+.2f}"}
+            | {"p": "{p_value:.3f}", "p (Holm)": "{p_holm:.3f}"},
+        ).replace("nan", ""),
         "scheme_extremes": _printed(
             (100 * extremes.select_dtypes(float)).reset_index(),
             {"Case": "{language}, `{rule}`", "The paper's UAS on UD": "{published_uas_ud:.2f}"}
@@ -38,7 +40,8 @@ def scheme_tables() -> dict[str, pd.DataFrame]:
         "scheme_measures": _printed(
             paper.coherence(studies),
             {"Measure": "{measure}", "Right": "{coherent}", "Wrong": "{incoherent}", "Ties": "{ties}"}
-            | {"Our rate": "{rate:.1%}", "The paper's rate": "{published:.1%}"},
+            | {"Our rate": "{rate:.1%} [{rate_low:.0%}, {rate_high:.0%}]", "p": "{p_value:.3f}"}
+            | {"p (Holm)": "{p_holm:.3f}", "The paper's rate": "{published:.1%}"},
         ).replace("nan%", ""),
     }
 

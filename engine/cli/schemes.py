@@ -12,6 +12,7 @@ from engine.schemes.options import Options
 from engine.schemes.rules import PAPER_RULES, RULES
 
 _DEFAULT = f"all but {', '.join(name for name in RULES if name not in PAPER_RULES)}"
+_CONTRAST = ("difference", "difference_low", "difference_high", "p_value", "p_holm", "easier")
 
 
 def schemes(
@@ -29,7 +30,9 @@ def schemes(
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
     """Train a parser on UD and under each rule, and score each on its own trees."""
+    from engine.export.tables import cell, records
     from engine.scheme_study.study import run_study
+    from engine.scheme_study.tables import differences
     from engine.scoring.cluster import open_cluster
 
     with open_cluster(workers, scheduler) as cluster, progress_bar() as progress:
@@ -44,24 +47,33 @@ def schemes(
             workers=workers,
             progress=progress,
         )
+    rows = records(differences([study]))
     if as_json:
-        print_json(study.to_json())
+        answer = study.to_json()
+        for result, row in zip(answer["results"], rows, strict=True):
+            result |= {key: row[key] for key in _CONTRAST}
+        print_json(answer)
     elif ud := study.ud:
         schemes = (ud, *study.transformed)
         print(
             f"{study.treebank}: UAS on {study.test_words:,} words, with its standard deviation over the runs"
         )
+        contrasts = [[""] * 4]
+        for row in rows:
+            points = {key: row[key] and 100 * row[key] for key in _CONTRAST[:3]}
+            tests = (cell(row, key) for key in ("p_value", "p_holm"))
+            contrasts.append([*map(str, (cell(points, "difference"), *tests)), row["easier"]])
         print_table(
-            ["scheme", "changed heads", "UAS", "sd", "UD minus this"],
+            ["scheme", "changed heads", "UAS", "sd", "UD minus this [95%]", "p", "p (Holm)", "easier"],
             (
                 [
                     each.rule,
                     each.changed_heads,
                     f"{100 * each.uas:.2f}",
                     "" if each.spread is None else f"{100 * each.spread:.2f}",
-                    "" if each is ud else f"{100 * (ud.uas - each.uas):+.2f}",
+                    *contrast,
                 ]
-                for each in schemes
+                for each, contrast in zip(schemes, contrasts, strict=True)
             ),
         )
         print("\nLearnability: lower is meant to be easier")

@@ -17,7 +17,10 @@ from engine.treebank.sentence import Treebank
 
 MISSING = "–"
 NOISE = 1e-9  # a smaller number is an accident of floating point
-SIGNED = frozenset({"margin", "published_margin", "difference", "slope", "change", "lead", "versus_lead"})
+SIGNED = frozenset(
+    {"margin", "published_margin", "slope", "change", "lead", "versus_lead"}
+    | {"difference", "published_difference", "mean_difference"}
+)
 P_VALUES = frozenset({"p_value", "p_holm"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
 _HEADINGS = {

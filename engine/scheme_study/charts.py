@@ -16,6 +16,7 @@ from engine.scheme_study.results import ParserStudy
 from engine.schemes.rules import PAPER_RULES
 from engine.schemes.transform import moved_words
 from engine.sentence.trees import tree_title
+from engine.stats.significance import is_real
 from engine.treebank.sentence import Sentence
 
 POINTS = 100  # UAS is stored as a fraction of 1, and the paper speaks of points
@@ -35,9 +36,16 @@ def before_and_after(before: Sentence, after: Sentence, rules: Sequence[str]) ->
 
 
 def margin_exhibit(changes: pd.DataFrame, comparison: Comparison) -> Exhibit:
+    real = changes[is_real(changes["p_holm"])]
+    groups = real.groupby(["model", real["change"].gt(0).map({True: "gains", False: "loses"})], sort=False)
+    found = "; ".join(
+        f"{comparison.titles[str(model)]} {way} under {' and '.join(rows['rule'])}"
+        for (model, way), rows in groups
+    )
     aid = (
-        "Above 0, the rule helps the model more than it helps the adjacent baseline: that part of the "
-        "model's disagreement was UD's choice of heads. Below 0, the model's lead shrinks."
+        "Where the margin grows, the rule helps the model more than it helps the adjacent baseline: that "
+        "part of the model's disagreement was UD's choice of heads. "
+        f"After Holm's correction, {found or 'no change is beyond chance'}."
     )
     titles = ("Rule", "Change in margin over adjacent")
     figure = charts.bars(changes, changes["rule"], "change", legend_of(comparison), titles)
@@ -52,8 +60,8 @@ def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
         {"type": "histogram", "name": name, "x": side.tolist(), "marker": {"color": colour}}
         | {"xbins": {"start": -POINTS, "size": BIN_POINTS}}
         for name, side, colour in (
-            ("the rule's trees are easier", points[points < 0], MISS),
-            ("UD is easier, or a tie", points[points >= 0], MATCH),
+            ("higher under the rule", points[points < 0], MISS),
+            ("higher on UD, or a tie", points[points >= 0], MATCH),
         )
     ]
     figure = charts.figure(
@@ -63,7 +71,7 @@ def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
         barmode="stack",
         bargap=0.05,
     )
-    aid = "Each treebank and rule counts once. Right of 0, the parser learned the UD trees better."
+    aid = "Each treebank and rule counts once. Right of 0, the parser's mean score is higher on UD."
     return Exhibit("parser_differences", "Differences in UAS", aid, table, figure)
 
 
@@ -71,36 +79,36 @@ def win_rate_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = paper.win_rates(studies)
     table = table[table["rule"].isin(PAPER_RULES)]  # as in the headline and the histogram
     ticks = [f"{row.rule} ({row.configurations})" for row in table.itertuples()]
-    aid = "For each rule of the paper (and its number of treebanks), how often the parser does better on UD."
-    figure = _beside_published(ticks, table["ud_win_rate"], table["published"], "Share that UD wins")
-    return Exhibit("parser_win_rates", "How often UD wins", aid, table, figure)
+    aid = "For each rule of the paper (and its number of treebanks), how often UD has the higher score."
+    figure = _beside_published(ticks, table, "ud_win_rate", "Share in which UD is higher")
+    return Exhibit("parser_win_rates", "How often UD scores higher", aid, table, figure)
 
 
 def coherence_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
     table = paper.coherence(studies)
     ticks = [measure.replace("_", " ") for measure in table["measure"]]
+    better = table["measure"][is_real(table["p_holm"]) & (table["rate"] > paper.COIN)]
     aid = (
-        "How often a learnability measure picks the scheme that the parser learned better. A coin gets half."
+        "How often a learnability measure picks the scheme with the higher score. "
+        f"After Holm's correction, {' and '.join(better) or 'none'} beats a coin."
     )
-    figure = _beside_published(ticks, table["rate"], table["published"], "Share picked rightly")
+    figure = _beside_published(ticks, table, "rate", "Share picked rightly")
     return Exhibit("measure_coherence", "Do the measures pick the winner?", aid, table, figure)
 
 
-def _beside_published(
-    ticks: Sequence[str], ours: pd.Series, theirs: pd.Series, title: str
-) -> charts.go.Figure:
+def _beside_published(ticks: Sequence[str], table: pd.DataFrame, ours: str, title: str) -> charts.go.Figure:
     """The bars lie, so that long names stay apart on a phone."""
     traces = [
-        {"type": "bar", "orientation": "h", "name": name, "x": values.tolist(), "marker": marker}
-        | {"hovertemplate": "%{x:.1%}"}
-        for name, values, marker in (
-            ("ours", ours, {"color": MATCH}),
-            ("published", theirs, {"color": GREY, "pattern": {"shape": "/"}}),
+        {"type": "bar", "orientation": "h", "name": name, "x": table[column].tolist(), "marker": marker}
+        | {"hovertemplate": "%{x:.1%}", "error_x": charts.whiskers(table, column)}
+        for name, column, marker in (
+            ("ours", ours, {"color": MATCH, "opacity": 0.6}),
+            ("published", "published", {"color": GREY, "pattern": {"shape": "/"}}),
         )
     ]
     return charts.figure(
         traces,
         xaxis=charts.axis(title, range=[0, 1], tickformat=".0%", dtick=0.25, showgrid=True),
         yaxis=charts.downward([plotly_text(tick).replace(", ", ",<br>") for tick in ticks]),
-        shapes=[charts.upright_rule(0.5)],
+        shapes=[charts.upright_rule(paper.COIN)],
     )

@@ -22,12 +22,14 @@ def margin_changes(analyst: Analyst, study: Study) -> pd.DataFrame:
     A rule that shortens arcs lifts every UUAS, the adjacent baseline's most, so the change that counts is
     that of the margin. It is paired: both schemes are scored on the same sentences.
     """
-    before = analyst.compare(analyst.survey(study))
+    survey = analyst.survey(study)
+    before = analyst.compare(survey)
+    study = replace(study, selection=survey.selection)  # the same sentences, even if a run scores more
     lead_before, gold_before = _leads(before)[1:]
     parts = []
     for name, rules in ({rule: (rule,) for rule in RULES} | {ALL_RULES: tuple(RULES)}).items():
-        survey = analyst.survey(replace(study, scheme=Scheme(rules, study.scheme.second_gold)))
-        after = analyst.compare(replace(survey, chosen=before.indices))  # a run may have scored more since
+        scheme = Scheme(rules, study.scheme.second_gold)
+        after = analyst.compare(analyst.survey(replace(study, scheme=scheme)))
         adjacent, lead, gold = _leads(after)
         margin = left_out_ratios(lead, gold)
         change = jackknife(margin - left_out_ratios(lead_before, gold_before), gold + gold_before)

@@ -6,11 +6,14 @@ Scores and rates are fractions of 1. A difference is UD minus transformed, so ab
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from engine.scheme_study.results import UD, ParserStudy, SchemeResult
+from engine.stats.estimate import mean
+from engine.stats.significance import holm, is_real
 
-TRANSFORMED, TIE = "transformed", "tie"
+TRANSFORMED, TIE, UNDECIDED = "transformed", "tie", "undecided"
 
 
 def study_rows(studies: Sequence[ParserStudy]) -> pd.DataFrame:
@@ -29,30 +32,36 @@ def study_rows(studies: Sequence[ParserStudy]) -> pd.DataFrame:
 
 
 def differences(studies: Sequence[ParserStudy]) -> pd.DataFrame:
-    """A row for each treebank and rule. `clear`: each run of the winner beat each run of the loser."""
-    columns = ["treebank", "rule", "changed_heads", "uas_ud", "uas_transformed"]
-    columns += ["spread_ud", "spread_transformed", "difference", "winner", "clear"]
+    """A row for each treebank and rule, with a t test over the runs, which are paired by their seed.
+
+    `higher` goes by the means alone, as the paper counts. `easier` names a scheme only if its lead is real.
+    """
+    columns = ["treebank", "rule", "changed_heads", "runs", "uas_ud", "uas_transformed", "spread_ud"]
+    columns += ["spread_transformed", "higher", "difference", "difference_low", "difference_high", "p_value"]
     rows = [
         (
-            *(treebank, other.rule, other.changed_heads, ud.uas, other.uas, ud.spread, other.spread),
-            *(ud.uas - other.uas, _higher(ud.uas, other.uas), _runs_are_apart(ud, other)),
+            *(treebank, other.rule, other.changed_heads, len(ud.runs), ud.uas, other.uas),
+            *(ud.spread, other.spread, _higher(ud.uas, other.uas)),
+            *map(float, mean(np.subtract(ud.runs, other.runs)).contrast("difference").values()),
         )
         for treebank, ud, other in _pairs(studies)
     ]
-    numbers = dict.fromkeys(["spread_ud", "spread_transformed", "difference"], float)
-    return pd.DataFrame(rows, columns=columns).astype({**numbers, "clear": bool})
+    numbers = dict.fromkeys(["spread_ud", "spread_transformed", *columns[-4:]], float)
+    table = pd.DataFrame(rows, columns=columns).astype(numbers)
+    table["p_holm"] = holm(table["p_value"])
+    return table.assign(easier=table["higher"].where(is_real(table["p_holm"]), UNDECIDED))
 
 
 def extremes(studies: Sequence[ParserStudy], each_way: int = 5) -> pd.DataFrame:
     """The rows of `differences` with UD's largest wins, then those with its largest losses."""
     table = differences(studies).sort_values("difference", ascending=False)
-    wins, losses = table[table.winner == UD], table[table.winner == TRANSFORMED]
+    wins, losses = table[table.higher == UD], table[table.higher == TRANSFORMED]
     return pd.concat([wins.head(each_way), losses.tail(each_way)], ignore_index=True)
 
 
 def measure_picks(studies: Sequence[ParserStudy]) -> pd.DataFrame:
     """A row for each treebank, rule and measure. A measure picks the scheme with the lower value."""
-    columns = ["treebank", "rule", "measure", "value_ud", "value_transformed", "pick", "winner"]
+    columns = ["treebank", "rule", "measure", "value_ud", "value_transformed", "pick", "higher"]
     rows = [
         (
             *(treebank, other.rule, measure, value, other.measures[measure]),
@@ -72,7 +81,3 @@ def _higher(ud: float, transformed: float) -> str:
     if math.isclose(ud, transformed, rel_tol=1e-12):  # equal but for rounding
         return TIE
     return UD if ud > transformed else TRANSFORMED
-
-
-def _runs_are_apart(one: SchemeResult, other: SchemeResult) -> bool:
-    return len(one.runs) > 1 and (min(one.runs) > max(other.runs) or min(other.runs) > max(one.runs))

@@ -13,6 +13,8 @@ def test_json_has_each_rule_beside_ud(cpmi):
             runs = row[f"runs_{scheme}"]
             assert len(runs) == 3 and 0.4 < row[f"uas_{scheme}"] == statistics.fmean(runs) <= 1
             assert row[f"spread_{scheme}"] == statistics.stdev(runs)
+        assert row["difference"] == pytest.approx(row["uas_ud"] - row["uas_transformed"])
+        assert row["p_value"] <= row["p_holm"] and (row["easier"] == "undecided") == (row["p_holm"] >= 0.05)
     assert "no training split" in run.err and "seed 4" in run.err
 
 

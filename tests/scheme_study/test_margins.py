@@ -3,7 +3,7 @@ import pytest
 
 from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
-from engine.scheme_study.charts import before_and_after
+from engine.scheme_study.charts import before_and_after, margin_exhibit
 from engine.scheme_study.margins import margin_changes
 from engine.schemes.transform import transform_sentence
 from engine.sentence.input import demo
@@ -45,3 +45,12 @@ def test_every_change_is_tested_and_corrected_over_the_whole_table():
     assert table["p_holm"].min() == pytest.approx(min(1, len(table) * table["p_value"].min()))
     excludes_zero = (table["change_low"] > 0) | (table["change_high"] < 0)
     assert excludes_zero.any() and excludes_zero.equals(table["p_value"] < 0.05)
+
+
+def test_the_chart_names_only_the_changes_that_hold_after_the_correction():
+    analyst, study = Analyst(), Study(Treebank("start", demo().sentences[:3]), (resolve_model("distilbert"),))
+    table, comparison = margin_changes(analyst, study), analyst.compare(analyst.survey(study))
+    table = table.assign(p_value=0.01, p_holm=0.09, change=-0.1)
+    assert margin_exhibit(table, comparison).aid.endswith("no change is beyond chance.")
+    table.loc[table["rule"] == "det", "p_holm"] = 0.04
+    assert margin_exhibit(table, comparison).aid.endswith("DistilBERT loses under det.")

@@ -1,4 +1,5 @@
 import pytest
+from scipy.stats import ttest_rel
 
 from engine.scheme_study.changes import rule_changes
 from engine.scheme_study.paper import coherence, published_extremes, summary, ud_scores, win_rates
@@ -28,28 +29,43 @@ def test_rows_and_differences():
     assert study_rows(STUDIES).distance.tolist() == [3, 4, 4, 9, 3, 2, 3]
     table = differences(STUDIES)
     assert table.difference.tolist() == pytest.approx([0.25, -0.1, 0.6, 0, -0.1])
-    assert table.winner.tolist() == ["ud", "transformed", "ud", "tie", "transformed"]
-    assert table.clear.tolist() == [True, False, True, False, False]
+    assert table.higher.tolist() == ["ud", "transformed", "ud", "tie", "transformed"]
     assert extremes(STUDIES, each_way=1).rule.tolist() == ["aux", "cop"]
+
+
+def test_a_scheme_is_called_easier_only_after_holms_correction():
+    ud, near, far = (0.80, 0.81, 0.82), (0.79, 0.803, 0.807), (0.70, 0.711, 0.719)
+    table = differences([study("one", ud=(ud, 1), case=(near, 1), det=(ud, 1), cc=(far, 1))]).set_index(
+        "rule"
+    )
+    test = ttest_rel(ud, near)
+    assert table.loc["case", ["difference_low", "difference_high", "p_value"]].tolist() == pytest.approx(
+        [*test.confidence_interval(), test.pvalue]
+    )
+    assert test.pvalue < 0.05 < table.p_holm["case"] == pytest.approx(2 * test.pvalue)
+    assert table.easier.tolist() == ["undecided", "undecided", "ud"]
 
 
 def test_win_rates_stand_beside_the_published_ones():
     table = win_rates(STUDIES).set_index("rule")
     assert table.ud_win_rate.to_dict() == {"cop": 0, "cc": 0.5, "aux": 1}
     assert table.published.dropna().to_dict() == {"cop": 0.25, "cc": 0.8947}
+    assert table.ud_win_rate_high["cop"] == pytest.approx(0.6576, abs=1e-4)  # Wilson's, for 0 of 2
 
 
 def test_totals_leave_out_verb_groups_and_count_ties_apart():
     ours, published = summary(STUDIES).itertuples()
     assert (ours.configurations, ours.ud_wins, ours.transformed_wins, ours.ties) == (4, 1, 2, 1)
     assert published.ud_win_rate == pytest.approx(0.581, abs=5e-4)
-    assert coherence(STUDIES).to_numpy().tolist() == [["distance", 1, 1, 2, 0.5, 0.436]]
+    counts = coherence(STUDIES)[["measure", "coherent", "incoherent", "ties", "rate", "published"]]
+    assert counts.to_numpy().tolist() == [["distance", 1, 1, 2, 0.5, 0.436]]
 
 
 def test_only_the_same_corpus_is_paired_with_the_paper():
     assert ud_scores(STUDIES)[["uas", "published"]].to_numpy().tolist() == [[0.7, 0.6069], [0.7, 0.5647]]
     table = published_extremes(STUDIES)
     assert len(table) == 10 and table.dropna().language.tolist() == ["Latin", "Latin"]
+    assert list(table)[-6:-3] == [f"published_{column}" for column in list(table)[-3:]]
 
 
 @pytest.mark.parametrize(

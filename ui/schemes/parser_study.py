@@ -11,13 +11,18 @@ from engine.scheme_study.results import ParserStudy
 from engine.scheme_study.shipped import published, shipped_studies
 from engine.schemes.rules import RULES
 from engine.scoring.worker import Job, Priority, Worker
+from engine.stats.significance import LEVEL
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.runtime import policy, visitor
 from ui.text import plain, show_error
 from ui.treebanks import listings
 
-_FIGURES = ["treebank", "rule", "uas_ud", "uas_transformed", "difference"]
+_UNSHOWN = ["spread_ud", "spread_transformed", "higher"]
+_EASIER = (
+    "A difference above 0 favours UD. Brackets are 95% intervals over the runs. "
+    f"Easier names a scheme only where p (Holm) is under {LEVEL}."
+)
 
 
 def shipped_tab() -> None:
@@ -25,10 +30,12 @@ def shipped_tab() -> None:
     ours, theirs = paper.summary(studies).to_dict("records")
     st.markdown(
         "A parser was trained on UD and on each rule's trees, three times each, and scored against its own "
-        f"kind of tree (UAS: the share of words with the right head). **UD won {ours['ud_wins']} of our "
-        f"{ours['configurations']} comparisons ({ours['ud_win_rate']:.0%})** "
+        f"kind of tree (UAS: the share of words with the right head). **UD scored higher in "
+        f"{ours['ud_wins']} of our {ours['configurations']} comparisons ({ours['ud_win_rate']:.0%})** "
         f"on {ours['languages']} treebanks; "
-        f"the paper has {theirs['ud_win_rate']:.0%} on {theirs['languages']} languages."
+        f"the paper has {theirs['ud_win_rate']:.0%} on {theirs['languages']} languages. "
+        f"After Holm's correction, UD is easier in {ours['ud_easier']:.0f} of ours, "
+        f"and the rule's trees in {ours['transformed_easier']:.0f}."
     )
     show_exhibit(charts.difference_exhibit(studies))
     for column, exhibit in zip(
@@ -36,7 +43,9 @@ def shipped_tab() -> None:
     ):
         with column:
             show_exhibit(exhibit(studies), source=Source(f"{ours['languages']} treebanks of UD 1.3", "test"))
-    show_whole_table("Our largest differences", "parser_extremes", tables.extremes(studies)[_FIGURES])
+    largest = tables.extremes(studies).drop(columns=[*_UNSHOWN, "changed_heads"])
+    show_whole_table("Our largest differences", "parser_extremes", largest)
+    st.caption(_EASIER)
     extremes = paper.published_extremes(studies).drop(columns="treebank")
     show_whole_table(
         "The paper's largest, with ours where we have the same corpus", "published_extremes", extremes
@@ -99,13 +108,9 @@ def _show_study(study: ParserStudy, source: Source) -> None:
     if study.ud is None:
         st.info("No rule changes this treebank, so there is nothing to compare.")
         return
-    differences = tables.differences([study]).drop(columns="treebank")
-    show_whole_table(
-        f"UAS on {study.test_words:,} test words; a difference above 0 favours UD",
-        "own_study",
-        differences,
-        source=source,
-    )
+    differences = tables.differences([study]).drop(columns=["treebank", *_UNSHOWN])
+    show_whole_table(f"UAS on {study.test_words:,} test words", "own_study", differences, source=source)
+    st.caption(_EASIER)
     rows = tables.study_rows([study])[["rule", *study.ud.measures]]
     show_whole_table(
         "Learnability measures; lower is meant to be easier", "own_measures", rows, source=source
