@@ -22,10 +22,27 @@ def test_the_other_tabs_are_full_and_the_study_runs(page, server):
     page.get_by_role("tab", name="CPMI under each rule").click()
     expect(page.locator(".barlayer .point")).to_have_count(3 * (len(RULES) + 1))
     page.get_by_role("tab", name="Parser study").click()
-    expect(page.get_by_text("UD won")).to_be_visible()
+    expect(page.get_by_text("UD scored higher in")).to_be_visible()
     page.get_by_role("tab", name="Run it on this treebank").click()
     page.get_by_role("button", name="Run the study").click()
     expect(page.get_by_text("split at random with seed 0")).to_be_visible()
+
+
+def test_a_german_treebank_that_is_not_ud_gets_its_model_and_a_warning_on_every_tab(page, server):
+    text = "Der alte Hund schläft heute nicht in dem Garten"
+    rows = (f"{at}\t{word}\t_\tX\t_\t_\t{at - 1}\tNK\t_\t_\n" for at, word in enumerate(text.split(), 1))
+    page.goto(f"{server}/schemes")
+    page.get_by_role("button", name="Use your own data").click()
+    file = {"name": "mine.conllu", "mimeType": "text/plain", "buffer": "".join(rows).encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+    warning = page.get_by_text("labels that are not UD")
+    expect(warning).to_have_count(1)
+    expect(page.get_by_text("Second gold file")).to_have_count(0)
+    page.keyboard.press("Escape")
+    for tab, shown in (("Changes in the", "Each rule by itself"), ("CPMI under", "Multilingual BERT")):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_text(shown).first).to_be_visible()
+        expect(warning).to_have_count(1)
 
 
 def test_the_replication_page_needs_no_treebank(page, server):

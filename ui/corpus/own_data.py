@@ -23,8 +23,8 @@ TEXT_FILE = "text.conllu"
 AS_TREEBANK, AS_SCHEME = "Treebank", "Second gold file"
 
 
-def own_data_menu() -> None:
-    forms = {"Treebank file": _treebank_form}
+def own_data_menu(second_gold: bool = True) -> None:
+    forms: dict[str, Callable[[], None]] = {"Treebank file": lambda: _treebank_form(second_gold)}
     # Parsing text is a corpus run, and imported matrices are a model that is not on the list.
     if policy().may_run_corpora and policy().may_name_models:
         forms |= {"Raw text": _text_form, "Matrices": _matrices_form}
@@ -72,8 +72,9 @@ def require_imported() -> None:
         library().require(MATRICES, name)
 
 
-def _treebank_form() -> None:
-    st.radio("Use it as", (AS_TREEBANK, AS_SCHEME), key="_role", horizontal=True)
+def _treebank_form(second_gold: bool) -> None:
+    if second_gold:
+        st.radio("Use it as", (AS_TREEBANK, AS_SCHEME), key="_role", horizontal=True)
     _uploader("CoNLL-U, another CoNLL layout or MaltTab; plain, .gz or .xz", "_file", _take_treebank)
     st.text_input(
         "Encoding, if it is not Unicode", key="_encoding", on_change=_attempt, args=(_take_treebank,)
@@ -121,7 +122,7 @@ def _take_treebank() -> None:
         return
     if state.setdefault("_encoding_of", file.file_id) != file.file_id:  # it was typed for another file
         state["_encoding"], state["_encoding_of"] = "", file.file_id
-    first = open_treebank(setting("treebank")) if state["_role"] == AS_SCHEME else None
+    first = open_treebank(setting("treebank")) if state.get("_role") == AS_SCHEME else None
     upload = add_treebank(library(), policy(), file.name, file.getvalue(), state["_encoding"].strip(), first)
     if first:
         change(second_gold=upload.name)

@@ -1,10 +1,12 @@
 """What the rules do: to one sentence, to a treebank, and to a model's margin."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import streamlit as st
 
+from engine.analyses.summary import describe
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
@@ -12,15 +14,17 @@ from engine.export.tables import source_of
 from engine.scheme_study.changes import rule_changes
 from engine.scheme_study.charts import before_and_after, margin_exhibit
 from engine.scheme_study.margins import margin_changes
+from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.rules import RULES
 from engine.schemes.transform import transform_treebank
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.corpus.downloads import download, file_stem
 from ui.corpus.own_data import imported_models, require_imported
-from ui.corpus.page import ORIGIN_NOTES, analyst, show_bias
+from ui.corpus.page import ORIGIN_NOTES, analyst
 from ui.corpus.settings import every_control, sample_control
 from ui.diagram import show_diagram
 from ui.links import sentence_link, sentence_view
@@ -36,6 +40,20 @@ _transformed = lru_cache(maxsize=8)(partial(transform_treebank, warn=False))
 _changes = lru_cache(maxsize=8)(rule_changes)
 
 
+@lru_cache(maxsize=8)
+def _not_ud(treebank: Treebank) -> str | None:
+    return not_ud_warning(count_labels(treebank.sentences), treebank.name)
+
+
+def warn_unless_ud(treebank: Treebank) -> None:
+    _warn([_not_ud(treebank)])
+
+
+def _warn(warnings: Iterable[str | None]) -> None:
+    for warning in filter(None, warnings):
+        st.warning(plain(warning), icon=":material/warning:")
+
+
 def sentence_tab(treebank: Treebank) -> None:
     rules = remembered("rules", ["case"], RULES)
     top = st.container(horizontal=True, vertical_alignment="bottom")
@@ -46,8 +64,7 @@ def sentence_tab(treebank: Treebank) -> None:
         st.info("Pick a rule to see what it does to a sentence.")
         return
     result = _transformed(treebank, tuple(rules))
-    for warning in result.warnings:
-        st.warning(plain(warning), icon=":material/warning:")
+    _warn(warning for warning in result.warnings if warning != _not_ud(treebank))
     before, after = treebank.sentences, result.treebank.sentences
     changed = [index for index in range(len(treebank)) if before[index] is not after[index]]
     if not changed:
@@ -92,17 +109,16 @@ def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
         decoding = decoding_controls(models)
         with st.container(width=100):
             sample = sample_control()
-        study = Study(
-            treebank, tuple(models), decoding, selection=Selection(sample=sample, every=every_control())
-        )
+        selection = Selection(sample=sample, every=every_control())
+    study = Study(normalize_treebank(treebank), tuple(models), decoding, selection=selection)
     require_imported()
     survey = analyst().survey(study)
-    if not survey.shared:
-        st.info("No sentence has been scored by all these models yet. The Corpus page scores a treebank.")
+    _warn(survey.warnings)
+    if survey.pending and not survey.shared:
+        st.info("These models have not scored a fair sample of this treebank yet. The Corpus page scores it.")
         return
     comparison = analyst().compare(survey)
-    badge = ":orange-badge[Sample] " if survey.pending or study.selection != Selection() else ""
-    counted = f"{len(comparison):,} of {len(survey.chosen):,} sentences, those that every model has scored."
-    st.caption(f"{badge}{plain(treebank.title)}: {counted} {ORIGIN_NOTES.get(treebank.origin, '')}")
-    show_bias(survey)
-    show_exhibit(margin_exhibit(margin_changes(analyst(), study), comparison), comparison)
+    badge = ":orange-badge[Sample] " if survey.pending or selection != Selection() else ""
+    st.caption(f"{badge}{plain(describe(survey, comparison))} {ORIGIN_NOTES.get(treebank.origin, '')}")
+    changes = margin_changes(analyst(), replace(study, selection=survey.selection))
+    show_exhibit(margin_exhibit(changes, comparison), comparison)
