@@ -37,4 +37,4 @@ if not presenting:
             st.markdown("\n\n".join(f"**{term}.** {meaning}" for term, meaning in step.terms.items()))
         course.teacher_menu()
         course.move_buttons(name, slide)
-course.listen_for_keys(name, presenting)
+course.listen_for_keys(name, slide, presenting)

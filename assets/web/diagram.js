@@ -96,12 +96,18 @@ function render({ data, parentElement, setTriggerValue }) {
   canvas.onkeyup = (event) => event.key === "Tab" && trace(partAt(event));
   canvas.onkeydown = (event) => {
     trace(null);
-    if (event.key === "Escape") pick(null);
     if (event.key === "Enter" || event.key === " ") {
       event.preventDefault();
       activate(partAt(event));
     }
   };
+  // Wherever the focus is, Esc first drops a picked word, and then means nothing else to the page.
+  const drop = (event) => {
+    if (event.key !== "Escape" || state.picked === null || !figure.isConnected) return;
+    event.preventDefault();
+    pick(null);
+  };
+  document.addEventListener("keydown", drop, true);
   makeRoot.onclick = () => link(data.root);
   cancel.onclick = () => pick(null);
   fit.onclick = () => {
@@ -111,5 +117,9 @@ function render({ data, parentElement, setTriggerValue }) {
   state.observer?.disconnect();
   const observer = (state.observer = new ResizeObserver(() => requestAnimationFrame(resize)));
   observer.observe(figure);
-  return () => observer.disconnect(); // its own: a superseded call may be cleaned up after the next one has run
+  // Only its own: a superseded call may be cleaned up after the next one has run.
+  return () => {
+    observer.disconnect();
+    document.removeEventListener("keydown", drop, true);
+  };
 }

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from engine.errors import CpmiError
 from engine.export.diagram import Arc, Diagram, Kind, Tier
@@ -15,9 +16,12 @@ from engine.schemes.transform import transform_sentence
 from engine.scoring.cache import SHIPPED_PACKS, ShippedPacks
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
-from engine.sentence.input import demo
+from engine.sentence.input import Choice, demo, language_for
 from engine.sentence.trees import number
-from engine.treebank.sentence import Edge, Sentence
+from engine.stats.jackknife import ratio
+from engine.stats.significance import holm
+from engine.treebank.detect import treebank_language
+from engine.treebank.sentence import Edge, Sentence, Treebank
 from engine.trees.baselines import adjacent
 from engine.trees.decoding import Decoding, decode_steps
 
@@ -39,6 +43,12 @@ def demo_scores() -> dict[str, Scores]:
     if not all(scores.complete for scores in scored.values()):
         raise CpmiError("The lesson's scores are missing from this installation. Install it again.")
     return scored
+
+
+def example_choice(sentence: Sentence, file: Treebank) -> Choice:
+    """A teacher's file that does not name its language may hold examples from several."""
+    language = file.language or language_for(sentence.text, likely=treebank_language(file))
+    return Choice(sentence, language, file, file.sentences.index(sentence)).normalized()
 
 
 def strongest_pair(scores: Scores) -> tuple[int, int]:
@@ -78,14 +88,19 @@ def under_scheme(sentence: Sentence, rules: tuple[str, ...]) -> Sentence:
 
 
 @cache
-def demo_uuas(rules: tuple[str, ...] = ()) -> tuple[float, float]:
-    """The model's and the adjacent baseline's, over all demo sentences."""
-    trees = [(under_scheme(scores.sentence, rules), scores.edges()) for scores in demo_scores().values()]
-    arcs = sum(len(sentence.edges) for sentence, _ in trees)
-    return (
-        sum(len(sentence.edges & edges) for sentence, edges in trees) / arcs,
-        sum(len(sentence.edges & adjacent(sentence)) for sentence, _ in trees) / arcs,
-    )
+def demo_margins() -> pd.DataFrame:
+    """A row for each of `SCHEMES`: the model against the adjacent baseline, over all demo sentences."""
+    counts = [
+        [
+            (len(tree.edges & scores.edges()), len(tree.edges & adjacent(tree)), len(tree.edges))
+            for tree in (under_scheme(scores.sentence, rules) for rules in SCHEMES)
+        ]
+        for scores in demo_scores().values()
+    ]
+    model, near, arcs = np.moveaxis(np.array(counts), 2, 0)
+    shares = {"uuas": ratio(model, arcs).value, "adjacent": ratio(near, arcs).value}
+    table = pd.DataFrame(shares | ratio(model - near, arcs).contrast("margin"))
+    return table.assign(p_holm=holm(table["p_value"]))
 
 
 def with_link(sentence: Sentence, links: Sequence[Edge], first: int, second: int) -> list[Edge]:

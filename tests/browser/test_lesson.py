@@ -27,7 +27,7 @@ def test_next_leads_through_every_slide_at_phone_width(page, lesson):
     page.goto(lesson)
     said = ""
     for name, count in SLIDES.items():
-        for slide in range(count):
+        for _ in range(count):
             if said:
                 page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
                 page.get_by_role("button", name="Next").click()
@@ -37,9 +37,7 @@ def test_next_leads_through_every_slide_at_phone_width(page, lesson):
                 arg=[SAY, said],
             )
             said = page.locator(SAY).inner_text()
-            expect(page.get_by_role("heading", name=steps()[name].title)).to_be_visible()
-            if not slide:
-                expect(page.get_by_role("heading", name=steps()[name].title)).to_be_in_viewport()
+            expect(page.get_by_role("heading", name=steps()[name].title)).to_be_in_viewport()
             assert page.get_by_test_id("stAlert").count() == 0 and not re.search(r"[{}*]|\bnan\b", said)
             assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
             if name != "own":
@@ -54,16 +52,18 @@ def test_drawing_by_mouse_and_keyboard_then_revealing(page, lesson):
         page.locator(f"[data-word='{first}']").click()
         page.locator(f"[data-word='{second}']").press("Enter")
 
+    page.set_viewport_size({"width": 390, "height": 600})
     page.goto(f"{lesson}?step=draw&links=0-99&links=x")
     for count, ends in enumerate([(0, 1), (2, 1), (2, 3)], 1):
         link(*ends)
         expect(page.locator(".arc")).to_have_count(count)
     link(0, 3)
-    expect(page.get_by_text("a tree has no loops")).to_be_visible()
+    expect(page.get_by_text("a tree has no loops")).to_be_in_viewport()
     page.locator(".arc[data-high='3']").press("Enter")
     expect(page.locator(".arc")).to_have_count(2)
     page.get_by_role("button", name="Reveal").click()
     expect(page.locator(SAY)).to_have_text("You found 2 of 5. The model found 4, and the baseline 3.")
+    expect(page.get_by_role("heading", name="Draw your own tree")).to_be_in_viewport()
     for title in ("Reference tree (model-labelled)", "You: 2 of 5", "DistilBERT: 4", "Adjacent baseline: 3"):
         expect(page.get_by_role("img", name=title)).to_be_visible()
 
@@ -85,6 +85,8 @@ def test_a_link_opens_the_same_slide_and_presenting_needs_only_keys(page, lesson
     for key, said in (
         ("ArrowRight", "every pair"),
         ("PageDown", "two directions"),
+        ("PageUp", "every pair"),
+        ("Space", "two directions"),
         ("ArrowLeft", "every pair"),
     ):
         settle(page)
@@ -94,3 +96,20 @@ def test_a_link_opens_the_same_slide_and_presenting_needs_only_keys(page, lesson
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Next")).to_be_visible()
     expect(page).to_have_url(f"{lesson}?step=matrix&hidden=5")
+
+
+def test_arrows_work_after_a_click_on_a_step_and_esc_first_drops_a_word(page, lesson):
+    page.goto(lesson)
+    page.get_by_role("radio", name="Matrix").click()
+    expect(page.locator(SAY)).to_contain_text("every pair")
+    settle(page)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(SAY)).to_contain_text("two directions")
+    page.goto(f"{lesson}?step=draw&present=1")
+    page.locator("[data-word='1']").click()
+    page.locator(SAY).click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".picked")).to_have_count(0)
+    page.keyboard.press("Space")
+    expect(page.locator(SAY)).to_contain_text("You found 0")
+    expect(page.get_by_role("button", name="Esc to leave")).to_be_visible()

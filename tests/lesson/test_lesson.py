@@ -6,12 +6,17 @@ from itertools import combinations
 
 import pytest
 
+from engine.corpus.study import Analyst, Study
 from engine.errors import CpmiError
 from engine.lesson import worked
 from engine.lesson.counts import STORY_WORDS, partners, story
 from engine.lesson.gallery import gallery
 from engine.lesson.text import rounded, steps, times_as_likely, verdict
+from engine.models.resolve import resolve_model
+from engine.scheme_study.margins import margin_changes
 from engine.sentence.input import demo
+from engine.stats.significance import is_real
+from engine.treebank.sentence import Treebank
 from tests.support import REPOSITORY, sentence
 
 EXHIBITS = {each.scores.sentence.sent_id: each for example in gallery() for each in example.exhibits}
@@ -57,9 +62,20 @@ def test_the_scheme_step_says_what_happens():
     assert [worked.link_name(scores.sentence, edge) for edge in wrong[0]] == ["walked–across"] and not wrong[
         1
     ]
-    (model, near), (case_model, case_near), (all_model, all_near) = map(worked.demo_uuas, worked.SCHEMES)
-    assert 0 < model - near < (1 - model) / 3  # close to the lazy guess, far from the linguists
-    assert case_near - near > case_model - model > 0 and all_near > all_model
+    ud, case, every = worked.demo_margins().itertuples()
+    assert 0 < ud.margin < (1 - ud.uuas) / 3  # close to the lazy guess, far from the linguists
+    assert case.uuas > ud.uuas and every.margin < 0 and is_real([ud.p_holm, every.p_holm]).all()
+    changes = margin_changes(Analyst(), Study(demo(), (resolve_model(worked.LESSON_MODEL),))).set_index(
+        "rule"
+    )
+    assert changes.change["case"] == pytest.approx(case.margin - ud.margin)
+    assert changes.change["case"] < 0 and is_real(changes.p_holm["case"])  # the baseline gains more
+
+
+def test_each_of_a_teachers_examples_is_scored_in_its_own_language():
+    texts = "The old dog is sleeping in the garden", "Der alte Hund schläft heute nicht in dem Garten"
+    file = Treebank("mine.conllu", tuple(map(sentence, texts)))
+    assert [worked.example_choice(each, file).language for each in file.sentences] == ["en", "de"]
 
 
 @pytest.mark.parametrize("name", EXHIBITS)
@@ -130,7 +146,7 @@ def test_numbers_and_verdicts_in_words():
 def test_the_lesson_imports_no_model_library():
     code = (
         "import sys, ui.lesson.course; from engine.lesson import worked, gallery;"
-        "worked.demo_uuas(('case',)); [each.exhibits[0].note for each in gallery.gallery()];"
+        "worked.demo_margins(); [each.exhibits[0].note for each in gallery.gallery()];"
         "print({'torch', 'spacy', 'transformers'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", code], cwd=REPOSITORY, capture_output=True, text=True)

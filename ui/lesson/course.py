@@ -79,7 +79,7 @@ def teacher_menu() -> None:
     """Draw it last, when the slide's settings are known."""
     with st.popover("Teach", icon=":material/co_present:"):
         st.button("Present", type="primary", on_click=lambda: change(present=True))
-        st.caption("Large type and no controls. The arrow keys or a clicker step through; Esc leaves.")
+        st.caption("Large type and no controls. The arrows, Space or a clicker step through; Esc leaves.")
         st.markdown("A link to this slide, as it is now:")
         query = urlencode({"step": setting("step")} | current_link(), doseq=True)
         st.code(f"{_lesson_address()}?{query}", None, wrap_lines=True)
@@ -87,7 +87,7 @@ def teacher_menu() -> None:
             st.caption(f"This classroom allows {policy().describe_limits()}.")
 
 
-def listen_for_keys(name: str, presenting: bool) -> None:
+def listen_for_keys(name: str, slide: int, presenting: bool) -> None:
     """While presenting it also draws the footer, which a touch screen needs."""
 
     def pressed() -> None:
@@ -99,6 +99,7 @@ def listen_for_keys(name: str, presenting: bool) -> None:
 
     data = {
         "presenting": presenting,
+        "slide": f"{name} {slide}",
         "place": f"{list(FIGURES).index(name) + 1} / {len(FIGURES)}",
         "address": _lesson_address().removeprefix("http://") if policy().shows_invitation else "",
     }

@@ -61,7 +61,7 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
             changed = worked.with_link(sentence, links, first, second)
             change(links=[f"{low}-{high}" for low, high in changed])
         except CpmiError as error:
-            st.session_state["_refused_link"] = str(error)
+            st.toast(plain(str(error)), icon=":material/block:", duration="long")  # in view on any screen
 
     arcs = len(sentence.scored) - 1
     stage.tell(words=len(sentence.scored), arcs=arcs)
@@ -83,8 +83,6 @@ def _canvas(stage: Stage, sentence: Sentence, links: list[Edge]) -> None:
                 on_click=lambda: change(slide=2),
             )
             st.button("Start again", disabled=not links, on_click=lambda: change(links=[]))
-    if reason := st.session_state.pop("_refused_link", ""):
-        st.warning(plain(reason))
 
 
 def _reveal(stage: Stage, sentence: Sentence, scores: Scores | None, links: frozenset[Edge]) -> None:

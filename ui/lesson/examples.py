@@ -5,14 +5,14 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.lesson.gallery import gallery
 from engine.lesson.text import heading
-from engine.lesson.worked import demo_scores
+from engine.lesson.worked import demo_scores, example_choice
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.sentence.input import Choice
 from engine.sentence.result import Setup
 from engine.sentence.trees import diagram_of
 from engine.server.uploads import TREEBANK, add_treebank
 from engine.treebank.load import DEMO
+from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu
 from ui import treebanks
@@ -40,7 +40,7 @@ def show_gallery(stage: Stage) -> None:
                 key=f"lesson-note-{at}", horizontal=True, wrap=False, vertical_alignment="center"
             ):
                 st.markdown(exhibit.note, width="stretch")
-                _explore(stage, treebanks.open_treebank(DEMO), scores)
+                _explore(stage, treebanks.open_treebank(DEMO), scores.sentence, scores)
             stage.diagram(diagram_of(scores.sentence, [scores], highlighted=named), f"exhibit {at}", 0.5)
 
 
@@ -65,14 +65,18 @@ def _chosen_file() -> str:
 
 def own_scores(sentence: Sentence) -> Scores | None:
     """None, with the reason or the progress drawn here, until the model is through."""
-    jobs, rules = Jobs(), policy()
-    setup = Setup(open_model(rules.models[0]), settings=Settings(precision=rules.precision), parser="none")
+    jobs, rules, choice = Jobs(), policy(), example_choice(sentence, treebanks.open_treebank(_chosen_file()))
     try:
-        result = jobs.examine(Choice(sentence), setup)
+        spec = open_model(rules.default_model(choice.language))
+        result = jobs.examine(
+            choice, Setup(spec, settings=Settings(precision=rules.precision), parser="none")
+        )
     except CpmiError as error:
         show_error(error)
         return None
     jobs.wait_briefly()
+    for warning in result.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
     if result.model.error:
         show_failure(result.model, "example")
     jobs.finish()
@@ -95,17 +99,18 @@ def show_own(stage: Stage) -> None:
     scores = own_scores(sentence)
     stage.diagram(diagram_of(sentence, [scores] if scores else []), share=0.45)
     if scores:
-        _explore(stage, treebank, scores)
+        _explore(stage, treebank, sentence, scores)
     if len(treebank) > len(sentences):
         st.caption(
             f"These are the first {len(sentences)} of {len(treebank):,}; the Sentence page has them all."
         )
 
 
-def _explore(stage: Stage, treebank: Treebank, scores: Scores) -> None:
+def _explore(stage: Stage, treebank: Treebank, sentence: Sentence, scores: Scores) -> None:
     if not stage.presenting:
-        index = treebank.sentences.index(scores.sentence)
-        view = sentence_view(treebank, index, scores if policy().offers(scores.spec.name) else None)
+        index = treebank.sentences.index(sentence)
+        offered = scores if policy().offers(scores.spec.name) else None
+        view = sentence_view(normalize_treebank(treebank), index, offered)
         hint = "Open it on the Sentence page, and click any arc to see why it is there."
         sentence_link("Explore", view, "search", hint)
 

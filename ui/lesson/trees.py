@@ -105,7 +105,8 @@ def gold(stage: Stage) -> None:
     scores, rules = worked.demo_scores()[worked.SCHEME_SENTENCE], worked.SCHEMES[stage.slide]
     sentence = worked.under_scheme(scores.sentence, rules)
     before = worked.under_scheme(scores.sentence, worked.SCHEMES[max(stage.slide - 1, 0)])
-    counts, (uuas, near) = agreement(sentence, scores.edges()), worked.demo_uuas(rules)
+    counts = agreement(sentence, scores.edges())
+    uuas, near = worked.demo_margins().iloc[stage.slide][["uuas", "adjacent"]]
     stage.tell(correct=counts.correct, arcs=counts.gold_edges, all_uuas=f"{uuas:.0%}", all_near=f"{near:.0%}")
     stage.slide_control()
     moved = sentence.edges ^ before.edges if stage.slide else sentence.edges ^ scores.edges()
@@ -116,18 +117,18 @@ def gold(stage: Stage) -> None:
 
 
 def _many_sentences(stage: Stage) -> None:
-    sentences, (uuas, near) = len(worked.demo_scores()), worked.demo_uuas()
+    sentences, demo = len(worked.demo_scores()), worked.demo_margins().iloc[0]
     languages = published(DEFAULT_DECODING).set_index("language")
     theirs, their_near = (languages[f"published_{name}"]["English"] for name in ("uuas", "adjacent"))
     stage.tell(
         sentences=sentences,
-        lead=number(100 * (uuas - near), 0),
+        **{f"lead{end}": number(100 * demo[f"margin{end}"], 0) for end in ("", "_low", "_high")},
         published_lead=number(100 * (theirs - their_near), 0),
         wins=(languages["published_margin"] > 0).sum(),
         languages=len(languages),
     )
     ours = f"UUAS on our {sentences} sentences (model-labelled trees)"
-    st.html(figures.uuas_bars(ours, worked.LESSON_MODEL, uuas, near))
+    st.html(figures.uuas_bars(ours, worked.LESSON_MODEL, demo["uuas"], demo["adjacent"]))
     papers = "UUAS on English news and Wikipedia (gold trees; published)"
     st.html(figures.uuas_bars(papers, MULTILINGUAL_MODEL, theirs, their_near))
     st.caption(f"{CREDIT} Signed scores, summed both ways; Eisner's method.")
