@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from engine.export.tables import records
 from tests.browser.corpus_pages import downloaded, see, settle
 
 MARKUP = "<img src=x onerror=alert(1)> **b** $x$"
@@ -23,7 +24,7 @@ def test_from_an_arc_to_its_construction_and_back_to_a_sentence(page, server, cp
     command = shlex.split(page.get_by_test_id("stCode").locator("code").text_content())
     [result] = json.loads(cpmi(*command[1:], "--json").out)["results"]
     assert result | {"pair": "A,B", "treebank": "demo"} == pytest.approx(
-        shown.drop(columns="pattern").iloc[0].to_dict()
+        records(shown.drop(columns="pattern"))[0]
     )
     page.keyboard.press("Escape")
 

@@ -154,6 +154,12 @@ def test_a_parser_is_not_scored_on_what_it_was_trained_on(monkeypatch):
     assert list(finding.matches["sent_id"]) == ["s2"] and "trained on them" in finding.notes[0]
 
 
+def test_matches_without_controls_still_show_their_mean(cpmi):
+    finding = cpmi_explorer.find("demo", "pattern { V -[nsubj]-> S }", limit=1)
+    shown = cpmi("find", "demo", "pattern { V -[nsubj]-> S }", "--limit", "1").out
+    assert finding.results["controls"].item() == 0 and f"{finding.matches['score'].item():.3f}" in shown
+
+
 def test_nothing_found_says_why(cpmi):
     run = cpmi("find", "demo", "pattern { V -[dobj]-> O; O [Number=Plur] }", "--json")
     printed = json.loads(run.out)

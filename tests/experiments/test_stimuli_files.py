@@ -138,7 +138,7 @@ def test_an_empty_mark_leaves_the_sentence_as_it_would_be_written():
 
 
 def test_a_spreadsheets_capitals_and_points_make_no_new_conditions_or_items():
-    table = read("item,condition,sentence\n1.0,good,a\n1,aB,a\n2,Good,a\n2,Ab,a")
+    table = read("item,condition,sentence\n1.0,good,a\n1,aB,a\n２,Ｇood,a\n2,Ab,a")
     assert (list(table["item"]), list(table["condition"])) == ([1, 1, 2, 2], ["good", "aB", "good", "Ab"])
 
 

@@ -116,7 +116,7 @@ def _study_controls(top: DeltaGenerator) -> Study | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         own_data_menu()
         if (settings := menu("Settings", icon=":material/tune:")).open:
-            with settings:
+            with settings, st.container(horizontal=True, vertical_alignment="bottom", width=440):
                 scheme_control()
                 st.toggle("Normalise spelling", help=NORMALIZE_HELP, **kept("normalize"))
         st.toggle("Whole sentences", help=WHOLE_HELP, **kept("whole"))

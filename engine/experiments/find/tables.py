@@ -29,7 +29,19 @@ def results(finding: Finding) -> pd.DataFrame:
 def readable(finding: Finding) -> pd.DataFrame:
     """The results for a reader, without the columns that are empty or follow from the others."""
     table = titled(results(finding), finding.study.models)
-    return table.drop(columns=["without_controls", "sampled", "p_value"]).dropna(axis=1, how="all")
+    ends = ["difference_low", "difference_high"]
+    shown = [
+        "model",
+        "mean",
+        "control",
+        "difference",
+        *ends,
+        "p_holm",
+        "in_tree",
+        "with_controls",
+        "controls",
+    ]
+    return table[shown].dropna(axis=1, how="all")
 
 
 def compact(finding: Finding) -> Compact:

@@ -140,6 +140,8 @@ def _faults(table: pd.DataFrame, marked: list[Marked]) -> Iterator[tuple[object,
 def _tidy(cells: pd.DataFrame, sides: dict[str, str]) -> pd.DataFrame:
     """A row for each sentence, so a row with a column for each condition becomes several."""
     is_wide = any(sides.values())
+    names = [each for each in (ITEM, CONDITION) if each in cells and each not in sides]
+    cells = cells.assign(**{each: cells[each].str.normalize("NFKC") for each in names})  # １ is 1
     if ITEM in cells:
         items = cells[ITEM]
     elif is_wide and "pairID" in cells and cells["pairID"].is_unique:  # BLiMP's
