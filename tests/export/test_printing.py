@@ -149,4 +149,4 @@ def test_every_compact_table_fits_a_column_of_a_two_column_paper(evaluation, tmp
     body = "".join(rf"\noindent{table}\newpage" for table in tables)
     opening = r"\documentclass[11pt,twocolumn]{article}\usepackage{booktabs}\textwidth16cm\columnsep.6cm"
     compiled(f"% !TeX program = pdflatex\n{opening}\\begin{{document}}{body}\\end{{document}}", tmp_path)
-    assert b"Overfull" not in (tmp_path / "paper.log").read_bytes()
+    assert re.findall(b"Overfull.*", (tmp_path / "paper.log").read_bytes()) == []

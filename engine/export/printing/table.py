@@ -9,6 +9,7 @@ from engine.export.text import latex_text
 
 SMALL, SCRIPT = 10, 8  # the sizes of \small and \scriptsize in an 11 pt document
 COLUMN_GAP, NARROWEST_NAMES, NARROWEST_HEADING = 8, 62, 40
+MOST_LINES = 40  # of one tabular, which cannot break; the rest can go on in the page's next column
 
 
 def compact_latex(
@@ -30,19 +31,26 @@ def compact_latex(
     count = max(map(len, blocks))
     taken = sum(max(widths[block[at]] for block in blocks if at < len(block)) for at in range(count))
     room = max(width - taken, min(wanted, NARROWEST_NAMES * 0.8))
-    lines: list[str] = []
+    opening = rf"\begin{{tabular}}{{@{{}}l{'r' * count}@{{}}}}"
+    lines, height = [*comments, r"{\small\setlength{\tabcolsep}{4pt}%", opening], 0
     for block in blocks:
         titles = [_stacked(wrapped(headings[at], widths[at] - COLUMN_GAP, SMALL), "b", "r") for at in block]
-        lines += [
-            r"\midrule" if lines else r"\toprule",
-            _row([_name(first, room, "b"), *titles]),
-            r"\midrule",
-        ]
-        for name, *row in rows:
+        header = [_name(first, room, "b"), *titles]
+        for place, (name, *row) in enumerate(rows):
             values = (_number(row[at]) if numeric[at] else latex_text(row[at].value) for at in block)
-            lines.append(_row([_name(name.value, room, "t"), *values]))
-    opening = [r"{\small\setlength{\tabcolsep}{4pt}%", rf"\begin{{tabular}}{{@{{}}l{'r' * count}@{{}}}}"]
-    return "\n".join([*comments, *opening, *lines, r"\bottomrule", r"\end{tabular}}"]) + "\n"
+            texts = [_name(name.value, room, "t"), *values]
+            if height >= MOST_LINES:
+                lines, height = [*lines, r"\bottomrule", r"\end{tabular}\par\medskip\noindent", opening], 0
+            if not place or not height:
+                lines += [r"\midrule" if height else r"\toprule", _row(header), r"\midrule"]
+                height += _lines(header) + 1
+            lines.append(_row(texts))
+            height += _lines(texts)
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}"]) + "\n"
+
+
+def _lines(texts: list[str]) -> int:
+    return 1 + max(text.count(r"\\") for text in texts)
 
 
 def _width(heading: str, column: tuple[Cell, ...]) -> float:
