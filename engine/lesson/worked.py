@@ -115,8 +115,8 @@ def with_link(sentence: Sentence, links: Sequence[Edge], first: int, second: int
         reached |= {word for other in links if reached.intersection(other) for word in other}
     if second in reached:
         raise CpmiError(
-            f"“{sentence.words[first]}” and “{sentence.words[second]}” are already connected through other "
-            "words, and a tree has no loops. Click a link to remove it first."
+            f"“{sentence.words[first]}” and “{sentence.words[second]}” are already connected, "
+            "and a tree has no loops."
         )
     return [*links, link]
 

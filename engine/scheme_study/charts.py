@@ -12,6 +12,7 @@ from engine.export.diagram import Diagram, Tier, tree_tier
 from engine.export.palette import GREY, MATCH, MISS
 from engine.export.text import plotly_text
 from engine.scheme_study import paper, tables
+from engine.scheme_study.margins import ALL_RULES
 from engine.scheme_study.results import ParserStudy
 from engine.schemes.rules import PAPER_RULES
 from engine.schemes.transform import moved_words
@@ -36,10 +37,10 @@ def before_and_after(before: Sentence, after: Sentence, rules: Sequence[str]) ->
 
 
 def margin_exhibit(changes: pd.DataFrame, comparison: Comparison) -> Exhibit:
-    real = changes[is_real(changes["p_holm"])]
+    real = changes[is_real(changes["p_holm"])].replace({"rule": {ALL_RULES: "all together"}})
     groups = real.groupby(["model", real["change"].gt(0).map({True: "gains", False: "loses"})], sort=False)
     found = "; ".join(
-        f"{comparison.titles[str(model)]} {way} under {' and '.join(rows['rule'])}"
+        f"{comparison.titles[str(model)]} {way} under {', '.join(rows['rule'])}"
         for (model, way), rows in groups
     )
     aid = (

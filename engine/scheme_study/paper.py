@@ -80,7 +80,9 @@ def published_extremes(studies: Sequence[ParserStudy]) -> pd.DataFrame:
     theirs["difference"] = theirs.uas_ud - theirs.uas_transformed
     keys, figures = ["language", "treebank", "rule"], ["uas_ud", "uas_transformed", "difference"]
     theirs = theirs[keys].join(theirs[figures].add_prefix("published_"))
-    return theirs.merge(differences(studies)[["treebank", "rule", *figures]], "left", on=["treebank", "rule"])
+    tested = ["difference_low", "difference_high", "runs", "p_value", "p_holm"]
+    ours = differences(studies)[["treebank", "rule", *figures, *tested]].astype({"runs": "Int64"})
+    return theirs.merge(ours, "left", on=["treebank", "rule"])
 
 
 def ud_scores(studies: Sequence[ParserStudy]) -> pd.DataFrame:

@@ -65,7 +65,7 @@ def test_only_the_same_corpus_is_paired_with_the_paper():
     assert ud_scores(STUDIES)[["uas", "published"]].to_numpy().tolist() == [[0.7, 0.6069], [0.7, 0.5647]]
     table = published_extremes(STUDIES)
     assert len(table) == 10 and table.dropna().language.tolist() == ["Latin", "Latin"]
-    assert list(table)[-6:-3] == [f"published_{column}" for column in list(table)[-3:]]
+    assert list(table)[3:6] == [f"published_{column}" for column in list(table)[6:9]]
 
 
 @pytest.mark.parametrize(
