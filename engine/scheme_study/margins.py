@@ -9,7 +9,6 @@ from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.corpus import Scheme
 from engine.corpus.study import Analyst, Study
 from engine.schemes.rules import RULES
-from engine.stats.estimate import Floats
 from engine.stats.jackknife import jackknife, left_out_ratios, ratio
 from engine.stats.significance import holm
 
@@ -41,7 +40,7 @@ def margin_changes(analyst: Analyst, study: Study) -> pd.DataFrame:
     return table.assign(p_holm=holm(table["p_value"]))
 
 
-def _leads(comparison: Comparison) -> tuple[Floats, Floats, Floats]:
+def _leads(comparison: Comparison) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """By sentence: the arcs that the adjacent baseline finds, how many more each model finds, and all."""
     tables = [comparison.edges(name) for name in (*comparison.chosen, ADJACENT)]
     correct = np.column_stack([comparison.by_sentence(table, table["correct"]) for table in tables])

@@ -119,4 +119,4 @@ def _count_wins(table: pd.DataFrame) -> dict[str, float]:
 def _by_treebank(table: pd.DataFrame, hits: pd.Series) -> tuple[Floats, Floats]:
     """Hits and cases. A treebank's rules share its runs on UD, so they are not independent."""
     groups = hits.groupby(table.treebank)
-    return groups.sum().to_numpy(float), groups.size().to_numpy(float)
+    return np.asarray(groups.sum(), float), np.asarray(groups.size(), float)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
-from matplotlib.artist import getp, setp
+from matplotlib.artist import getp
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import is_color_like
@@ -87,7 +87,8 @@ def _match_scales(layout: go.Layout, panels: dict[tuple[str, str], Panel]) -> No
         for group in groups.values():
             spans = [getp(axes, limits) for axes in group]
             ends = min(map(min, spans)), max(map(max, spans))
-            setp(group, **{limits: ends if spans[0][0] < spans[0][1] else ends[::-1]})
+            for axes in group:
+                axes.set(**{limits: ends if spans[0][0] < spans[0][1] else ends[::-1]})
 
 
 def _level_axis(axes: Axes, source: Any, length: float) -> float:
