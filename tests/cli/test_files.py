@@ -36,7 +36,7 @@ def everything():
 
 
 def test_a_rerun_replaces_a_released_run_and_its_own(cpmi):
-    released = json.loads((RELEASE / "answers.json").read_bytes())["eval_out"]
+    released = json.loads((RELEASE / "eval-folder.json").read_bytes())
     (out := Path("out")).mkdir()
     for name in (*released["files"], "matrices-3.npz", "notes.txt", "matrices-9.npz"):
         (out / name).write_text("old")
