@@ -36,6 +36,8 @@ def write_whole(path: Path, content: bytes | str) -> None:
                 if target.exists():
                     shutil.copymode(target, draft)  # first, so that private content is never open to others
                 file.write(data)
+                file.flush()
+                os.fsync(file)  # or a power cut could leave the new name on half the content
             draft.replace(target)
         finally:
             with suppress(OSError):

@@ -12,8 +12,9 @@ import shutil
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -50,6 +51,11 @@ class Upload:
         return f"{self.file_name} (yours{f', {self.number}' if self.number > 1 else ''})"
 
 
+def _id_of(upload: Upload, data: bytes) -> str:
+    named = json.dumps([upload.kind, upload.file_name, upload.encoding]).encode()
+    return hashlib.sha256(named + data).hexdigest()[:ID_DIGITS]
+
+
 def named_file(name: str) -> str:
     """The file's name in what a link calls an upload. Empty for any other name."""
     match = _LINK_NAME.fullmatch(name)
@@ -82,9 +88,9 @@ class Library(ABC):
     def add(self, kind: str, file_name: str, data: bytes, encoding: str = "", language: str = "") -> Upload:
         """The same file is kept once. Another of the same name stands beside it, with a number."""
         file_name = " ".join(file_name.split())[-_NAME_CHARACTERS:] or "upload"
-        digest = hashlib.sha256(json.dumps([kind, file_name, encoding]).encode() + data).hexdigest()
         added = datetime.now(UTC).isoformat(timespec="microseconds")
-        upload = Upload(kind, file_name, digest[:ID_DIGITS], len(data), added, 1, encoding, language)
+        upload = Upload(kind, file_name, "", len(data), added, 1, encoding, language)
+        upload = replace(upload, id=_id_of(upload, data))
         with self._lock:
             namesakes = {each.id: each.number for each in self._listed() if each.file_name == file_name}
             upload = replace(upload, number=namesakes.get(upload.id, max(namesakes.values(), default=0) + 1))
@@ -100,6 +106,15 @@ class Library(ABC):
     def path(self, upload: Upload) -> Path:
         """For a reader that needs a file."""
         raise CpmiError(f"This server keeps uploads in memory, so it cannot use {upload.file_name}.")
+
+    def checked_path(self, upload: Upload) -> Path:
+        """Only while the file is the one that was uploaded."""
+        path = self.path(upload)
+        with _reading(upload):
+            status = path.stat()
+            if _stored_id(upload, path, status.st_size, status.st_mtime_ns) != upload.id:
+                raise CpmiError(f"{upload.title} has been cut short or changed on disk. Upload it again.")
+        return path
 
     @abstractmethod
     def _listed(self) -> list[Upload]: ...
@@ -122,10 +137,8 @@ class DiskLibrary(Library):
         return self.folder / upload.id / stored_as
 
     def read(self, upload: Upload) -> bytes:
-        try:
-            return self.path(upload).read_bytes()
-        except OSError as error:
-            raise CpmiError(f"Cannot read {upload.title}: {error.strerror}. Upload it again.") from error
+        with _reading(upload):
+            return self.checked_path(upload).read_bytes()
 
     def remove(self, upload: Upload) -> None:
         try:
@@ -144,12 +157,30 @@ class DiskLibrary(Library):
         write_whole(self.folder / f"{upload.id}.json", json.dumps(record, indent=1))
 
 
+@contextmanager
+def _reading(upload: Upload) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CpmiError(f"Cannot read {upload.title}: {error.strerror}. Upload it again.") from error
+
+
+@lru_cache
+def _stored_id(upload: Upload, path: Path, size: int, modified: int) -> str:
+    return _id_of(upload, path.read_bytes())
+
+
 def _read_record(path: Path) -> Upload | None:
     """None for one that cannot be read. It stays where it is, and the others still open."""
     try:
         record = json.loads(path.read_bytes())
         if (version := record.pop("format")) == FORMAT_VERSION:
-            return Upload(**record | {"id": path.stem})
+            if not isinstance(record.get("added"), str):  # it only orders the list
+                record["added"] = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
+            upload = Upload(**record | {"id": path.stem})
+            if any(type(getattr(upload, each.name)).__name__ != each.type for each in fields(upload)):
+                raise TypeError
+            return upload
         _warn_once(f"{path} has format {version}, and this version of CPMI Explorer reads {FORMAT_VERSION}.")
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         _warn_once(f"{path} is damaged, so that upload is not listed.")

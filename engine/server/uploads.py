@@ -20,8 +20,8 @@ from engine.treebank.writer import to_conllu
 TREEBANK, MATRICES = "treebank", "matrices"
 TREEBANKS_KEPT_OPEN = 48
 
-# Pages know a treebank by its identity, so it is read once.
-_opened: OrderedDict[tuple[str, str], Treebank] = OrderedDict()
+# Pages know a treebank by its identity, so it is read once. Students share theirs, but not the owner's.
+_opened: OrderedDict[tuple[type, str, str], Treebank] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -39,7 +39,7 @@ def add_treebank(
     if same_words_as:
         with_trees_from(same_words_as, treebank)
     upload = library.add(TREEBANK, file_name, data, encoding, treebank.language)
-    _keep_open(upload, treebank)
+    _keep_open(library, upload, treebank)
     return upload
 
 
@@ -50,10 +50,10 @@ def add_parsed_text(library: Library, treebank: Treebank) -> Upload:
 
 def uploaded_treebank(library: Library, name: str) -> Treebank:
     upload = library.require(TREEBANK, name)
-    treebank = _opened.get((upload.id, upload.title))
+    treebank = _opened.get((type(library), upload.id, upload.title))
     if treebank is None:
         treebank = read_bytes(library.read(upload), upload.file_name, upload.encoding or None)
-    return _keep_open(upload, treebank)
+    return _keep_open(library, upload, treebank)
 
 
 def add_matrices(library: Library, policy: Policy, file_name: str, data: bytes, treebank: Treebank) -> Upload:
@@ -70,7 +70,7 @@ def add_matrices(library: Library, policy: Policy, file_name: str, data: bytes, 
 
 def uploaded_model(library: Library, name: str) -> ModelSpec:
     upload = library.require(MATRICES, name)
-    spec = resolve_model(str(library.path(upload)))
+    spec = resolve_model(str(library.checked_path(upload)))
     if upload.number > 1:  # models go by their names in a comparison
         return replace(spec, name=upload.title, title=upload.title)
     return replace(spec, name=upload.file_name, title=Path(upload.file_name).stem)
@@ -82,8 +82,8 @@ def upload_of(library: Library, spec: ModelSpec) -> Upload | None:
     return next((each for each in uploads if library.path(each).resolve() == spec.weights), None)
 
 
-def _keep_open(upload: Upload, treebank: Treebank) -> Treebank:
-    key = upload.id, upload.title
+def _keep_open(library: Library, upload: Upload, treebank: Treebank) -> Treebank:
+    key = type(library), upload.id, upload.title
     with _lock:
         if key not in _opened:
             _opened[key] = replace(treebank, name=upload.title, language=upload.language)

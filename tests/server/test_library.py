@@ -53,16 +53,39 @@ def test_uploads_outlast_a_restart_and_a_cleared_cache(cpmi):
 
 
 def test_format_1_opens_and_a_damaged_or_later_record_harms_no_other(tmp_path, caplog):
-    record = {"format": 1, "kind": "table", "file_name": "a.csv", "id": "0123abcd", "size": 3}
+    record = {"format": 1, "kind": "table", "file_name": "a.csv", "id": "d1dfc777", "size": 3}
     record |= {"added": "2026-12-26T10:00:00.000000+00:00", "number": 1, "encoding": "", "language": ""}
-    (tmp_path / "0123abcd").mkdir()
-    (tmp_path / "0123abcd" / "a.csv").write_text("one")
-    (tmp_path / "0123abcd.json").write_text(json.dumps(record))
+    (tmp_path / "d1dfc777").mkdir()
+    (tmp_path / "d1dfc777" / "a.csv").write_text("one")
+    (tmp_path / "d1dfc777.json").write_text(json.dumps(record))
     (tmp_path / "11111111.json").write_text(json.dumps(record | {"format": 2}))
     (tmp_path / "22222222.json").write_text("{")
     library = DiskLibrary(tmp_path)
     assert [library.read(each) for each in library.uploads()] == [b"one"]
     assert "has format 2" in caplog.text and "22222222.json is damaged" in caplog.text
+
+
+@pytest.mark.parametrize("damaged", [b"on", b"two", b"one more"])
+def test_a_file_that_is_no_longer_the_upload_is_refused_until_it_is_uploaded_again(tmp_path, damaged):
+    library = DiskLibrary(tmp_path)
+    upload = library.add("matrices", "a.npz", b"one")
+    library.path(upload).write_bytes(damaged)
+    for use in (lambda: library.read(upload), lambda: uploaded_model(library, upload.name)):
+        with pytest.raises(CpmiError, match=r"^a\.npz \(yours\) has been cut short or changed on disk"):
+            use()
+    assert library.read(library.add("matrices", "a.npz", b"one")) == b"one"
+
+
+@pytest.mark.parametrize("field", ["added", "kind", "file_name", "size", "number", "encoding", "language"])
+@pytest.mark.parametrize("value", [None, [], 1.5])
+def test_a_wrong_value_in_a_record_harms_no_other_and_a_lost_date_nothing(tmp_path, caplog, field, value):
+    library = DiskLibrary(tmp_path)
+    sound, other = (library.add("table", "a.csv", data) for data in (b"one", b"two"))
+    record = tmp_path / f"{other.id}.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {field: value}))
+    listed = {each.name for each in library.uploads()}
+    assert listed == ({sound.name, other.name} if field == "added" else {sound.name})
+    assert ("is damaged" in caplog.text) == (field != "added")
 
 
 def test_the_folder_follows_the_environment(monkeypatch, own_cache, tmp_path):
