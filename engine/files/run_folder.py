@@ -7,7 +7,8 @@ While it is away, a journal lists the files of both runs, so that the next run c
 import json
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count, takewhile
 from pathlib import Path, PurePath
 from typing import Any
@@ -17,6 +18,7 @@ from engine.files import as_bytes, writing
 from engine.files.destination import real, require_replaceable, require_writable_folder
 
 RECORD, JOURNAL, DRAFTS = "record.json", ".cpmi-unfinished.json", ".cpmi-drafts"
+LOCK = ".cpmi-lock"
 JOURNAL_VERSION = 1
 # Release 0.1.0 did not list its files.
 _UNLISTED_TABLES = (
@@ -36,16 +38,17 @@ class RunFolder:
         self.path, self._inputs = path, list(inputs)
         with writing(path):
             require_writable_folder(real(path))
-            self._require_free([*names, RECORD], self._earlier_files())
+            if path.is_dir():
+                with self._locked():
+                    self._require_free([*names, RECORD], self._earlier_files())
 
     def write(self, files: Mapping[str, bytes | str], record: Mapping[str, Any]) -> None:
         """A name may lie in a subfolder. The record needs a `format`, and gains the list `files`."""
         listed = json.dumps({**record, "files": list(files)}, ensure_ascii=False, indent=2) + "\n"
         files, drafts = {**files, RECORD: listed}, self.path / DRAFTS
-        with writing(self.path):
+        with writing(self.path), self._locked():
             earlier = self._earlier_files()
             self._require_free(files, earlier)
-            real(self.path).mkdir(parents=True, exist_ok=True)
             try:
                 drafts.mkdir(exist_ok=True)
                 for place, (name, content) in enumerate(files.items()):
@@ -55,6 +58,19 @@ class RunFolder:
                 self._swap(list(files), earlier)
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Another run waits. The system lets go of a killed run's lock."""
+        from filelock import FileLock
+
+        real(self.path).mkdir(parents=True, exist_ok=True)
+        with FileLock(lock := real(self.path) / LOCK):
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # while it is held, so that whoever waits on it makes a new one
+                    lock.unlink()
 
     def _swap(self, names: list[str], earlier: set[str]) -> None:
         journal = {"format": JOURNAL_VERSION, "files": sorted({*earlier, *names})}

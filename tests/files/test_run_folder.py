@@ -1,4 +1,7 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -60,6 +63,20 @@ def test_a_kill_at_any_step_never_mixes_two_runs_and_the_next_run_clears_up(tmp_
         run(folder, ["d.csv"], "next")
         assert set(contents(folder)) == {"d.csv", "notes.txt", "record.json"}
     assert step > 10
+
+
+def test_runs_at_the_same_moment_take_turns_and_one_is_left_whole(tmp_path):
+    def at_once(folder, text):
+        start.wait()
+        run(folder, ["a.csv", f"{text}.csv"], text)
+
+    start = threading.Barrier(3)
+    with ThreadPoolExecutor(3) as pool:
+        for trial in range(30):
+            list(pool.map(partial(at_once, folder := tmp_path / str(trial)), "xyz"))
+            found = contents(folder)
+            record = json.loads(found.pop("record.json"))
+            assert found == dict.fromkeys(record["files"], record["command"])
 
 
 @pytest.mark.parametrize("name", ["a.csv", "record.json"])
