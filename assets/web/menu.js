@@ -5,17 +5,21 @@ function render({ data }) {
   if (window.followsMenu) return;
   window.followsMenu = true;
 
+  const takesTreebank = (path) => data.withTreebank.includes(path.split("/").pop());
+  const treebankIn = (query) => new URLSearchParams(query).get("treebank") ?? ""; // none is the demo
+
   function queryFor(path) {
-    const treebank = new URLSearchParams(location.search).get("treebank");
-    const takesIt = treebank && data.withTreebank.includes(path.split("/").pop());
+    const treebank = sessionStorage.getItem("treebank");
     const left = new URLSearchParams(sessionStorage.getItem(path) ?? "");
-    return `${takesIt && left.get("treebank") !== treebank ? new URLSearchParams({ treebank }) : left}`;
+    if (!takesTreebank(path) || treebank === null || treebank === treebankIn(left)) return `${left}`;
+    return treebank && `${new URLSearchParams({ treebank })}`;
   }
 
   document.addEventListener("click", (event) => {
     const link = event.composedPath().find((part) => part.matches?.("a[href]"));
     if (!link) return;
     sessionStorage.setItem(location.pathname, location.search);
+    if (takesTreebank(location.pathname)) sessionStorage.setItem("treebank", treebankIn(location.search));
     const query = link.matches(MENU) && link.pathname !== location.pathname && queryFor(link.pathname);
     if (!query) return;
     history.pushState({}, "", `${link.pathname}?${query}`);

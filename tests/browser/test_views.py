@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.corpus_pages import click_mark, open_tab, see
+from tests.browser.corpus_pages import click_mark, open_tab, see, settle
 from tests.browser.sentence_page import button, chips, main_diagram, type_text, uuas, visit
 from tests.browser.server import LAPTOP
 
@@ -194,6 +194,24 @@ def test_context_is_on_show_and_in_the_explanation_and_ends_with_its_sentence(pa
     expect(chips(page)).to_have_text(["Context before: It rained.", "Parser: none"])
     type_text(page, "Hens lay eggs.")
     expect(chips(page)).to_have_text(["Parser: none"])
+
+
+def test_the_menu_takes_the_last_treebank_along_even_if_it_is_the_demo(page, offline):
+    def go(name, query=""):
+        page.get_by_role("banner").get_by_role("link", name=name, exact=True).click()
+        expect(page).to_have_title(f"{name} · CPMI Explorer")
+        settle(page)
+        assert page.url.partition("?")[2] == query
+
+    for detour in ([], ["Sentence"]):
+        page.goto(f"{offline}/models?treebank=UD_English-PUD")
+        see(page, "is not on this machine yet")
+        page.wait_for_function("window.followsMenu")
+        go("Corpus", "treebank=UD_English-PUD")
+        page.get_by_role("combobox", name="Treebank").fill("Demo")
+        step(page, page.get_by_role("option", name="Demo (model-labelled)").click)
+        for name in (*detour, "Models"):
+            go(name)
 
 
 def test_a_missing_treebank_is_named_and_nothing_stands_in_for_it(page, offline):
