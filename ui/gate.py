@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -18,11 +18,13 @@ from ui.runtime import BROWSER_COOKIE, owner, server_policy
 DEVELOPER_COMMANDS = ("clear_cache", "load_git_info", "set_run_on_save")
 OWNER_COOKIE_S = 365 * 24 * 3600
 FOREIGN_HOST = "CPMI Explorer does not answer to this name. Its owner can add it with --allow-host NAME.\n"
-PRIVATE = (
-    "This CPMI Explorer is private.\n\n"
-    "If it is yours, open the link that it printed in the terminal where you started it.\n"
-    "That link ends in ?token=..., and this browser needs it only once.\n"
-)
+PRIVATE = """<!doctype html>
+<html lang="en"><meta name="viewport" content="width=device-width"><title>CPMI Explorer</title>
+<body style="font-family: sans-serif; line-height: 1.5; max-width: 36em; margin: auto; padding: 1em">
+<h2>This CPMI Explorer is private</h2>
+<p>If it is yours, open the link that it printed in the terminal where you started it.
+That link ends in <code>?token=…</code>, and this browser needs it only once.</p>
+"""
 
 
 class Gate:
@@ -42,7 +44,7 @@ class Gate:
         if owner().has_cookie(request.cookies) or request.scope["path"] == "/_stcore/health":
             return self._app
         if server_policy().has_one_user:
-            return WebSocketClose() if is_socket else PlainTextResponse(PRIVATE, 403)
+            return WebSocketClose() if is_socket else HTMLResponse(PRIVATE, 403)
         if is_socket:
             return self._students_socket
         return self._app if BROWSER_COOKIE in request.cookies else self._new_browser

@@ -4,12 +4,14 @@ import re
 import shutil
 import sys
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from engine.treebank.writer import to_conllu
 from tests.browser.corpus_pages import see, settle
@@ -94,7 +96,7 @@ def test_through_nginx_a_visitor_gets_nothing_of_a_private_start(tmp_path, page,
         with browser.new_context() as stranger:
             other = stranger.new_page()
             for link in (proxy, page.url, f"{proxy}/?token=a-guess"):
-                assert other.goto(link).status == 403 and other.inner_text("body").strip() == PRIVATE.strip()
+                assert (answer := other.goto(link)).status == 403 and answer.text() == PRIVATE
         for path in ROUTES:
             assert {ask(proxy, path, method).text for method in ("GET", "PUT", "DELETE")} == {PRIVATE}
         with pytest.raises(InvalidStatus, match="403"):
@@ -147,6 +149,13 @@ def test_a_foreign_host_is_refused_even_with_the_token(tmp_path, no_models, flag
             assert ask(address, path, Host="other.example", Cookie=cookie).status == 403
         for host in ("localhost:9000", "[::1]:80", "proxy.example"):
             assert ask(address, Host=host, Cookie=cookie).status == 200
+        # nginx passes on the origin that the browser sees, with the server's own address as the Host.
+        stream = f"ws{address[4:]}/_stcore/stream"
+        socket = partial(connect, stream, additional_headers={"Cookie": cookie}, proxy=None)
+        with socket(origin="https://proxy.example") as accepted:
+            assert accepted.response.status_code == 101
+        with pytest.raises(InvalidStatus, match="403"), socket(origin="https://other.example"):
+            pass
         right = ask(address, f"//corpus?a=1&token={owner.token}&a=b+c")
         assert right.getheader("location") == "./corpus?a=1&a=b+c" and cookie in right.getheader("set-cookie")
         assert ask(address, "/?token=%C3%A9").getheader("set-cookie") is None
