@@ -1,11 +1,16 @@
 """How long work reports on itself, to a terminal or a page alike."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
 LOG_FILE_INTERVAL_S = 30
+ASK_AGAIN_S = 0.5
+Result = TypeVar("Result")
 
 # (what is being done, amount done, amount in all). It may raise, to cancel the work.
 Progress = Callable[[str, float, float], None]
@@ -13,6 +18,35 @@ Progress = Callable[[str, float, float], None]
 
 def silent(task: str, done: float, total: float) -> None:
     """The `Progress` for callers who do not watch."""
+
+
+def cancellably(work: Callable[[Progress], Result], progress: Progress, task: str) -> Result:
+    """For work that can hang, as a download can. It runs in a thread, while this one repeats its last report.
+
+    So `progress` can cancel it at any time. The thread then ends at its own next report.
+    """
+    outcome: Future[Result] = Future()
+    last, is_wanted = (task, 0.0, 0.0), True
+
+    def report(task: str, done: float, total: float) -> None:
+        nonlocal last
+        if not is_wanted:
+            raise InterruptedError
+        last = task, done, total
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(report))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        while wait([outcome], ASK_AGAIN_S).not_done:
+            progress(*last)
+    finally:
+        is_wanted = False
+    return outcome.result()
 
 
 @contextmanager

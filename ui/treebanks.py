@@ -1,8 +1,9 @@
 """The treebanks that a visitor can open, by the names that links give them."""
 
+import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import streamlit as st
@@ -25,8 +26,10 @@ from engine.treebank.load import (
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from ui.runtime import library, policy
+from ui.text import errors_shown, plain
 
 CLASS_EXAMPLES = "Class examples"
+LISTINGS_KEPT_S = 5
 SEARCHED_UPLOAD_BYTES = 10**6  # a larger one is read only when it is chosen
 
 
@@ -52,8 +55,13 @@ def own_treebanks() -> dict[str, Treebank]:
     return own
 
 
-@st.cache_resource(ttl=5, show_spinner=False)
 def listings() -> dict[str, Listing]:
+    # Not Streamlit's `ttl`, which raises a KeyError if the entry expires while it is read.
+    return _listings(time.monotonic() // LISTINGS_KEPT_S)
+
+
+@lru_cache(maxsize=1)
+def _listings(period: float) -> dict[str, Listing]:
     return {row.name: row for row in list_treebanks() if row.on_disk or policy().may_download}
 
 
@@ -131,20 +139,25 @@ def offer_download(name: str) -> None:
 def add_ud_treebank(name: str) -> str:
     """Ask the UD project about a treebank outside the catalogue, and return the name that now lists it."""
     listed = find_online(name.strip())
-    listings.clear()
+    _listings.cache_clear()
     return listed
 
 
 def download_treebanks(names: list[str]) -> None:
-    bar = st.progress(0.0)
+    """Cancel needs no callback: any click starts a new run of the page, and this one ends at its next bar."""
 
     def show(task: str, done: float, total: float) -> None:
-        bar.progress(min(1.0, done / total) if total else 0.0, f"Downloading {name}")
+        bar.progress(min(1.0, done / total) if total else 0.0, plain(f"Downloading {name}"))
 
-    for name in names:
-        _shared(name, policy().may_download, show)
-        listings.clear()
-    st.rerun()
+    with st.empty(), errors_shown():  # an error takes the bar's place
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        bar = row.empty()
+        row.button("Cancel", "_cancel_download", icon=":material/stop:")
+        for name in names:
+            show(name, 0, 0)
+            _shared(name, policy().may_download, show)
+            _listings.cache_clear()
+        st.rerun()
 
 
 _opened: dict[str, Treebank] = {}  # bounded by the treebanks on offer

@@ -30,7 +30,7 @@ from engine.server.library import ClassroomLibraries
 from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, announcement, policy_for
 from engine.server.uploads import add_treebank, uploaded_treebank
 from engine.server.warm_up import fetch_models
-from engine.treebank.load import DEMO_FILE
+from engine.treebank.load import DEMO_FILE, Listing
 from tests.support import INPUTS, REPOSITORY
 from ui import runtime, server, text, treebanks
 
@@ -172,13 +172,21 @@ def test_other_models_are_refused_before_they_are_resolved(name, monkeypatch):
 
 def test_no_corpus_run_and_no_treebank_by_path_or_download():
     CLASSROOM.hand_over()
-    treebanks.listings.clear()
+    treebanks._listings.cache_clear()
     with pytest.raises(CpmiError, match="scores no treebanks"):
         Admission(CLASSROOM).start_run("work", [], "title", "Ann")
     for name in (str(DEMO_FILE), "UD_English-PUD"):
         with pytest.raises(CpmiError, match="no treebank called"):
             treebanks.open_treebank(name)
-    treebanks.listings.clear()
+    treebanks._listings.cache_clear()
+
+
+def test_the_listings_are_there_whenever_their_time_runs_out(monkeypatch):
+    listed, clock = [], iter(range(100))
+    monkeypatch.setattr(treebanks, "list_treebanks", lambda: listed.append(1) or [Listing("a", "", "", True)])
+    monkeypatch.setattr(treebanks, "time", SimpleNamespace(monotonic=clock.__next__))
+    assert all(list(treebanks.listings()) == ["a"] for _ in range(20)) and len(listed) == 4
+    treebanks._listings.cache_clear()
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])

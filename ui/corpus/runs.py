@@ -39,6 +39,7 @@ def offer_run(
     label = f"{verb or action} ({cost_in_words(seconds, requests)})"
     if st.button(
         label,
+        f"_run {hash(work)} {action}",  # or a click would be lost whenever the cost in the label changes
         icon=":material/play_arrow:",
         type="primary" if seconds < LONG_WAIT_S else "secondary",
     ):

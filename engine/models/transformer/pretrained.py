@@ -22,7 +22,7 @@ from engine.models.transformer.framing import framing_of
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
 from engine.models.transformer.reader import MaskedReader
-from engine.progress import Progress, silent
+from engine.progress import Progress, cancellably, silent
 
 ENCODE_TOKENS = 2048
 
@@ -145,7 +145,7 @@ def _way(family: Family) -> Transformer:
 
 
 def _fetched(spec: ModelSpec, progress: Progress) -> Path:
-    folder = hub.fetch(spec, progress)
+    folder = cancellably(partial(hub.fetch, spec), progress, f"Downloading {spec.source}")
     progress(f"Loading {spec.bare_title}", 0, 0)
     if not hub.has_weights(folder):
         raise CpmiError(f"{spec.name} has no weights file (model.safetensors).")
