@@ -93,12 +93,13 @@ def _parts(kind, folder):
     return byte_level(folder, hf.GPT2Tokenizer), hf.AutoModelForCausalLM, sizes
 
 
-def save_tiny_model(kind, folder, seed=0, **settings):
+def save_tiny_model(kind, folder, seed=0, tokenizer=None, **settings):
     """Returns the folder, which `--model` takes. Every weight is random, biases and norms too."""
     folder.mkdir(parents=True, exist_ok=True)
     hf.logging.set_verbosity_error()
     hf.logging.disable_progress_bar()
-    tokenizer, loader, sizes = _parts(kind, folder)
+    usual, loader, sizes = _parts(kind, folder)
+    tokenizer = tokenizer or usual
     torch.manual_seed(seed)
     model = loader.from_config(hf.AutoConfig.for_model(kind, vocab_size=len(tokenizer), **sizes | settings))
     with torch.no_grad():

@@ -6,14 +6,28 @@ from functools import cache
 import torch
 
 from engine.errors import CpmiError, first_line, log
+from engine.machine import all_cores
 
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory")  # MPS, Linux, Windows
 
 
 def choose_device(name: str = "auto") -> torch.device:
     """`auto` takes CUDA or else MPS if that works, and otherwise the CPU."""
-    if name == "auto":
-        return _working_device()
+    device = _working_device() if name == "auto" else _named_device(name)
+    if device.type == "cuda":
+        torch.backends.cudnn.allow_tf32 = False  # or its LSTMs would round float32 to 10 bits
+    if torch.get_num_threads() > all_cores():
+        torch.set_num_threads(all_cores())
+    return device
+
+
+def free_after_batch(device: torch.device) -> None:
+    """MPS keeps a buffer for each shape that it has met, and nearly every sentence has new ones."""
+    if device.type == "mps":
+        torch.mps.empty_cache()
+
+
+def _named_device(name: str) -> torch.device:
     try:
         device = torch.device(name)
     except RuntimeError as error:

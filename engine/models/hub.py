@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from engine.errors import CpmiError, DownloadError, first_line
 from engine.models.spec import ModelSpec
@@ -15,6 +16,11 @@ WATCHED_BYTES = 1e7  # a smaller file gets no progress bar
 _VOCABULARY_ENDINGS = ("tokenizer.json", "vocab.txt", "vocab.json", ".model")
 _SMALL_FILES = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 _WEIGHTS = (("model", ".safetensors"), ("pytorch_model", ".bin"))  # in order of preference
+_ADVICE = {
+    401: "; your HF_TOKEN or login may have expired",
+    403: "; a proxy, a mirror or your HF_TOKEN does not allow this model",
+    429: "; it limits downloads from your address, so wait some minutes, or set HF_TOKEN",
+}
 
 
 def needed_files(names: Sequence[str]) -> list[str]:
@@ -29,14 +35,12 @@ def needed_files(names: Sequence[str]) -> list[str]:
     return small
 
 
-def find(hub_id: str, revision: str = "") -> tuple[str, Path]:
-    """The commit that `revision` names, and that commit's config.json."""
+def find(hub_id: str, revision: str = "", exists: bool = False) -> tuple[str, Path]:
+    """The commit that `revision` names, and its config.json. A name that `exists` cannot be a slip."""
     config = _cached_config(hub_id, revision)
     if config is None:
-        import huggingface_hub
-
-        with _hub_errors(hub_id, revision):
-            huggingface_hub.model_info(hub_id, revision=revision or None, timeout=TIMEOUT_S)  # fails fast
+        with _hub_errors(hub_id, revision, exists):
+            _file_names(hub_id, revision)  # fails fast
             config = _download(hub_id, "config.json", revision or None, silent, "")
     return config.parent.name, config
 
@@ -46,7 +50,7 @@ def folder_on_disk(spec: ModelSpec) -> Path | None:
     if spec.is_local:
         return Path(spec.source)
     config = _cached_config(spec.source, spec.revision)
-    return config.parent if config and has_weights(config.parent) and has_vocabulary(config.parent) else None
+    return config.parent if config and weight_files(config.parent) and has_vocabulary(config.parent) else None
 
 
 def needs_download(spec: ModelSpec) -> bool:
@@ -57,26 +61,43 @@ def has_vocabulary(folder: Path) -> bool:
     return any(path.name.endswith(_VOCABULARY_ENDINGS) for path in folder.iterdir())
 
 
-def has_weights(folder: Path) -> bool:
+def weight_files(folder: Path) -> list[Path]:
+    """Those of one whole copy, or none."""
     for stem, ending in _WEIGHTS:
         index = folder / f"{stem}{ending}.index.json"
-        files = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else [stem + ending]
-        if all((folder / file).exists() for file in files):
-            return True
-    return False
+        names = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else [stem + ending]
+        files = sorted({folder / name for name in names})
+        if all(file.exists() for file in files):
+            return files
+    return []
 
 
 def fetch(spec: ModelSpec, progress: Progress = silent) -> Path:
     """The model's folder, downloaded first if need be."""
     if folder := folder_on_disk(spec):
         return folder
-    import huggingface_hub
-
-    with _hub_errors(spec.source, ""):
-        info = huggingface_hub.model_info(spec.source, revision=spec.revision, timeout=TIMEOUT_S)
-        for file in needed_files([sibling.rfilename for sibling in info.siblings or ()]):
+    with _hub_errors(spec.source, spec.revision, exists=True):
+        for file in needed_files(_file_names(spec.source, spec.revision)):
             _download(spec.source, file, spec.revision, progress, f"Downloading {spec.source}")
-        return find(spec.source, spec.revision)[1].parent
+    return find(spec.source, spec.revision, exists=True)[1].parent
+
+
+def _file_names(hub_id: str, revision: str) -> list[str]:
+    """What `model_info` asks, but it waits and asks again after a 429, as the downloads do."""
+    from huggingface_hub import constants, utils
+
+    utils.validate_repo_id(hub_id)
+    at = f"/revision/{quote(revision, safe='')}" if revision else ""
+    response = utils.http_backoff(
+        "GET",
+        f"{constants.ENDPOINT}/api/models/{hub_id}{at}",
+        retry_on_exceptions=(),
+        retry_on_status_codes=429,
+        headers=utils.build_hf_headers(),
+        timeout=TIMEOUT_S,
+    )
+    utils.hf_raise_for_status(response)
+    return [file["rfilename"] for file in response.json().get("siblings") or ()]
 
 
 def _cached_config(hub_id: str, revision: str) -> Path | None:
@@ -113,13 +134,20 @@ def _download(hub_id: str, file: str, revision: str | None, progress: Progress, 
 
 
 @contextmanager
-def _hub_errors(hub_id: str, revision: str) -> Iterator[None]:
+def _hub_errors(hub_id: str, revision: str, exists: bool) -> Iterator[None]:
     import httpx2
     from huggingface_hub import errors
 
-    name = f"{hub_id}@{revision}" if revision else hub_id
+    name = f"{hub_id}@{revision}" if revision and not exists else hub_id
     try:
-        yield
+        try:
+            yield
+        except errors.LocalEntryNotFoundError as error:  # it wraps a refusal too
+            raise error.__cause__ or error from None
+    except errors.RevisionNotFoundError as error:
+        raise CpmiError(
+            f"The model {hub_id} has no revision {revision!r} on the Hugging Face hub."
+        ) from error
     except errors.GatedRepoError as error:
         raise CpmiError(
             f"The model {hub_id} is gated: accept its terms on its Hugging Face page, "
@@ -127,10 +155,13 @@ def _hub_errors(hub_id: str, revision: str) -> Iterator[None]:
         ) from error
     except (errors.HfHubHTTPError, errors.HFValidationError) as error:
         status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else 404
-        if status in (401, 403, 404):
+        if status in (401, 404) and not exists:
             cause = "it is no catalogue name or folder, and the Hugging Face hub has no such public model"
             raise CpmiError(f"Unknown model {name!r}: {cause}.") from error
-        raise DownloadError(f"Cannot download {name}: the Hugging Face hub answered {status}.") from error
+        advice = _ADVICE.get(status, "")
+        raise DownloadError(
+            f"Cannot download {name}: the Hugging Face hub answered {status}{advice}."
+        ) from error
     except (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
         raise DownloadError(
             f"The model {name} is not on this machine, and the Hugging Face hub cannot be reached."

@@ -1,5 +1,6 @@
 """Loaded models, kept within a memory budget. Nothing here imports torch until a model is asked for."""
 
+import gc
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -7,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.errors import CpmiError, log
+from engine.machine import hand_back_memory
 from engine.models.protocol import Scorer
 from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.models.transformer.int8.processor import has_fast_int8
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from engine.models.transformer.pretrained import Pretrained
 
 DEFAULT_BUDGET_GB = 4.0
-# Weights in memory against weights on disk: a packed second copy on x86, or float16 widened.
+# Until it is loaded, a model counts as if its weights had 16 bits on disk.
 MEMORY_PER_FILE_BYTE = 2
 Loaded = TypeVar("Loaded")
 
@@ -60,22 +62,23 @@ class ModelPool:
         self._groups.move_to_end(name)
         if key not in group:
             self._sizes.setdefault(name, spec.megabytes * 1e6 * MEMORY_PER_FILE_BYTE)
-            self._make_room()
+            self._make_room(self._budget)
             group[key] = load()
             self._sizes[name] = getattr(group[key], "memory_bytes", self._sizes[name])
-            self._make_room()
+            self._make_room(self._budget)
         return group[key]
 
-    def _make_room(self) -> None:
-        while len(self._groups) > 1 and sum(self._sizes.values()) > self._budget:
+    def _make_room(self, budget: float) -> None:
+        while len(self._groups) > 1 and sum(self._sizes.values()) > budget:
             del self._sizes[self._groups.popitem(last=False)[0]]
+            gc.collect()  # a tokenizer's memo refers to itself
+            hand_back_memory()
 
     def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
-        from engine.models.transformer.pretrained import load_pretrained
+        from engine.models.transformer.loading import load_pretrained
 
-        pretrained = self._keep(
-            spec, precision, "network", lambda: load_pretrained(spec, self.device, precision, progress)
-        )
+        load = partial(load_pretrained, spec, self.device, precision, progress, partial(self._make_room, 0))
+        pretrained = self._keep(spec, precision, "network", load)
         self._on_gpu = pretrained.device.type != "cpu"
         return pretrained
 

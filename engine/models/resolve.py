@@ -103,7 +103,8 @@ def _plain_model(name: str) -> ModelSpec:
             language_count=row.language_count,
         )
     if row:
-        return row if row.revision or not row.source else replace(row, revision=hub.find(row.source)[0])
+        is_open = row.source and not row.revision
+        return replace(row, revision=hub.find(row.source, exists=True)[0]) if is_open else row
     if path := _existing_path(name):
         return _folder(name, path) if path.is_dir() else _trained(name, path)
     return _hub_model(name)
@@ -124,7 +125,9 @@ def _hub_model(name: str) -> ModelSpec:
         if row.source and hub_id in (row.source, row.source.partition("/")[2]):
             if revision in ("", row.revision):
                 return replace(_plain_model(row.name), name=name)
-            hub_id = row.source
+            commit, config = hub.find(row.source, revision, exists=True)
+            spec = describe(name, config, source=row.source, revision=commit)
+            return replace(spec, language=row.language, language_count=row.language_count)
     if not _HUB_ID.fullmatch(hub_id) or hub_id.endswith((".safetensors", ".npz")):
         raise CpmiError(
             f"Unknown model {name!r}: not a catalogue name, a Hugging Face id, a folder or a file."

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 EXACT, INT8 = "float32", "int8"
 PRECISIONS = (EXACT, INT8, "bfloat16", "float16")
-ENOUGH_WORDS = 30  # the context that Hoover et al. give
+Side = Literal["before", "after"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +35,7 @@ class Score:
     predicts: Literal["words", "tags", ""] = ""  # what its table holds log-probabilities of
     signed: bool = True
     stored_as: str = ""  # another score's name, if it is read off that one's table
+    version: int = 1  # raise it when the numbers of this score alone change
     matrix: Callable[[Matrix], Matrix] = lambda values: values
     suits: Callable[[Family], bool] = lambda family: False
     scorer: Callable[[Pretrained, ModelSpec], Scorer] | None = None
@@ -66,7 +67,8 @@ class Transformer:
     mend: Callable[[Any], None] = lambda model: None  # for what transformers gets wrong in loading it
     passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
     int8_architectures: tuple[str, ...] = ()
-    poor_on_short_input: tuple[str, ...] = ()  # architectures that need `ENOUGH_WORDS`
+    # Architectures that guess badly when they read little, with the side on which they get a padding text.
+    padding: tuple[tuple[str, Side], ...] = ()
     # For a model that has no files: from a precision, a copy of it, its tokenizer and the loading report.
     copy: Callable[[str], tuple[Any, Any, Any]] | None = None
 
@@ -120,6 +122,7 @@ class ModelSpec:
     hidden_size: int = 0
     architecture: str = ""  # the `model_type` of a transformer's config.json
     vocabulary_size: int = 0
+    ends_as_it_opens: bool = True  # its config.json names one token for both
     megabytes: float = 0  # of the weights; 0 where unknown
     language: str = ""  # its code, if it was trained on only one
     language_count: int = 0  # if on several
@@ -165,6 +168,11 @@ class ModelSpec:
         return self.family.transformer is not None
 
     @property
+    def padding(self) -> Side | None:
+        ways = self.family.transformer
+        return dict(ways.padding).get(self.architecture) if ways else None
+
+    @property
     def has_int8(self) -> bool:
         ways = self.family.transformer
         return bool(self.score.int8_scorer and ways and self.architecture in ways.int8_architectures)
@@ -208,16 +216,6 @@ class ModelSpec:
         """What to call the numbers in its matrix."""
         return self.score.measure or self.score.title
 
-    def short_input_warning(self, words: int) -> str:
-        """For an input of so many words, context included. Mostly nothing."""
-        ways = self.family.transformer
-        if words >= ENOUGH_WORDS or not ways or self.architecture not in ways.poor_on_short_input:
-            return ""
-        return (
-            f"{self.title} guesses badly on short input, so its scores here mean little. "
-            f"Give it context, for {ENOUGH_WORDS} words or more in all."
-        )
-
     def refusals(self) -> dict[str, str]:
         """The options that make no sense for this model, each with its reason."""
         reasons = {}
@@ -234,5 +232,9 @@ class ModelSpec:
     def for_record(self) -> dict[str, str]:
         """What a run's record says of it."""
         files = {field: getattr(self, field) for field in ("source", "revision", "weights_hash")}
-        family = f"{self.family.title}, way of hiding a word: {self.hiding}" if self.hiding else ""
-        return {"name": self.name, "family": family or self.family.title, "score": self.score.name, **files}
+        hiding = self.hiding and f", way of hiding a word: {self.hiding}"
+        padding = (
+            f", with a fixed text {self.padding} any sentence that lacked context" if self.padding else ""
+        )
+        family = self.family.title + hiding + padding  # methods texts are made from it
+        return {"name": self.name, "family": family, "score": self.score.name, **files}

@@ -1,20 +1,16 @@
 """Running the tasks that are not cached yet, costliest first, with progress and a way to cancel."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from operator import methodcaller
 
+from engine.machine import all_cores
 from engine.progress import Progress, silent
 from engine.scheme_study.task_cache import TaskCache
 from engine.scheme_study.tasks import Figures, Task
 
 REPORT_EVERY_S = 0.25
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_tasks(

@@ -1,7 +1,6 @@
 """A Dask cluster as an ordinary executor. Dask is an extra, so it is imported only when asked for."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager
@@ -10,6 +9,7 @@ from itertools import count
 from typing import Any
 
 from engine.errors import CpmiError, first_line, log
+from engine.machine import all_cores
 
 LOOPBACK = "127.0.0.1"
 CONNECT_TIMEOUT_S = 10
@@ -68,7 +68,7 @@ def _local_cluster(workers: int) -> Iterator[Any]:
     import dask
     import distributed
 
-    threads = max(1, (os.cpu_count() or 1) // workers)
+    threads = max(1, all_cores() // workers)
     # Dask's own setting returns every freed tensor to the system, which makes each layer fault its pages in.
     environment = {"OMP_NUM_THREADS": threads, "MKL_NUM_THREADS": threads, "MALLOC_TRIM_THRESHOLD_": None}
     with (

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import CpmiError, TooLongError
-from engine.models.passage import context_of, span_of
+from engine.models.passage import ENOUGH_WORDS, context_of, padded, span_of
 from engine.models.protocol import Passage, Span
 from engine.models.resolve import resolve_model
 from engine.models.spec import EXACT, INT8, PRECISIONS, ModelSpec
@@ -77,12 +77,21 @@ class Request:
         """Only what this model reads, so that settings it ignores share one table."""
         reads_context = self.spec.reads_context
         tags: tuple[str, ...] = getattr(self.sentence, self.spec.tagset) if self.spec.tagset else ()
+        left, right = self.left, self.right
+        if self.spec.padding and self._lacks_context:
+            left, right = padded(left, right, self.spec.padding)
         return Passage(
             span_of(self.sentence),
-            self.left if reads_context else NO_CONTEXT,
-            self.right if reads_context and not self.spec.left_to_right else NO_CONTEXT,
+            left if reads_context else NO_CONTEXT,
+            right if reads_context and not self.spec.left_to_right else NO_CONTEXT,
             () if BLANK in tags else tags,
         )
+
+    @property
+    def _lacks_context(self) -> bool:
+        """With none asked for, long sentences lack it too, so that all that are compared are read alike."""
+        around = len(self.left) + len(self.right)
+        return not (around or self.settings.context) or around + len(self.sentence) < ENOUGH_WORDS
 
     @property
     def needs_tagger(self) -> bool:
@@ -97,7 +106,8 @@ class Request:
         passage = self.passage
         spans = [(span.words, span.space_before) for span in (passage.sentence, passage.left, passage.right)]
         tags = resolve_model("reference").weights_hash if self.needs_tagger else passage.tags
-        framing = framing_of(self.spec.architecture, self.spec.left_to_right).departures(passage)
+        spec = self.spec
+        framing = framing_of(spec.architecture, spec.left_to_right, spec.ends_as_it_opens).departures(passage)
         return hashlib.sha256((self.identity + json.dumps([spans, tags, *framing])).encode()).hexdigest()
 
     @cached_property
@@ -158,4 +168,6 @@ def model_identity(spec: ModelSpec, precision: str) -> str:
         "layer": spec.layer,
         "precision": precision if spec.source and (precision != INT8 or spec.has_int8) else EXACT,
     }
+    if spec.score.version > 1:
+        identity["score_version"] = spec.score.version
     return json.dumps(identity, sort_keys=True)

@@ -98,10 +98,6 @@ class Result:
         if unknown := self.model.scores.unknown_words:
             words = ", ".join(f"“{word}”" for word in dict.fromkeys(unknown))
             warnings.append(f"{self.setup.spec.title} does not know {words}, so scores there mean little.")
-        read = self.model.scores.request.passage
-        length = len(read.left) + len(read.sentence) + len(read.right)
-        if too_short := self.setup.spec.short_input_warning(length):
-            warnings.append(too_short)
         sentence = self.sentence
         if sentence.has_tree and (spare := len(sentence.scored) - 1 - len(sentence.edges)) > 0:
             warnings.append(

@@ -1,5 +1,7 @@
 """torch is told that there is a GPU, and the trial calculation is sent to the CPU or fails."""
 
+import os
+
 import pytest
 import torch
 
@@ -52,6 +54,30 @@ def test_a_gpu_that_cannot_run_gives_way_to_the_cpu_with_one_warning(fault, mach
     assert "Using the CPU" in warning and warning.endswith(fault.splitlines()[0])
     with pytest.raises(CpmiError, match="cuda does not work"):
         choose_device("cuda")
+
+
+def test_cudnn_keeps_to_float32(machine):
+    machine(cuda=1)
+    torch.backends.cudnn.allow_tf32 = True
+    choose_device("cuda")
+    assert not torch.backends.cudnn.allow_tf32
+
+
+def test_torch_keeps_to_the_cores_that_this_process_may_use(monkeypatch):
+    chosen = []
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {4, 5, 6}, raising=False)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 64)
+    monkeypatch.setattr(torch, "set_num_threads", chosen.append)
+    choose_device("cpu")
+    assert chosen == [3]
+
+
+def test_only_mps_is_emptied_after_a_batch(monkeypatch):
+    emptied = []
+    for kind in ("cpu", "cuda", "mps"):
+        monkeypatch.setattr(torch.mps, "empty_cache", lambda kind=kind: emptied.append(kind))
+        device.free_after_batch(torch.device(kind))
+    assert emptied == ["mps"]
 
 
 def test_each_systems_words_for_running_out_of_memory():

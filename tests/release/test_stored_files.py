@@ -15,11 +15,11 @@ from engine.server.library import DiskLibrary
 from engine.server.uploads import uploaded_model, uploaded_treebank
 from engine.treebank.load import list_treebanks
 
-# One model of each family and score, and its correct edges of 13 in the first two sentences.
+# One model of each family and score, and its correct edges of 13 in the first two sentences. XLNet's stored
+# tables open too, but answer no request: it read each sentence without the padding that it now gets.
 CORRECT = {
     "bert": 7,
     "bart": 6,
-    "xlnet": 5,
     "gpt2": 9,
     "lstm.safetensors": 6,
     "onlstm.safetensors": 5,

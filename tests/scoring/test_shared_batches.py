@@ -61,6 +61,19 @@ def test_a_cancelled_run_keeps_finished_and_begun_sentences_and_repeats_nothing(
     assert reports == sorted(reports) and reports[-1] == pytest.approx(1)
 
 
+def test_a_run_keeps_near_the_order_given(tiny_model, monkeypatch):
+    monkeypatch.setattr("engine.scoring.shared_batches.MOST_SENTENCES", 4)
+    spec, scoring = resolve_model(tiny_model()), service()
+    mixed = [Request(spec, sentence(text + " a" * (at % 3))) for at, text in enumerate(TEXTS)]
+    freed = []
+    monkeypatch.setattr("engine.models.transformer.runner.free_after_batch", freed.append)
+    sizes = watch(tiny_model(), monkeypatch)
+    for _ in scoring.corpus_steps(mixed):
+        done = [scores.complete for scores in scoring.lookup(mixed)]
+        assert not any(done[[*done, False].index(False) + 4 :])
+    assert all(done) and len(freed) == len(sizes)
+
+
 def test_a_sentence_beyond_the_window_is_skipped_and_the_rest_go_on(tiny_model):
     first, last, *_ = requests(tiny_model())
     long, scoring = Request(first.spec, sentence("x" * 99)), service()

@@ -134,8 +134,6 @@ def _pairs(marked: Marked) -> list[tuple[int, int]]:
 
 def _notes(spec: ModelSpec, stimuli: Stimuli, known: list[Scores], skips: list[str | None]) -> list[str]:
     notes = []
-    if too_short := spec.short_input_warning(min(len(each.sentence) for each in stimuli.marked)):
-        notes.append(too_short)
     if unknown := list(dict.fromkeys(word for scores in known for word in scores.unknown_words)):
         shown = ", ".join(f"“{word}”" for word in unknown[:UNKNOWN_WORDS_SHOWN])
         more = f" and {len(unknown) - UNKNOWN_WORDS_SHOWN:,} more" if unknown[UNKNOWN_WORDS_SHOWN:] else ""

@@ -25,6 +25,6 @@ MASKED = Family(
         reader=_reader,
         passes=lambda layers: layers - 1.2,  # the tuned pass saves most of the first and the last
         int8_architectures=("bert", "distilbert", "roberta", "xlm-roberta", "camembert"),
-        poor_on_short_input=("albert",),
+        padding=(("albert", "after"),),  # before the sentence, it made guesses in whole sentences worse
     ),
 )

@@ -45,6 +45,6 @@ PERMUTATION = Family(
         auto_class="AutoModelForCausalLM",  # how transformers registers it
         reader=XLNetReader,
         mend=_in_one_precision,
-        poor_on_short_input=("xlnet",),
+        padding=(("xlnet", "before"),),  # as transformers' own pipeline has it
     ),
 )

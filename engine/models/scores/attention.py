@@ -34,6 +34,8 @@ class AttentionScorer:
         """(layers, pieces, pieces)"""
         import torch
 
+        from engine.models.device import free_after_batch
+
         model = self.pretrained.model
         usual = model.config._attn_implementation
         model.set_attn_implementation("eager")  # the fused kernels never form the weights
@@ -43,6 +45,7 @@ class AttentionScorer:
                 output = model.base_model(input_ids=batch, output_attentions=True)
         finally:
             model.set_attn_implementation(usual)
+            free_after_batch(self.pretrained.device)
         layers = output.get("attentions") or output.get("encoder_attentions")
         if not layers:
             raise CpmiError(f"{self.pretrained.title} does not report its attention.")

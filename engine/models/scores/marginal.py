@@ -5,7 +5,8 @@ With word j unknown, the probability of the text up to word i is a sum over the 
     P(i) = Σ p(v | the words before j) × p(words j+1 to i | the words before j, v)
 
 So p(word i | its prefix, with j unknown) = P(i) ÷ P(i−1), in which each filler weighs as much as its
-posterior given the words between.
+posterior given the words between. The true word is always a filler: without its term, a score could pass
+its own bound, which for neighbours is the surprisal of word j.
 """
 
 from collections.abc import Iterator
@@ -24,12 +25,12 @@ from engine.models.transformer.pieces import Framed
 if TYPE_CHECKING:
     from engine.models.transformer.pretrained import Pretrained
 
-FILLERS = 32  # it is in no cache key, so another number needs another name for the score
+FILLERS = 32  # another number needs another `version` of the score
 Floats = NDArray[np.float64]
 
 
 class MarginalScorer:
-    """A filler is one piece, and no special token. The true word counts only if it is among the likeliest."""
+    """A guessed filler is one piece, and no special token. The true word keeps all its pieces."""
 
     def __init__(self, pretrained: "Pretrained", spec: ModelSpec, fillers: int = FILLERS) -> None:
         from engine.models.transformer.scorers import WordScorer
@@ -49,6 +50,7 @@ class MarginalScorer:
             end = np.flatnonzero(wanted[:, hidden])[-1] + 1
             texts = [_filled(framed, hidden, filler, end) for filler in fillers.tolist()]
             joint = np.column_stack([priors, self._word_log_probs(texts, hidden + 1)]).cumsum(axis=1)
+            joint = np.vstack([joint, values.diagonal()[hidden:end].cumsum()])
             values[hidden + 1 : end, hidden] = np.diff(np.logaddexp.reduce(joint, axis=0))
             done[hidden + 1 : end, hidden] = True
             yield pretrained.table(framed, values, done)
@@ -66,19 +68,25 @@ class MarginalScorer:
         [(_, fillers, priors)] = self._likeliest(framed, np.arange(len(passage.sentence)) == hidden)
         texts = [_filled(framed, hidden, filler, target + 1) for filler in fillers.tolist()]
         joint = priors + self._word_log_probs(texts, hidden + 1)[:, :-1].sum(axis=1)
+        joint = np.append(joint, self._word_log_probs([framed], hidden)[0, : target - hidden].sum())
+        texts.append(framed)
         weights = np.exp(joint - np.logaddexp.reduce(joint))
-        plan = runner.plan(texts[0], np.diag(np.arange(target + 1) == target), first_pieces=True)
-        batches = runner.run_together(texts, [plan] * len(texts), runner.reader.logits)
+        wanted = np.diag(np.arange(target + 1) == target)
+        plans = [runner.plan(replace(t, bounds=t.bounds[: target + 2]), wanted, True) for t in texts]
+        batches = runner.run_together(texts, plans, runner.reader.logits)
         parts = [weights[at] * logits[0].float().softmax(-1) for each in batches for at, _, logits in each]
         return runner.best(torch.stack(parts).sum(0), count)
 
     def _likeliest(self, framed: Framed, words: Wanted) -> Iterator[tuple[int, Indices, Floats]]:
-        """Each of these words, with the fillers of its place and their log-probabilities."""
+        """Each of these words, with the other fillers of its place and their log-probabilities."""
         plan = self._runner.plan(framed, np.diag(words), first_pieces=True)
         for reads, logits in self._runner.run(framed, plan, self._runner.reader.logits):
             best = logits.float().log_softmax(-1).cpu()[:, self._pieces].topk(self._count)
             fillers = self._pieces[best.indices.numpy()]
-            yield from zip(plan.target[reads].tolist(), fillers, best.values.double().numpy(), strict=True)
+            for word, own, priors in zip(plan.target[reads], fillers, best.values.double(), strict=True):
+                true = framed.ids[framed.bounds[word] : framed.bounds[word + 1]]
+                others = (own != true[0]) | (len(true) > 1)
+                yield int(word), own[others], priors.numpy()[others]
 
     def _word_log_probs(self, texts: list[Framed], first: int) -> Floats:
         """(texts, words from `first` on), for texts whose words have the same bounds."""
@@ -104,12 +112,13 @@ MARGINAL = replace(
     CPMI,
     name="marginal",
     title="Marginal CPMI",
-    explanation=f"CPMI for a left-to-right transformer, with the other word unknown: the model tries its "
-    f"{FILLERS} likeliest guesses in that word's place, and weighs each by how well it fits the text.",
+    explanation=f"CPMI for a left-to-right transformer, with the other word unknown: the model tries that "
+    f"word and its {FILLERS} likeliest guesses in its place, and weighs each by how well it fits the text.",
     citation="",
     suits=lambda family: family.is_decoder,
     scorer=MarginalScorer,
     int8_scorer=None,
     hiding="marginal",
+    version=2,
     fillers=FILLERS,
 )

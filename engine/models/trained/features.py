@@ -9,7 +9,8 @@ from engine.errors import CpmiError
 from engine.models.passage import span_of
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
-from engine.models.transformer.pretrained import Encoded, Pretrained, load_pretrained
+from engine.models.transformer.loading import load_pretrained
+from engine.models.transformer.pretrained import Encoded, Pretrained
 from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 

@@ -16,7 +16,7 @@ from engine.models.trained.reference import parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
 from engine.models.trained.training import length_batches
 from engine.models.trained.weights_file import read_info
-from engine.models.transformer.pretrained import load_pretrained
+from engine.models.transformer.loading import load_pretrained
 from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 from engine.treebank.typed import from_text, split_sentences

@@ -7,6 +7,7 @@ from typing import Any
 from engine.errors import CpmiError
 from engine.models.families import FAMILIES
 from engine.models.spec import Family, ModelSpec
+from engine.models.transformer.framing import ends_as_it_opens
 
 _LANGUAGE_MODEL_HEADS = ("MaskedLM", "PreTraining", "CausalLM", "ConditionalGeneration")
 _MULTIMODAL_PARTS = ("vision_config", "audio_config", "text_config", "thinker_config", "mm_vision_tower")
@@ -38,6 +39,7 @@ def described(name: str, config: dict[str, Any], source: str, revision: str) -> 
         hidden_size=_first(config, "hidden_size", "dim", "d_model", "n_embd", "emb_dim"),
         architecture=str(config.get("model_type", "")),
         vocabulary_size=_first(config, "vocab_size"),
+        ends_as_it_opens=ends_as_it_opens(config),
     ).called(title)
 
 

@@ -14,19 +14,26 @@ from torch import Tensor, nn
 from transformers.activations import GELUActivation, NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
+from engine.machine import hand_back_memory
+
 TYPICAL_ROWS = 1024
 
 
 class OneDnnLinear(nn.Module):
-    """For inference only. It keeps the plain weight too, since some architectures read it directly."""
+    """For inference only. It holds the weight once, in oneDNN's own layout."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, is_shared: bool = False) -> None:
+        """A weight that `is_shared` with the embeddings stays as it is, which is nearly as fast."""
         super().__init__()
-        self.weight, self.bias = weight, bias
+        hand_back_memory()  # of the weights that were packed before this one
+        plain = weight.detach().contiguous()
+        self.packed = plain if is_shared else torch.ops.mkldnn._reorder_linear_weight(plain, TYPICAL_ROWS)
+        self.bias = bias
 
     @cached_property
-    def packed(self) -> Tensor:
-        return torch.ops.mkldnn._reorder_linear_weight(self.weight.detach().contiguous(), TYPICAL_ROWS)
+    def weight(self) -> Tensor:
+        """A second copy, for the few layers whose weight is read directly."""
+        return self.packed.to_dense()
 
     def forward(self, inputs: Tensor) -> Tensor:
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
@@ -55,13 +62,20 @@ def onednn_helps(device: torch.device, dtype: torch.dtype) -> bool:
     )
 
 
-def use_onednn(model: nn.Module) -> None:
+def plain_weight(layer: Any) -> Tensor:
+    """`layer.weight`, but no copy is kept."""
+    return layer.packed.to_dense() if isinstance(layer, OneDnnLinear) else layer.weight
+
+
+def use_onednn(parent: nn.Module, embeddings: Tensor) -> None:
+    """Each plain weight is let go before the next layer's is packed."""
     layer: Any
-    for parent in list(model.modules()):
-        for name, layer in list(parent.named_children()):
-            if type(layer) is nn.Linear:
-                setattr(parent, name, OneDnnLinear(layer.weight, layer.bias))
-            elif type(layer) is Conv1D:  # GPT-2's linear layer, stored transposed
-                setattr(parent, name, OneDnnLinear(layer.weight.T, layer.bias))
-            elif type(layer) is NewGELUActivation:  # the same formula, in one pass instead of eight
-                setattr(parent, name, nn.GELU(approximate="tanh"))
+    for name, layer in parent.named_children():
+        if type(layer) is nn.Linear:
+            parent.add_module(name, OneDnnLinear(layer.weight, layer.bias, layer.weight is embeddings))
+        elif type(layer) is Conv1D:  # GPT-2's linear layer, stored transposed
+            parent.add_module(name, OneDnnLinear(layer.weight.T, layer.bias))
+        elif type(layer) is NewGELUActivation:  # the same formula, in one pass instead of eight
+            parent.add_module(name, nn.GELU(approximate="tanh"))
+        else:
+            use_onednn(layer, embeddings)

@@ -38,20 +38,17 @@ class PieceSplitter:
         self.tokenizer = tokenizer
         self._left_to_right = left_to_right
         self._separates_left = framing.separates_left and not left_to_right
-        self._unknown = (
-            tokenizer.unk_token_id if tokenizer.unk_token_id is not None else tokenizer.eos_token_id
-        )
+        self.opening, self._closing = self._frame_tokens(framing)
+        stand_ins = (tokenizer.unk_token_id, tokenizer.eos_token_id, *self.opening, 0)
+        self._unknown = next(token for token in stand_ins if token is not None)
         self._special = set(tokenizer.all_special_ids) - {self._unknown}
         self._backend = getattr(tokenizer, "backend_tokenizer", None)
         self._marks_every_word = any(token.startswith(SPACE_MARK) for token in tokenizer.tokenize("a"))
-        self._opening, self._closing = self._frame_tokens()
-        if framing.opens_with_cls:
-            self._opening = [tokenizer.cls_token_id]
         self._encode = lru_cache(WORDS_REMEMBERED)(self._tokenise)
 
     def frame(self, passage: Passage) -> Framed:
         """`[CLS] left [SEP] sentence right [SEP]`, or for a left-to-right model `<s> left sentence`."""
-        ids = self._opening + self._tokens(passage.left, opens_text=True)
+        ids = self.opening + self._tokens(passage.left, opens_text=True)
         if passage.left and self._separates_left:
             ids += self._closing[:1]
         words = self.split(passage.sentence, opens_text=not passage.left or self._separates_left)
@@ -137,11 +134,19 @@ class PieceSplitter:
                 ]
         return plain
 
-    def _frame_tokens(self) -> tuple[list[int], list[int]]:
-        if self._left_to_right:  # the first word needs something to be predicted from
-            start = self.tokenizer.bos_token_id
-            return [start if start is not None else self.tokenizer.eos_token_id], []
-        bare = self.tokenizer("a", add_special_tokens=False)["input_ids"]
-        framed = self.tokenizer("a")["input_ids"]
+    def _frame_tokens(self, framing: Framing) -> tuple[list[int], list[int]]:
+        tokenizer = self.tokenizer
+        bare, framed = tokenizer("a", add_special_tokens=False)["input_ids"], tokenizer("a")["input_ids"]
         at = framed.index(bare[0])
-        return framed[:at], framed[at + len(bare) :]
+        opening, closing = framed[:at], framed[at + len(bare) :]
+        if not self._left_to_right:
+            return [tokenizer.cls_token_id] if framing.opens_with_cls else opening, closing
+        # The first word needs something to be predicted from.
+        starts = (
+            *(opening if framing.opens_as_tokenizer else ()),
+            tokenizer.bos_token_id,
+            tokenizer.get_vocab().get(framing.start) if framing.start else None,
+            tokenizer.eos_token_id,
+            *opening,
+        )
+        return [token for token in starts if token is not None][:1], []

@@ -1,28 +1,23 @@
-"""Loading a Hugging Face language model, and refusing what is not one."""
+"""A loaded transformer, and what all its scores ask of it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 from torch import Tensor
 
-from engine.errors import CpmiError, TooLongError, first_line
-from engine.models import hub
-from engine.models.device import choose_device
+from engine.errors import CpmiError, TooLongError
+from engine.models.device import free_after_batch
 from engine.models.protocol import Passage, ScoreTable, Span, Wanted
-from engine.models.spec import INT8, Family, ModelSpec, Transformer
-from engine.models.transformer.framing import framing_of
+from engine.models.spec import Family, Transformer
+from engine.models.transformer.framing import ends_as_it_opens, framing_of
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
 from engine.models.transformer.reader import MaskedReader
-from engine.progress import Progress, cancellably, silent
 
 ENCODE_TOKENS = 2048
 
@@ -38,21 +33,26 @@ class Pretrained:
 
     def __init__(self, model: Any, tokenizer: Any, family: Family, title: str) -> None:
         self.model = model.eval().requires_grad_(False)
-        _way(family).mend(model)
+        way_of(family).mend(model)
         self.family, self.title = family, title
-        framing = framing_of(model.config.model_type, family.left_to_right)
+        config = model.config
+        framing = framing_of(config.model_type, family.left_to_right, ends_as_it_opens(config.to_dict()))
         self.splitter = PieceSplitter(tokenizer, family.left_to_right, framing)
+        if family.left_to_right and not self.splitter.opening:
+            raise CpmiError(
+                f"{title} has no start token to guess a first word from: "
+                "give its tokenizer the bos_token that it was trained with."
+            )
         self.device: torch.device = model.device
         self.hidden_size: int = model.config.hidden_size
         self.layer_count: int = model.config.num_hidden_layers
         self.window = _window(model, tokenizer)
-        self.memory_bytes = sum(weight.nbytes for weight in model.parameters())
+        self.memory_bytes = weight_bytes(model)
         for memory in ("use_cache", "use_mems_eval"):
             if hasattr(model.config, memory):
                 setattr(model.config, memory, False)
         if onednn_helps(self.device, model.dtype):
-            use_onednn(model)
-            self.memory_bytes *= 2
+            use_onednn(model, model.get_input_embeddings().weight)
 
     def frame(self, passage: Passage) -> Framed:
         framed = self.splitter.frame(passage)
@@ -64,7 +64,7 @@ class Pretrained:
         return framed
 
     def reader(self) -> MaskedReader:
-        return _way(self.family).reader(self.model, self.splitter.tokenizer.mask_token_id)
+        return way_of(self.family).reader(self.model, self.splitter.tokenizer.mask_token_id)
 
     def table(self, framed: Framed, values: NDArray[np.floating], done: Wanted) -> ScoreTable:
         if not np.isfinite(values[done]).all():
@@ -98,61 +98,18 @@ class Pretrained:
                     first, end = frames[index].bounds[[0, -1]]
                     words = torch.tensor(frames[index].pieces[:, 0], dtype=torch.long, device=self.device)
                     encoded[index] = Encoded(torch.stack([layer[row, first:end] for layer in states]), words)
+                free_after_batch(self.device)
         return [encoded[index] for index in range(len(spans))]
 
 
-def load_pretrained(
-    spec: ModelSpec, device: str = "auto", precision: str = "float32", progress: Progress = silent
-) -> Pretrained:
-    if precision == INT8:
-        raise CpmiError("int8 speeds up only the scoring of pairs; here use float32, bfloat16 or float16.")
-    place = choose_device(device)
-    opened = _way(spec.family).copy or partial(_from_folder, spec, _fetched(spec, progress))
-    try:
-        model, tokenizer, report = opened(precision)
-        model.to(place)
-    except Exception as error:  # a damaged checkpoint can raise nearly anything
-        raise CpmiError(f"Cannot load {spec.name} as a {spec.family.title}: {first_line(error)}") from error
-    if missing := sorted(report["missing_keys"]):
-        raise CpmiError(
-            f"{spec.name} has no language-model head: its checkpoint lacks {missing[0]}, "
-            "so its scores would be random."
-        )
-    known = range(len(model.get_input_embeddings().weight))  # BART for summaries has dropped its mask's row
-    if not spec.family.left_to_right and tokenizer.mask_token_id not in known:
-        raise CpmiError(f"{spec.name} has no mask token among its embeddings to hide a word with.")
-    return Pretrained(model, tokenizer, spec.family, spec.bare_title)
+def weight_bytes(model: Any) -> int:
+    return sum(weight.nbytes for weight in model.parameters())
 
 
-def _from_folder(spec: ModelSpec, folder: Path, precision: str) -> tuple[Any, Any, Any]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    safely = {"trust_remote_code": False, "local_files_only": True}
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-    # A byte-level tokenizer must not add spaces of its own. SentencePiece must, or it marks none at all.
-    if tokenizer.tokenize("a")[0].startswith("Ġ"):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=False, **safely)
-    model, report = getattr(transformers, _way(spec.family).auto_class).from_pretrained(
-        folder, dtype=getattr(torch, precision), output_loading_info=True, **safely
-    )
-    return model, tokenizer, report
-
-
-def _way(family: Family) -> Transformer:
+def way_of(family: Family) -> Transformer:
     if family.transformer is None:
         raise ValueError(f"a {family.title} is no transformer")
     return family.transformer
-
-
-def _fetched(spec: ModelSpec, progress: Progress) -> Path:
-    folder = cancellably(partial(hub.fetch, spec), progress, f"Downloading {spec.source}")
-    progress(f"Loading {spec.bare_title}", 0, 0)
-    if not hub.has_weights(folder):
-        raise CpmiError(f"{spec.name} has no weights file (model.safetensors).")
-    # Without one, transformers would quietly build a tokenizer that knows no word.
-    if not hub.has_vocabulary(folder):
-        raise CpmiError(f"{spec.name} has no tokenizer files; save the tokenizer beside the weights.")
-    return folder
 
 
 def _window(model: Any, tokenizer: Any) -> int:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from engine.errors import CpmiError
-from engine.models.device import is_out_of_memory
+from engine.models.device import free_after_batch, is_out_of_memory
 from engine.models.protocol import Wanted
 from engine.models.transformer.mask_plan import MaskPlan, joined, plan_left_to_right, plan_masked
 from engine.models.transformer.pieces import Framed
@@ -89,5 +89,7 @@ class PlanRunner:
                     raise CpmiError(f"{self.pretrained.title} ran out of memory on {device}.") from error
                 self.token_budget = size // 2 * length
                 continue
+            finally:
+                free_after_batch(device)
             done += size
             yield reads, result

@@ -7,7 +7,9 @@ import torch
 from engine.models.resolve import resolve_model
 from engine.models.scores.marginal import FILLERS, MarginalScorer
 from engine.scoring.cost import operations
-from engine.scoring.request import Request
+from engine.scoring.request import Request, model_identity, treebank_requests
+from engine.scoring.service import ScoreService
+from engine.treebank.load import load_treebank
 from tests.models.transformer.test_transformers import POOL, framed, passage, plain_model, table
 from tests.support import sentence
 from tests.tiny_models import save_tiny_model
@@ -47,21 +49,46 @@ def test_the_marginal_equals_an_enumeration_of_the_vocabulary(fillers, tiny_mode
     tokenizer = pretrained.splitter.tokenizer
     vocabulary = [piece for piece in range(len(tokenizer)) if piece not in tokenizer.all_special_ids]
     *_, last = MarginalScorer(pretrained, resolve_model(folder), fillers).fill(text, np.ones((4, 4), bool))
+    ids, words, _ = framed(folder, text)
     for target, hidden in zip(*np.tril_indices(4, -1), strict=True):
         before, between, own = parts(folder, text, target, hidden)
         pieces = piece_probabilities(folder, [[*before, piece, *between, *own] for piece in vocabulary])
-        pieces = pieces[np.argsort(-pieces[:, len(before) - 1])[:fillers], len(before) - 1 :]
-        posterior, likelihood = pieces[:, : -len(own)].prod(1), pieces[:, -len(own) :].prod(1)
+        true = ids[words[hidden]].tolist()
+        likeliest = np.argsort(-pieces[:, len(before) - 1])[:fillers]
+        rows = [pieces[at] for at in likeliest if [vocabulary[at]] != true]
+        rows += list(piece_probabilities(folder, [before + true + between + own]))
+        posterior = [row[len(before) - 1 : -len(own)].prod() for row in rows]
+        likelihood = [row[-len(own) :].prod() for row in rows]
         expected = np.log(np.average(likelihood, weights=posterior))
         assert last.values[target, hidden] == pytest.approx(expected, abs=1e-4)
     np.testing.assert_allclose(last.values.diagonal(), table(folder, text).diagonal(), atol=1e-5)
 
 
-@pytest.mark.parametrize("score", ["delete", "marginal"])
-def test_the_hidden_word_does_not_leak_and_a_part_of_the_table_is_the_same(score, tiny_model):
-    name = f"{tiny_model('gpt2')}:{score}"
+def test_the_marginal_of_neighbours_never_passes_the_surprisal_of_the_hidden_word():
+    spec, demo = resolve_model("pythia-70m:marginal"), load_treebank("demo")
+    shipped = ScoreService().lookup(treebank_requests(spec, demo, range(len(demo))))
+    room = np.concatenate([-s.table.values.diagonal()[:-1] - s.matrix.diagonal(-1) for s in shipped])
+    assert -1e-3 < np.nanmin(room) < 0.1
+
+
+def test_only_the_marginal_has_new_keys():
+    versions = {
+        name: model_identity(resolve_model(f"gpt2:{name}"), "float32")
+        for name in ("cpmi", "delete", "marginal")
+    }
+    assert [name for name, identity in versions.items() if "score_version" in identity] == ["marginal"]
+
+
+def test_a_deleted_word_does_not_leak(tiny_model):
+    name = f"{tiny_model('gpt2')}:delete"
     ours, theirs = (table(name, passage(words)) for words in ("a cat sat on tea", "a cat Zq on tea"))
     np.testing.assert_allclose(ours[3:, 2], theirs[3:, 2], atol=1e-5)
+
+
+@pytest.mark.parametrize("score", ["delete", "marginal"])
+def test_a_part_of_the_table_is_the_same(score, tiny_model):
+    name = f"{tiny_model('gpt2')}:{score}"
+    ours = table(name, passage("a cat sat on tea"))
     for entry in ((3, 1), (2, 2)):
         wanted = np.zeros((5, 5), bool)
         wanted[entry] = True

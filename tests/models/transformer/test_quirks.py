@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 import transformers as hf
 
+from engine.models.passage import ENOUGH_WORDS
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
 from engine.scoring import request
+from engine.scoring.service import ScoreService
+from engine.treebank.load import load_treebank
 from tests.models.transformer.test_transformers import POOL, passage, table
 from tests.support import sentence
-from tests.tiny_models import save_tiny_model
 
 
 def tokens(folder, text):
@@ -27,13 +29,14 @@ def test_xlm_and_bart_are_framed_as_in_the_authors_program(tiny_model):
     assert tokens(tiny_model("roberta"), text) == "<s> a </s> c a t Ġsat Ġtea </s>"
 
 
-@pytest.mark.parametrize("kind", ["xlm", "bart", "xlnet", "roberta", "gpt2"])
+@pytest.mark.parametrize("kind", ["xlm", "bart", "roberta", "gpt2"])
 @pytest.mark.parametrize(("left", "right"), [("", ""), ("a", ""), ("", "tea")])
 def test_the_framing_changes_only_the_keys_of_the_inputs_that_it_changes(kind, left, right, tiny_model):
     spec, text = resolve_model(tiny_model(kind)), passage("cat sat", left, right)
+    usual = "llama" if spec.left_to_right else "bert"
     ours, unframed = (
         request.Request(each, sentence("cat sat"), left=text.left, right=text.right).key
-        for each in (spec, replace(spec, architecture=""))
+        for each in (spec, replace(spec, architecture=usual))
     )
     assert (ours != unframed) == (kind == "xlm" or (kind == "bart" and bool(left)))
 
@@ -56,18 +59,28 @@ def test_xlnet_runs_in_half_precision(precision, tiny_model):
     assert 0 < np.abs(last.values - table(tiny_model("xlnet"), text)).max() < 0.3
 
 
-@pytest.mark.parametrize("kind", ["xlnet", "albert", "bert"])
-def test_short_input_gets_a_warning_that_context_ends(kind, tmp_path, cpmi):
-    model = ("--model", save_tiny_model(kind, tmp_path / "model"))
-    for command, context in (
-        (("parse", "a cat sat"), ("--before", "a cat " * 14)),
-        (("eval", "demo", "--ids", "demo-002"), ("--context", "30")),
-        (("find", "demo", "pattern { A -> B }", "--limit", "1"), ("--context", "30")),
-    ):
-        assert ("Give it context" in cpmi(*command, *model).err) == (kind != "bert")
-        if kind == "xlnet":
-            run = cpmi(*command, *model, *context)
-            assert run.code == 0 and "Give it context" not in run.err
-    stimuli = tmp_path / "stimuli.csv"
-    stimuli.write_text("sentence\na [cat] sat\n")
-    assert ("Give it context" in cpmi("stimuli", stimuli, *model).err) == (kind != "bert")
+@pytest.mark.parametrize(("kind", "side"), [("xlnet", "left"), ("albert", "right")])
+def test_xlnet_and_albert_get_enough_to_read_unasked(kind, side, tiny_model):
+    spec, demo = resolve_model(tiny_model(kind)), load_treebank("demo")
+    short, long, own = sentence("a cat sat"), sentence("a cat " * 20), passage("we saw").sentence
+
+    def read(text, **context):
+        return getattr(request.Request(spec, text, **context).passage, side)
+
+    padding = read(short)
+    assert len(padding) >= ENOUGH_WORDS and read(long) == padding
+    assert {getattr(r.passage, side) for r in request.treebank_requests(spec, demo, range(9))} == {padding}
+    both = read(short, **{side: own})
+    assert both.words == (padding.words + own.words if side == "left" else own.words + padding.words)
+    assert len(both.space_before) == len(both) and read(long, **{side: own}) == own
+    for each in request.treebank_requests(spec, demo, range(len(demo)), request.Settings(ENOUGH_WORDS)):
+        assert (each.passage.left, each.passage.right) == (each.left, each.right)
+
+
+def test_padding_is_read_and_needs_no_warning(tiny_model, cpmi):
+    run = cpmi("parse", "a cat sat", "--model", tiny_model("xlnet"), "--reference", "none")
+    assert run.code == 0 and "context" not in run.err
+    asked = request.Request(resolve_model(tiny_model("xlnet")), sentence("a cat sat"))
+    scored = ScoreService().score(asked).table.values
+    np.testing.assert_allclose(scored, table(tiny_model("xlnet"), asked.passage), atol=1e-5)
+    assert np.abs(scored - table(tiny_model("xlnet"), passage("a cat sat"))).max() > 0.01

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from engine.models.transformer.int8 import kernels
 from engine.models.transformer.int8.kernels import Choice, Codes, Floats
+from engine.models.transformer.linear import plain_weight
 
 LARGEST_WEIGHT = 63  # AVX2 adds two products in 16 bits, which saturate beyond that
 ROW_STEP = 16  # oneDNN builds a kernel for every number of rows that it meets
@@ -36,7 +37,8 @@ class Product:
 
     def __init__(self, *layers: Any) -> None:
         self.layers = layers
-        parts = [_quantised(rows) for layer in layers for rows in layer.weight.split(WEIGHT_ROWS_AT_ONCE)]
+        weights = map(plain_weight, layers)
+        parts = [_quantised(rows) for weight in weights for rows in weight.split(WEIGHT_ROWS_AT_ONCE)]
         codes, self._scales = (torch.cat(each) for each in zip(*parts, strict=True))
         self._packed = torch.ops.onednn.qlinear_prepack(codes, None)
         self._zeros = torch.zeros(len(codes), dtype=torch.long)
