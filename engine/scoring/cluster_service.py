@@ -35,13 +35,13 @@ class ClusterService(ScoreService):
         self._send([request for request in requests if request.spec.layer], progress)
 
     def _send(self, requests: Sequence[Request], progress: Progress) -> None:
-        # The costliest go first, so that no worker is left with a long sentence at the end.
+        """In the order given, so that what an unfinished run has scored is a fair sample."""
         costs = {request: operations(request) for request in self.unfinished(requests)}
         if not self._cluster.is_local:
             for spec in {request.spec for request in costs if request.spec.is_local or request.spec.weights}:
                 self._cluster.client.register_plugin(_ModelFiles(spec), name=_folder_name(spec))
         futures = {}
-        for request in sorted(costs, key=lambda request: -costs[request]):
+        for request in costs:
             sent = replace(request, sentence=replace(request.sentence, rows=(), comments=()))
             futures[self._cluster.submit(_score, sent, request.key, self.pool.device, self._gpus)] = request
         done, total = 0.0, sum(costs.values())

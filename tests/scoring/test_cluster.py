@@ -12,7 +12,7 @@ import pytest
 from engine.models.resolve import resolve_model, with_layers
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cluster import Cluster, open_cluster
-from engine.scoring.cluster_service import ClusterService
+from engine.scoring.cluster_service import ClusterService, _score
 from engine.scoring.request import Request, treebank_requests
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
@@ -76,8 +76,18 @@ def test_a_killed_worker_loses_nothing_and_no_disk_is_shared(cluster, tiny_model
     for ours, expected in zip(ScoreService().lookup(requests), alone.lookup(requests), strict=True):
         assert ours.complete == expected.complete
         np.testing.assert_allclose(ours.matrix, expected.matrix, atol=1e-4)
-    costs = np.diff([0, *reports])
-    assert costs[:10].mean() > costs[-10:].mean()  # the costliest first
+
+
+def test_sentences_are_scored_in_the_order_given(cluster, tiny_model, monkeypatch):
+    requests = treebank_requests(resolve_model(tiny_model()), load_treebank("demo"), range(40))
+    service, arrived = ClusterService(cluster, "cpu"), []
+    cluster.client.wait_for_workers(2)
+    for worker in cluster.client.nthreads():  # or the first to load the model would be far ahead
+        warm_up = Request(requests[0].spec, sentence("a cat"))
+        cluster.client.submit(_score, warm_up, warm_up.key, "cpu", 0, workers=worker, pure=False).result()
+    monkeypatch.setattr(service.cache, "put", lambda request, table: arrived.append(requests.index(request)))
+    service.score_corpus(requests)
+    assert np.corrcoef(arrived, range(40))[0, 1] > 0.8
 
 
 def test_an_unreachable_scheduler_is_one_line(cpmi, monkeypatch):
