@@ -23,7 +23,7 @@ PRIVATE = """<!doctype html>
 <body style="font-family: sans-serif; line-height: 1.5; max-width: 36em; margin: auto; padding: 1em">
 <h2>This CPMI Explorer is private</h2>
 <p>If it is yours, open the link that it printed in the terminal where you started it.
-That link ends in <code>?token=…</code>, and this browser needs it only once.</p>
+That link ends in <code style="white-space: pre">?token=…</code>, and this browser needs it only once.</p>
 """
 
 
