@@ -8,7 +8,7 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from engine.analyses.outputs import library_versions
+from engine.export.report import versions
 from tests.support import REPOSITORY
 
 READ_ONLY = """
@@ -59,4 +59,4 @@ def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkey
     assert "needs gensim" in cpmi("train", "word2vec", "mine.model", "-o", "trained").refusal()
     assert "needs gensim" in cpmi("parse", "Dogs bark", "--model", "mine.model").refusal()
     assert cpmi("parse", "--words", "Dogs bark", "--model", "word2vec").code == 0
-    assert library_versions()["gensim"] is None and library_versions()["numpy"] == metadata.version("numpy")
+    assert versions()["gensim"] is None and versions()["numpy"] == metadata.version("numpy")

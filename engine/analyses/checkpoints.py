@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common import compact
+from engine.export import compact
 from engine.analyses.common.focus import focus_on
-from engine.analyses.common.record import Analysis, Chart
+from engine.analyses.common.record import Analysis
+from engine.export.charts import Chart
 from engine.analyses.common.uuas import log_likelihoods, uuas_columns
 from engine.corpus.comparison import Comparison
 from engine.export import charts

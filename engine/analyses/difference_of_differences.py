@@ -6,8 +6,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common import compact
-from engine.analyses.common.record import Analysis, Chart
+from engine.export import compact
+from engine.analyses.common.record import Analysis
+from engine.export.charts import Chart
 from engine.analyses.common.uuas import count_correct
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.versus import settings_of

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analyses.common import compact
+from engine.export import compact
 from engine.analyses.common.focus import Focus, focus_on
-from engine.analyses.common.record import PAPER, Analysis, Chart
+from engine.analyses.common.record import PAPER, Analysis
+from engine.export.charts import Chart
 from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.comparison import Comparison
 from engine.export import charts

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common import compact
+from engine.export import compact
 from engine.analyses.common.focus import Focus
-from engine.analyses.common.record import PAPER, Analysis, Chart
+from engine.analyses.common.record import PAPER, Analysis
+from engine.export.charts import Chart
 from engine.analyses.recall_by_label import gold_with_label, recall_by_label
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.export import charts

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common import compact
+from engine.export import compact
 from engine.analyses.common.arcs import gold_of_length
 from engine.analyses.common.focus import Focus, focus_on
-from engine.analyses.common.record import Analysis, Chart
+from engine.analyses.common.record import Analysis
+from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
 from engine.export import charts
 from engine.stats.jackknife import jackknife, left_out_ratios

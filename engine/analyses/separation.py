@@ -6,9 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common import compact
+from engine.export import compact
 from engine.analyses.common.arcs import LENGTH_NAMES, LONGEST, capped_length, gold_of_length, length_name
-from engine.analyses.common.record import Analysis, Chart
+from engine.analyses.common.record import Analysis
+from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import is_blank
 from engine.corpus.ledger import Ledger

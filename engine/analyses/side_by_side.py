@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from engine.analyses.common import compact
-from engine.analyses.common.record import Analysis, Chart
+from engine.export import compact
+from engine.analyses.common.record import Analysis
+from engine.export.charts import Chart
 from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.comparison import Comparison
 from engine.corpus.versus import settings_of

@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.corpus.study import Analyst
 from engine.errors import CpmiError
+from engine.export.options import shown
 from engine.models.pool import ModelPool
 from engine.paths import cache_folder
 from engine.scoring.cache import ScoreCache
@@ -35,29 +36,10 @@ def name(argument: str, value: object) -> str:
     return os.fsdecode(value)
 
 
-def names(argument: str, value: object) -> tuple[str, ...]:
-    """One name, or several."""
-    several = value if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
-    return tuple(name(argument, each) for each in several)
-
-
 def number(argument: str, value: object) -> float:
     if not isinstance(value, Real) or isinstance(value, bool):
         raise CpmiError(f"{argument} must be a number, not {shown(value)}.")
     return float(value)
-
-
-def count(argument: str, value: object, least: int = 0) -> int:
-    if (whole := _whole(value)) is None or whole < least:
-        raise CpmiError(f"{argument} must be a whole number, {least} or more, not {shown(value)}.")
-    return whole
-
-
-def sizes(**values: object) -> dict[str, Any]:
-    """Each is None, or 1 or more."""
-    return {
-        argument: None if value is None else count(argument, value, 1) for argument, value in values.items()
-    }
 
 
 def seed(value: object) -> int:
@@ -82,32 +64,6 @@ def language(value: object) -> str:
     return code
 
 
-def encoding(value: object) -> str | None:
-    if value is None:
-        return None
-    try:
-        b" ".decode(name := text("encoding", value), "ignore")
-    except (LookupError, ValueError) as error:
-        raise CpmiError(f"Unknown encoding {shown(value)}.") from error
-    return name
-
-
 def _whole(value: object) -> int | None:
     is_whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
     return int(value) if is_whole and not isinstance(value, bool) else None  # type: ignore[call-overload]
-
-
-def shown(value: object) -> str:
-    return " ".join(reprlib.repr(value).split())
-
-
-def shared_analyst(device: str) -> Analyst:
-    """Models stay loaded from one call to the next."""
-    if not re.fullmatch(r"auto|(cpu|mps|cuda)(:\d+)?", text("device", device)):
-        raise CpmiError(f"Unknown device {device!r}; use auto, cpu, mps, cuda or cuda:N.")
-    return _analyst(device, cache_folder())
-
-
-@cache
-def _analyst(device: str, folder: Path) -> Analyst:
-    return Analyst(ScoreService(ScoreCache(folder), ModelPool(device)))

@@ -1,6 +1,6 @@
 """What a notebook shows, and `save` writes. Every name here without an underscore is a promise."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -57,7 +57,7 @@ def chart_writers(chart: Callable[[], go.Figure]) -> dict[str, Callable[[float],
     return {kind: partial(write, kind) for kind in CONVERTERS}
 
 
-def save_as(path: object, width: object, writers: Writers, inputs: tuple[Path, ...] = ()) -> None:
+def save_as(path: object, width: object, writers: Writers, inputs: Sequence[Path] = ()) -> None:
     target, width_cm = Path(arguments.name("path", path)).expanduser(), arguments.number("width", width)
     points(width_cm)
     if not (write := writers.get(target.suffix.lower().removeprefix("."))):

@@ -10,10 +10,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from engine.api import arguments
-from engine.api.arguments import Name, shared_analyst, shown
+from engine.api.arguments import Name
 from engine.api.figures import Drawing
-from engine.api.models import OneModel, specs_of
+from engine.tasks.given_models import OneModel, specs_of
 from engine.errors import CpmiError
+from engine.export.options import shown
+from engine.tasks.running import shared_analyst
 from engine.export.heatmap import heatmap_svg
 from engine.export.printing.convert import CONVERTERS
 from engine.export.printing.page import COLUMN_CM
@@ -112,7 +114,7 @@ def score(
     punctuation, words = arguments.flag("punctuation", punctuation), arguments.flag("words", words)
     settings = Settings(0, punctuation, arguments.text("precision", precision), arguments.seed(seed))
     tree = None if reference is None else arguments.name("reference", reference)
-    service = shared_analyst(device).service
+    service = shared_analyst(arguments.text("device", device)).service
     given = text if isinstance(text, str) else from_object(text, "text")
     choice, parser = choose_now(given, named, tree, words, arguments.flag("normalize", normalize))
     if len(specs := specs_of("model", default_model(choice.language) if model is None else model)) != 1:

@@ -7,23 +7,11 @@ from typing import Annotated
 import typer
 
 from engine import __version__
-from engine.cli import (
-    cache,
-    check,
-    cite,
-    evaluate,
-    find,
-    models,
-    parse,
-    schemes,
-    serve,
-    stimuli,
-    transform,
-    treebanks,
-)
+from engine.cli import cache, check, models, parse, serve, tasks, transform, treebanks
 from engine.cli.terminal import report_warnings, write_results_as_utf8
 from engine.cli.train import train
 from engine.errors import CpmiError
+from engine.tasks import FOLDERS, options_of
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -43,16 +31,15 @@ def cpmi(
     """Compare the words a language model ties together with the words that linguists link."""
 
 
-app.command("eval")(evaluate.evaluate)
 app.command()(serve.app)
 app.command()(parse.parse)
-app.command()(find.find)
-app.command()(stimuli.stimuli)
+for name in FOLDERS:
+    app.command(name)(tasks.command_of(options_of(name)))
+app.command()(tasks.rerun)
 app.command()(check.check)
 app.command()(transform.transform)
-app.command()(schemes.schemes)
 app.command()(models.models)
-app.command()(cite.cite)
+app.command()(tasks.cite)
 app.add_typer(treebanks.app, name="treebanks")
 app.add_typer(train, name="train")
 app.add_typer(cache.app, name="cache")

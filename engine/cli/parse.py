@@ -50,7 +50,7 @@ def parse(
     seed: options.Seed = 0,
 ) -> None:
     """Score one sentence and print its tree."""
-    from engine.cli.inputs import input_files
+    from engine.tasks.inputs import input_files
     from engine.export.printing.page import points
     from engine.files.destination import Destination
     from engine.models.defaults import default_model

@@ -43,11 +43,6 @@ def print_json(value: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain aligned columns that are never cut or wrapped, so they can be piped."""
-    from rich.cells import cell_len
+    from engine.export.tables import aligned
 
-    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(cell_len(line[column]) for line in lines) for column in range(len(header))]
-    for line in lines:
-        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
-        print("  ".join(cells).rstrip())
+    print(aligned(header, rows))

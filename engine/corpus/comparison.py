@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.corpus.corpus import NO_HEAD, Corpus, Indices
 from engine.corpus.ledger import Ledger
 from engine.corpus.selection import sentence_id
+from engine.export.tables import Source
 from engine.models.spec import ModelSpec
 from engine.scoring.scores import Scores
 from engine.trees.decoding import Decoding
@@ -29,6 +30,7 @@ class Comparison:
     chosen: tuple[str, ...]
     decoding: Decoding
     versus: dict[str, "Comparison"] = field(default_factory=dict)  # on other treebanks or schemes, by name
+    source: Source | None = None  # of the report that it belongs to
     comment: str = ""  # the one to group sentences by, if not by each
     _edges: dict[tuple[str, Decoding], pd.DataFrame] = field(default_factory=dict)
 

@@ -38,18 +38,6 @@ class Scheme:
 AS_ANNOTATED = Scheme()
 
 
-def named_scheme(names: Sequence[str], progress: Progress = silent) -> Scheme:
-    """Each name is a rule, or else a treebank over the same words."""
-    others = [name for name in names if name not in RULES]
-    try:
-        loaded = [load_treebank(name, progress=progress) for name in others]
-    except CpmiError as error:
-        raise CpmiError(f"A scheme is a rule ({', '.join(RULES)}) or a second gold file. {error}") from error
-    if len(loaded) > 1:
-        raise CpmiError(f"Only one second gold file can stand in as a scheme, not {' and '.join(others)}.")
-    return Scheme(tuple(name for name in names if name in RULES), next(iter(loaded), None))
-
-
 class Corpus:
     """Scored words are numbered through the whole treebank, so an arc's length is `high - low`."""
 

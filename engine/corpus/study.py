@@ -135,9 +135,9 @@ class Survey:
         language = treebank_language(self.study.treebank)
         return list(filter(None, (*self.corpus.warnings, language_warning(self.study.models, language))))
 
-    def log_warnings(self) -> None:
-        for warning in filter(None, (*self.warnings, left_out_note(self.left_out), self.unknown_note)):
-            log.warning("%s", warning)
+    @property
+    def notes(self) -> list[str]:
+        return list(filter(None, (*self.warnings, left_out_note(self.left_out), self.unknown_note)))
 
 
 class Analyst:

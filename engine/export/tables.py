@@ -5,10 +5,11 @@ A column `x` with `x_low` and `x_high` beside it is a score with its interval: r
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from engine.export.text import csv_cell, latex_text
@@ -17,6 +18,7 @@ from engine.treebank.sentence import Treebank
 
 MISSING = "–"
 NOISE = 1e-9  # a smaller number is an accident of floating point
+REPEATED_UP_TO = 1000  # rows; a longer table has its signature and notes in the first alone
 SIGNED = frozenset(
     {"margin", "published_margin", "slope", "change", "lead", "versus_lead"}
     | {"difference", "published_difference", "mean_difference"}
@@ -40,7 +42,7 @@ _HEADINGS = {
     "symmetrize": "Symmetrised by",
 }
 # By the column that counts what a table's intervals rest on.
-_INTERVALS = {
+INTERVALS = {
     "items": "intervals over items: t intervals for means, and Wilson's for shares",
     "runs": "t intervals over training runs, paired by seed",
     "treebanks": "intervals over treebanks",
@@ -59,15 +61,22 @@ class Cell(NamedTuple):
 class Source(NamedTuple):
     """What a table was counted on. A file says so, because it will be read far from its page."""
 
-    treebank: str
+    treebank: str = ""
     split: str = ""
     scheme: str = ""
     spelling: str = ""  # these three only where they are not the default
     context: str = ""
     decoding: str = ""
+    signature: str = ""  # these two where it comes from a report
+    notes: str = ""
+
+    @property
+    def place(self) -> dict[str, str]:
+        named = self._replace(signature="", notes="")._asdict()
+        return {name: value for name, value in named.items() if value}
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {value}" for name, value in self._asdict().items() if value)
+        return ", ".join(f"{name} {value}" for name, value in self.place.items())
 
 
 def source_of(treebank: Treebank, scheme: Sequence[str] = ()) -> Source:
@@ -125,13 +134,15 @@ def interval_note(table: pd.DataFrame) -> str:
     """What the brackets hold, or nothing if there are none."""
     if not any(f"{column}_low" in table for column in table):
         return ""
-    kind = next((kind for units, kind in _INTERVALS.items() if units in table), _INTERVALS["sentences"])
+    kind = next((kind for units, kind in INTERVALS.items() if units in table), INTERVALS["sentences"])
     return f"In brackets: 95% {kind}."
 
 
 def latex_comments(intervals: str, source: Source | None) -> list[str]:
-    counted = f"Counted on: {' '.join(str(source).split())}." if source else ""
-    return [f"% {line}" for line in (rf"Needs \usepackage{{booktabs}}. {intervals}".strip(), counted) if line]
+    source = source or Source()
+    said = {"Counted on": str(source) and f"{source}.", "Signature": source.signature, "Notes": source.notes}
+    lines = [rf"Needs \usepackage{{booktabs}}. {intervals}", *(f"{k}: {v}" for k, v in said.items() if v)]
+    return [f"% {' '.join(line.split())}" for line in lines]
 
 
 def shown_columns(table: pd.DataFrame) -> list[str]:
@@ -153,11 +164,33 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns."""
     if source:
-        table = table.assign(**{name: value for name, value in source._asdict().items() if value})
+        said = {"signature": source.signature, "notes": source.notes}
+        is_repeated = np.arange(len(table)) < (1 if len(table) > REPEATED_UP_TO else len(table))
+        columns = source.place | {name: np.where(is_repeated, np.array(text, object), None) for name, text in said.items() if text}
+        table = table.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
     safe = table.copy(deep=False)
     for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):
         safe[column] = table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
     return safe.rename(columns=csv_cell).to_csv(index=False, lineterminator="\n")
+
+
+def _free_name(name: str, table: pd.DataFrame) -> str:
+    """Stimuli keep their own columns, and one of those may be headed notes."""
+    return _free_name(f"run_{name}", table) if name in table else name
+
+
+def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Plain columns that are never cut or wrapped, so they can be piped."""
+    from rich.cells import cell_len
+
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(cell_len(line[column]) for line in lines) for column in range(len(header))]
+    padded = ((cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)) for line in lines)
+    return "\n".join("  ".join(line).rstrip() for line in padded)
+
+
+def to_text(table: pd.DataFrame) -> str:
+    return "" if table.empty else aligned([*map(heading, shown_columns(table))], cells(table))
 
 
 def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = None) -> str:

@@ -7,7 +7,7 @@ import torch
 import transformers as hf
 
 import cpmi_explorer as cpmi
-from engine.api.arguments import shared_analyst
+from engine.tasks.running import shared_analyst
 
 TEXT = "the old dog saw a red fox"
 LOADERS = {"bert": hf.AutoModelForMaskedLM, "gpt2": hf.AutoModelForCausalLM}

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.analyses.common.exhibit import Exhibit, counted_on, titled
 from engine.corpus.comparison import Comparison
 from engine.export.charts import least_width
-from engine.export.report import chart_config
+from engine.export.html_page import chart_config
 from engine.export.tables import TABLE_STYLE, Source, to_html
 from ui.controls import tab_bar
 from ui.corpus.downloads import file_stem, print_downloads, table_downloads

@@ -37,7 +37,7 @@ def print_downloads(stem: str, chart: go.Figure, table: Callable[[], str] | None
 
 def file_stem(name: str, source: Source | None) -> str:
     """For a file that has no room inside to say where it comes from."""
-    return re.sub(r"[^\w.@+]+", "-", " ".join((name, *(source or ())))).strip("-")
+    return re.sub(r"[^\w.@+]+", "-", " ".join((name, *(source.place.values() if source else ())))).strip("-")
 
 
 def download(label: str, make: Callable[[], str | bytes], file_name: str, media_type: str) -> None:

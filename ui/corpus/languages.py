@@ -11,7 +11,7 @@ from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.reproduce import command_line
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
-from engine.export.report import to_report
+from engine.export.html_page import to_report
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec

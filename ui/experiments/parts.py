@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.experiments.marks import stretches
-from engine.export.report import chart_config
+from engine.export.html_page import chart_config
 from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 from engine.scoring.worker import Job

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from engine.analyses.common.compact import Compact
+from engine.export.compact import Compact
 from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import Comparison
 from engine.export import charts
-from engine.export.report import Section
+from engine.export.html_page import Section
 from engine.export.tables import Source, source_of
 from engine.trees.decoding import DEFAULT_DECODING
 
@@ -36,6 +36,8 @@ def legend_of(comparison: Comparison) -> charts.Legend:
 
 
 def counted_on(comparison: Comparison) -> Source:
+    if comparison.source:
+        return comparison.source
     treebank, ledgers = comparison.corpus.source, comparison.ledgers.values()
     context = max(each.settings.context * each.spec.reads_context for each in ledgers)
     return source_of(treebank, comparison.corpus.scheme.names)._replace(

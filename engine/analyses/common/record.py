@@ -8,20 +8,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analyses.common.compact import Compact, Condense, whole
+from engine.export.compact import Compact, Condense, whole
 from engine.analyses.common.exhibit import Exhibit, legend_of, titled
 from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.errors import CpmiError
 from engine.export import charts
+from engine.export.charts import Chart
+from engine.export.report import Part
 
 PAPER = "Hoover, Du, Sordoni and O'Donnell (2021)"
-
-
-class Chart(NamedTuple):
-    figure: go.Figure
-    points: pd.DataFrame  # a row for each mark, with the arguments of the analysis's `focus`
-    note: str = ""  # follows the explanation
 
 
 @dataclass(frozen=True)
@@ -61,13 +57,10 @@ class Analysis:
         )
 
     def exhibit(self, comparison: Comparison) -> Exhibit:
-        aid = self.explanation.replace("{noun}", comparison.corpus.noun)
-        if self.chart is None:
-            aid += f" cpmi eval --out writes the table as {self.name}.csv."
-            return Exhibit(self.name, self.title, aid, pd.DataFrame(), None)
-        if (table := self.table(comparison)).empty:
-            return Exhibit(self.name, self.title, self.needs, table, None)
-        figure, points, note = self.chart(comparison, table, legend_of(comparison))
+        part = self.part(comparison)
+        if part.chart is None:
+            return Exhibit(self.name, self.title, part.lack, part.table, None)
+        (figure, points, note), aid, table = part.chart, part.aid, part.table
         focus = partial(self.focus, comparison) if self.focus else None
         more: dict[str, Any] = {
             "source": self.citation,
@@ -75,21 +68,24 @@ class Analysis:
         }
         return Exhibit(self.name, self.title, aid + note, table, figure, points, focus, **more)
 
-    def figure(self, comparison: Comparison, table: pd.DataFrame) -> go.Figure:
-        if self.chart:
-            return self.chart(comparison, table, legend_of(comparison)).figure
-        if self.overview is None:
-            raise CpmiError(f"{self.name} has a table, but no figure.")
-        return self.overview(table, legend_of(comparison))
+    def part(self, comparison: Comparison) -> Part:
+        def draw(table: pd.DataFrame) -> Chart | None:
+            if self.chart:
+                return self.chart(comparison, table, legend_of(comparison))
+            return Chart(self.overview(table, legend_of(comparison))) if self.overview else None
+
+        return Part(
+            self.title,
+            partial(self.table, comparison),
+            self.explanation.replace("{noun}", comparison.corpus.noun),
+            draw if self.chart or self.overview else None,
+            partial(self.condensed, comparison),
+            not self.has_latex,
+            self.needs if self.suits(comparison) else f"It needs {self.lacks(comparison)}.",
+            self.citation,
+        )
 
     def condensed(self, comparison: Comparison, table: pd.DataFrame) -> Compact:
         table, noun = titled(table, comparison), comparison.corpus.noun
         models = [comparison.titles[name] for name in (comparison.gold_name, *comparison.chosen, ADJACENT)]
         return self.compact(table, noun, models) if self.compact else whole(table, noun)
-
-    def filled_table(self, comparison: Comparison) -> pd.DataFrame:
-        """For a figure or a printed table, which cannot be empty."""
-        if (table := self.table(comparison)).empty:
-            cause = self.needs if self.suits(comparison) else f"It needs {self.lacks(comparison)}."
-            raise CpmiError(f"The analysis {self.name} is empty. {cause}")
-        return table

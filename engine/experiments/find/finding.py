@@ -125,7 +125,7 @@ def _read(
         needed.setdefault(index, []).append((low, high))
     partial = {at: coverage.pending[at].only(needed[at]) for at in sorted(needed) if at in coverage.pending}
     known = ledger.scores | dict(zip(partial, service.lookup(list(partial.values())), strict=True))
-    arcs = {index: known[index].pair_scores() for index in needed}
+    arcs = {index: known[index].pair_scores(question.study.decoding) for index in needed}
     scores = np.array([arcs[index][low, high] for index, low, high in places], np.float64)
     strange = {(at, word) for at in needed if (table := known[at].table) for word in table.unknown}
     owners = sorted({index for index, _, _ in places[:count]})

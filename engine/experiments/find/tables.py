@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common.compact import Compact, columns
+from engine.export.compact import Compact, columns
 from engine.corpus.selection import sentence_id
 from engine.experiments.find.contrast import difference
 from engine.experiments.find.finding import Finding, Reading
@@ -81,27 +81,6 @@ def match_scores(found: Search, reading: Reading) -> dict[str, Any]:
     in_tree = [None] * len(control) if reading.in_tree is None else reading.in_tree
     scores = {"score": reading.scores, "control": control, "difference": reading.scores - control}
     return scores | {"in_tree": pd.array(in_tree, "boolean")}
-
-
-def summary(finding: Finding) -> dict[str, Any]:
-    question, found = finding.question, finding.search
-    return {
-        "treebank": question.study.treebank.name,
-        "split": question.study.treebank.split,
-        "trees": found.corpus.treebank.origin,
-        "scheme": question.study.scheme.names,
-        "normalize": question.study.treebank.normalized,
-        "pattern": question.pattern.text,
-        "pair": question.pair,
-        "whole": question.whole,
-        "models": [reading.spec.for_record() for reading in finding.readings],
-        "selection": asdict(finding.study.selection),
-        "sentences": len(found.sentences),
-        "left_out": finding.left_out,
-        "pairs": len(found.matches),
-        "results": records(results(finding)),
-        "notes": finding.notes,
-    }
 
 
 def describe(finding: Finding) -> str:

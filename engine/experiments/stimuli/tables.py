@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.analyses.common.compact import Compact, columns
+from engine.export.compact import Compact, columns
 from engine.experiments.labels import titled
 from engine.experiments.stimuli.design import GOOD_AND_BAD
 from engine.experiments.stimuli.headings import CONDITION, ITEM
@@ -57,27 +57,6 @@ def accuracy(outcome: Outcome) -> pd.DataFrame:
     table = table[np.array(is_judged, bool) & (table["measure"] == LOG_PROBABILITY)].reset_index(drop=True)
     names = dict(zip(_with_ends("first_higher"), _with_ends("accuracy"), strict=True))
     return table[["model", "first", "second", "items", *names]].rename(columns=names)
-
-
-def tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
-    """By the names of their files and JSON keys."""
-    derived = {"conditions": conditions, "contrasts": contrasts, "accuracy": accuracy}
-    return {"rows": outcome.rows} | {name: table(outcome) for name, table in derived.items()}
-
-
-def summary(outcome: Outcome) -> dict[str, Any]:
-    return about(outcome) | {name: records(table) for name, table in tables(outcome).items()}
-
-
-def about(outcome: Outcome) -> dict[str, Any]:
-    """What a reader needs beside the tables."""
-    stimuli = outcome.stimuli
-    return {
-        "stimuli": stimuli.name,
-        "notes": notes(outcome),
-        "models": [spec.for_record() for spec in outcome.models],
-        "settings": {"language": stimuli.language, "normalize": stimuli.normalized},
-    }
 
 
 def compact(outcome: Outcome, measure: str) -> Compact:

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from engine.api import arguments
-from engine.api.arguments import Name, shown
 from engine.errors import CpmiError
+from engine.export.options import shown
 from engine.models.catalogue import BASELINES
+from engine.models.defaults import MULTILINGUAL_MODEL, default_model
 from engine.models.families.function import function_spec
 from engine.models.resolve import resolve_model, with_layers
 from engine.models.spec import ModelSpec
@@ -27,7 +27,7 @@ class Model:
         return f"<Model {self.name}: a {type(self._network).__name__} in memory>"
 
 
-OneModel: TypeAlias = Name | Model | Callable[[list[str]], ArrayLike]
+OneModel: TypeAlias = str | os.PathLike[str] | Model | Callable[[list[str]], ArrayLike]
 Models: TypeAlias = OneModel | Mapping[str, OneModel] | Iterable[OneModel | Mapping[str, OneModel]]
 
 
@@ -45,12 +45,21 @@ def specs_of(argument: str, given: object) -> tuple[ModelSpec, ...]:
         spec = _spec(argument, each)
         if label:
             spec = spec if label == spec.name else replace(spec, name=label, title=label)
-        if spec.name in (*BASELINES, "gold trees", "reference trees") and spec.name != each:
+        if spec.name in (*BASELINES, "gold trees", "reference trees") and each not in (spec.name, spec):
             raise CpmiError(f"In {argument}, the name {spec.name!r} is taken. Choose another.")
         first, known = specs.setdefault(spec.name, (each, spec))
         if first is not each and known != spec:
             raise CpmiError(f"In {argument}, two are called {spec.name!r}. Name them in a dictionary.")
     return tuple(spec for _, spec in specs.values())
+
+
+def chosen_specs(given: object, languages: Iterable[str]) -> tuple[ModelSpec, ...]:
+    """If `given` is None, the one model that reads all the languages."""
+    if given is None:
+        given = default_model(codes.pop()) if len(codes := set(languages)) == 1 else MULTILINGUAL_MODEL
+    if not (specs := specs_of("models", given)):
+        raise CpmiError("Choose at least one model.")
+    return specs
 
 
 def _labelled(argument: str, given: object) -> Iterator[tuple[str, object]]:
@@ -59,14 +68,16 @@ def _labelled(argument: str, given: object) -> Iterator[tuple[str, object]]:
         if isinstance(each, Mapping):
             yield from ((_label(f"A key of {argument}", key), value) for key, value in each.items())
         elif isinstance(each, str):
-            yield from (("", name) for name in with_layers([arguments.name(argument, each)]))
+            yield from (("", name) for name in with_layers([each]))
         else:
             yield "", each
 
 
 def _spec(argument: str, given: object) -> ModelSpec:
-    if isinstance(given, str | os.PathLike):
-        return resolve_model(arguments.name(argument, given))
+    if isinstance(given, ModelSpec):
+        return given
+    if isinstance(given, str | os.PathLike) and "\0" not in os.fsdecode(given):
+        return resolve_model(os.fsdecode(given))
     if isinstance(given, Model):
         from engine.models.transformer.in_memory import spec_now
 
@@ -79,6 +90,6 @@ def _spec(argument: str, given: object) -> ModelSpec:
 
 
 def _label(argument: str, value: object) -> str:
-    if not (label := " ".join(arguments.text(argument, value).split())):
-        raise CpmiError(f"{argument} must not be empty.")
-    return label
+    if not (isinstance(value, str) and value.strip()):
+        raise CpmiError(f"{argument} must be a string that is not empty, not {shown(value)}.")
+    return " ".join(value.split())

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.api import arguments
-from engine.api.arguments import Name, shown
 from engine.corpus.raw_text import parsed_treebank, treebank_or_text
 from engine.errors import CpmiError, log
+from engine.export.options import shown
 from engine.models.catalogue import parser_for
 from engine.models.resolve import resolve_model
 from engine.progress import Progress
@@ -21,7 +20,6 @@ from engine.treebank.objects import from_object, is_one_sentence
 from engine.treebank.sentence import Sentence, Treebank, origin_of
 from engine.treebank.typed import from_text
 
-Source = Name | Iterable[Any]
 OWN_NAME = "your sentences"
 
 
@@ -29,8 +27,10 @@ def treebank_of(
     service: ScoreService, given: object, language: str | None, encoding: str | None, progress: Progress
 ) -> Treebank:
     """If none of the sentences has a tree, a parser predicts theirs."""
-    if isinstance(given, str | os.PathLike):
-        return treebank_or_text(service, arguments.name("treebank", given), encoding, progress)
+    if isinstance(given, str) and "\0" not in given:
+        given = treebank_or_text(service, given, encoding, progress)
+    if isinstance(given, Treebank):
+        return replace(given, language=language) if language not in (None, given.language) else given
     items = _items(given)
     if language is None:
         first = (_text(each, place) for place, each in enumerate(items[:SENTENCES_READ]))
@@ -45,14 +45,9 @@ def treebank_of(
     return parsed_treebank(service, requests, OWN_NAME, language)
 
 
-def files_of(given: object) -> tuple[Path, ...]:
-    """Those that `save` must not replace."""
-    return tuple(source_files(os.fsdecode(given))) if isinstance(given, str | os.PathLike) else ()
-
-
 def _items(given: object) -> list[Any]:
     is_table = hasattr(given, "columns")
-    if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping | Set) or is_table:
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping | Set) or is_table:
         raise CpmiError(f"treebank must be a name, a path or a list of sentences, not {shown(given)}.")
     items = [given] if is_one_sentence(given) else list(given)
     if not items:

@@ -1,25 +1,24 @@
 """A comparison in brief: for a program, and for a reader."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from engine.analyses.accuracy import accuracy
-from engine.analyses.difference_of_differences import difference_of_differences
-from engine.analyses.side_by_side import side_by_side
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Survey
-from engine.export.tables import records
+from engine.export.report import Part
+from engine.export.tables import aligned, cell, records, to_text
 from engine.models.spec import EXACT
 from engine.treebank.sentence import Origin
 
+_VERSUS = {
+    "side_by_side": ["gold_edges", "correct"],
+    "difference_of_differences": ["p_value"],
+}  # and the columns that a terminal leaves out
 
-def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
-    study = survey.study
-    rows = {row["model"]: row for row in records(accuracy(comparison))}
-    contrasts = {
-        "side_by_side": records(side_by_side(comparison)),
-        "difference_of_differences": records(difference_of_differences(comparison)),
-    }
+
+def facts(survey: Survey, comparison: Comparison, parts: Mapping[str, Part]) -> dict[str, Any]:
+    study, rows = survey.study, {row["model"]: row for row in records(parts["accuracy"].table)}
     return {
         "treebank": study.treebank.name,
         "split": study.treebank.split,
@@ -35,8 +34,32 @@ def summary(survey: Survey, comparison: Comparison) -> dict[str, Any]:
         "unknown_words": survey.unknown_shares,
         "results": [rows[spec.name] for spec in study.models],
         "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
-        **(contrasts if comparison.versus else {}),
+        **{name: records(parts[name].table) for name in _VERSUS if comparison.versus},
     }
+
+
+def text(parts: Mapping[str, Part]) -> str:
+    def both(row: dict, reach: str) -> str:
+        return " | ".join(cell(row, f"{reach}_{kind}").value.rjust(5) for kind in ("precision", "recall"))
+
+    header = ("model", "correct", "UUAS", "margin over adjacent", "length 1 P | R", "longer P | R", "separation")
+    rows = (
+        (
+            *(cell(row, column) for column in ("model", "correct", "uuas", "margin")),
+            *(both(row, reach) for reach in ("near", "far")),
+            cell(row, "separation"),
+        )
+        for row in records(parts["accuracy"].table)
+    )
+    blocks = [
+        aligned(header, rows),
+        "In brackets: 95% jackknife intervals over sentences. P | R: precision and recall.\n"
+        "Separation: how often an arc outscores another pair alike in distance and tags; 0.5 is chance.",
+    ]
+    for name, left_out in _VERSUS.items():
+        if not (part := parts[name]).table.empty:
+            blocks += [part.title, to_text(part.table.drop(columns=left_out))]
+    return "\n\n".join(blocks)
 
 
 def describe(survey: Survey, comparison: Comparison) -> str:

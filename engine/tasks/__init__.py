@@ -1,0 +1,16 @@
+"""One folder a question. Its `options` is light, and its `task` has `run(options, analyst, progress) -> Report`."""
+
+from importlib import import_module
+from types import ModuleType
+
+from engine.export.options import TaskOptions
+
+FOLDERS = {"eval": "evaluate", "find": "find", "stimuli": "stimuli", "schemes": "parser_study"}  # by command
+
+
+def options_of(command: str) -> type[TaskOptions]:
+    return import_module(f"{__name__}.{FOLDERS[command]}.options").Options
+
+
+def task_of(command: str) -> ModuleType:
+    return import_module(f"{__name__}.{FOLDERS[command]}.task")

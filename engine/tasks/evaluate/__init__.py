@@ -1,0 +1,1 @@
+"""How many of a treebank's arcs do the models' trees have?"""

@@ -1,0 +1,1 @@
+"""Do models tie a construction's words together more than others like them?"""

@@ -1,0 +1,1 @@
+"""Does a parser learn UD better than each alternative?"""

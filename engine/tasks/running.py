@@ -1,0 +1,39 @@
+"""Where a task runs: in this process, whose models stay loaded from one call to the next, or on a cluster."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from engine.corpus.study import Analyst
+from engine.errors import CpmiError
+from engine.export.options import TaskOptions
+from engine.models.pool import ModelPool
+from engine.paths import cache_folder
+from engine.scoring.cache import ScoreCache
+from engine.scoring.placement import open_service
+from engine.scoring.service import ScoreService
+from engine.tasks.options import Clustered, Scored
+
+
+@contextmanager
+def opened_analyst(options: TaskOptions) -> Iterator[Analyst]:
+    device = options.device if isinstance(options, Scored) else "auto"
+    here = shared_analyst(device)
+    if isinstance(options, Scored) and isinstance(options, Clustered) and (options.workers or options.scheduler):
+        with open_service(device, options.workers, options.scheduler) as service:
+            yield Analyst(service)
+    else:
+        yield here
+
+
+def shared_analyst(device: str) -> Analyst:
+    if not re.fullmatch(r"auto|(cpu|mps|cuda)(:\d+)?", device):
+        raise CpmiError(f"Unknown device {device!r}; use auto, cpu, mps, cuda or cuda:N.")
+    return _analyst(device, cache_folder())
+
+
+@cache
+def _analyst(device: str, folder: Path) -> Analyst:
+    return Analyst(ScoreService(ScoreCache(folder), ModelPool(device)))

@@ -1,0 +1,1 @@
+"""How do models score the user's own sentences?"""
