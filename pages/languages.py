@@ -33,7 +33,7 @@ with sidebar():
     measured = languages.languages_control(list(published(DEFAULT_DECODING)["language"]))
     sample = sample_control(f"One sentence in {SAMPLE_STEP}")
     precision = precision_control()
-    decoding, context = reading_controls([spec], "language_context", PUBLISHED_CONTEXT)
+    decoding, context = reading_controls([spec], PUBLISHED_CONTEXT)
 top = st.container(horizontal=True, vertical_alignment="center")
 top.subheader("Is it the same in other languages?", anchor=False, width="stretch")
 here = languages.at_hand(measured)

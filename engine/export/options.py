@@ -58,6 +58,9 @@ class Option:
         """The flag that departs from the default."""
         return f"--{'no-' * (self.default is True)}{self.key.replace('_', '-')}"
 
+    def is_default(self, value: Any) -> bool:
+        return tuple(value or ()) in (self.default, ()) if self.kind is tuple else value == self.default
+
     def words(self, value: Any) -> list[str]:
         """As a command line has it."""
         if self.is_argument:
@@ -113,7 +116,7 @@ class TaskOptions(BaseModel):
         """The command line that gives the same numbers. Options at their defaults are left out."""
         table, words = self.table(), ["cpmi", self.task]
         for name, value in self.written(named).items():
-            words += table[name].words(value) if value not in (table[name].default, []) else []
+            words += table[name].words(value) if not table[name].is_default(value) else []
         return shlex.join(words)
 
     def signature(self, versions: Mapping[str, str]) -> str:

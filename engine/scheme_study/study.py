@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from itertools import chain
 from pathlib import Path
 
-from engine.errors import CpmiError, log
+from engine.errors import CpmiError
 from engine.progress import Progress, silent
 from engine.scheme_study.parser.arc_eager import EPOCHS
 from engine.scheme_study.parser.encoding import EncodedTrees, Vocabulary
@@ -41,21 +41,18 @@ def run_study(
     """Train on UD and on each rule by itself, with the seeds `seed`, `seed + 1`, ...
 
     Tasks go to `executor`, or else to `workers` threads (one a core by default). To cancel, raise from
-    `progress`: what has finished stays cached. The study's notes are also logged as warnings.
+    `progress`: what has finished stays cached.
     """
     check_rules(rules)
     _check_numbers(runs, seed, epochs, workers)
     splits = source if isinstance(source, Splits) else load_splits(source, seed, encoding, progress)
     foreign = not_ud_warning(count_labels(splits.train + splits.dev + splits.test), splits.name)
     notes = [*splits.notes, *([foreign] if foreign else [])]
-    for note in notes:
-        log.warning(note)
 
     corpora = _rewrite(splits, rules, options, progress)
     unchanged = tuple(rule for rule in dict.fromkeys(rules) if rule not in corpora)
     if unchanged:
         notes.append(f"Left out, as they change nothing in {splits.name}: {', '.join(unchanged)}.")
-        log.warning(notes[-1])
 
     trainings = {
         rule: [Training(train, test, seed + run, epochs) for run in range(runs)]

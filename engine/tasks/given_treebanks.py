@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ def treebank_of(
     if isinstance(given, str) and "\0" not in given:
         given = treebank_or_text(service, given, encoding, progress)
     if isinstance(given, Treebank):
-        return replace(given, language=language) if language not in (None, given.language) else given
+        return _in_language(given, language) if language not in (None, given.language) else given
     items = _items(given)
     if language is None:
         first = (_text(each, place) for place, each in enumerate(items[:SENTENCES_READ]))
@@ -43,6 +44,12 @@ def treebank_of(
     spec = resolve_model(parser_for(language))
     service.score_corpus(requests := [Request(spec, sentence) for sentence in sentences], progress)
     return parsed_treebank(service, requests, OWN_NAME, language)
+
+
+@lru_cache(maxsize=4)
+def _in_language(treebank: Treebank, language: str) -> Treebank:
+    """It is remembered, as caches go by identity."""
+    return replace(treebank, language=language)
 
 
 def _items(given: object) -> list[Any]:

@@ -34,7 +34,7 @@ def choices(record: Record) -> list[str]:
     """A sentence for each option that is not at its default, and for the sentences that were left out."""
     options, lines = record["options"], []
     for name, each in options_of(record["task"]).table().items():
-        if not each.is_argument and options.get(name, []) not in (each.default, []):
+        if name in options and not (each.is_argument or each.is_default(options[name])):
             said = f"The option {name} was {{}}." if each.said is None else each.said
             lines += [said.format(in_words(options[name]))] if said else []
     if left_out := [f"{number:,} ({why})" for why, number in record.get("left_out", {}).items()]:

@@ -28,7 +28,7 @@ def test_a_long_sentence_offers_int8_which_stays_in_the_link(page, server):
 
 
 def test_a_corpus_run_can_be_started_in_int8(page, server):
-    page.goto(f"{server}/corpus?corpus_context=450")
+    page.goto(f"{server}/corpus?context=450")
     expect(page.get_by_role("button", name=re.compile(r"Score the rest \(about"))).to_be_visible()
     page.get_by_role("button", name=re.compile(r"In int8 \(about")).first.click()
     expect(page).to_have_url(re.compile("precision=int8"))

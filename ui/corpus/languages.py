@@ -1,14 +1,14 @@
 """The Languages page's parts: the PUD treebanks at hand, and one sentence across them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import streamlit as st
 
 from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
 from engine.corpus.parallel import only_translation, parallel_sentences
-from engine.corpus.reproduce import command_line
+from engine.tasks.evaluate.options import Options
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.export.html_page import to_report
@@ -89,7 +89,7 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
 
 def export_menu(view: Exhibit, english: Callable[[], Study], counted: Sequence[str]) -> None:
     others = [name for name in map(treebank_name, counted) if name != ENGLISH_PUD]
-    command = command_line(english(), ENGLISH_PUD, versus=others) if counted else ""
+    command = _options(english(), others).command() if counted else ""
     with st.popover("Export", icon=":material/ios_share:"):
         download(
             "Report (HTML)",
@@ -100,6 +100,12 @@ def export_menu(view: Exhibit, english: Callable[[], Study], counted: Sequence[s
         if command:
             st.markdown("This command gives our numbers.")
             st.code(command, "bash", wrap_lines=True)
+
+
+def _options(english: Study, versus: Sequence[str]) -> Options:
+    settings = {"context": english.settings.context, "precision": english.settings.precision}
+    chosen = asdict(english.decoding) | asdict(english.selection) | settings
+    return Options(treebank=ENGLISH_PUD, models=english.models, versus=versus, normalize=False, **chosen)
 
 
 def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], runs: Sequence[Job]) -> None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.analyses.outputs import report
-from engine.analyses.summary import describe
+from engine.export.report import Report
+from engine.tasks.evaluate import task
+from ui.options import reproduction, show_command
 from engine.corpus.comparison import Comparison
-from engine.corpus.reproduce import command_line
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.scoring.cost import duration
@@ -58,55 +58,28 @@ def open_comparison(
     status = st.container(gap="xsmall")
     with st.container():
         watch(runs)
-    if (study := study_controls(side, name, models)) is None:
+    if (options := study_controls(side, name, models)) is None:
         return None
     require_imported()
     with status:
         try:
-            survey = analyst().survey(study)
-            _show_coverage(survey, runs)
-            if survey.pending and not survey.shared:
+            surveys = task.surveys(options, analyst())
+            _show_coverage(list(surveys.values()), runs)
+            if any(each.pending and not each.shared for each in surveys.values()):
                 st.info("The charts appear as soon as every chosen model has scored a small random sample.")
                 return None
-            comparison = analyst().compare(survey)
+            report = task.report(options, analyst(), surveys)
         except CpmiError as error:
             st.info(plain(public(error)), icon=":material/info:")
             return None
-        _show_summary(survey, comparison)
+        _show_summary(report)
     with top:
-        _export_menu(survey, comparison)
-    return comparison
+        _export_menu(report)
+    return report.basis.comparison
 
 
-def reproduction(survey: Survey) -> tuple[str, list[str]]:
-    """The command for the sentences that count now, and which uploads it needs under another name."""
-    study, files = replace(survey.study, selection=survey.selection), dict[str, Upload]()
-
-    def file_name(upload: Upload | None, otherwise: str) -> str:
-        if upload is None:
-            return otherwise
-        is_taken = files.setdefault(upload.file_name, upload) != upload
-        files[name := f"{upload.number}-{upload.file_name}" if is_taken else upload.file_name] = upload
-        return name
-
-    source, encoding = command_name(study.treebank)
-    source = file_name(upload_named(study.treebank.name), source)
-    if second := study.scheme.second_gold:
-        second = replace(second, name=file_name(upload_named(second.name), link_name(second)))
-        study = replace(study, scheme=replace(study.scheme, second_gold=second))
-    models = (replace(spec, name=file_name(upload_of(library(), spec), spec.name)) for spec in study.models)
-    command = command_line(replace(study, models=tuple(models)), source, encoding)
-    return command, [
-        f"Save {each.title} as {name}." for name, each in files.items() if name != each.file_name
-    ]
-
-
-def show_bias(survey: Survey) -> None:
-    pass
-
-
-def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
-    if not survey.pending:
+def _show_coverage(surveys: Sequence[Survey], runs: Sequence[Job]) -> None:
+    if not (survey := next((each for each in surveys if each.pending), None)):
         return
     counts = []
     for each in survey.coverage:
@@ -115,14 +88,15 @@ def _show_coverage(survey: Survey, runs: Sequence[Job]) -> None:
         counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Sentences scored:** {plain(' · '.join(counts))}", width="stretch")
-        offer_runs(analyst(), [survey], survey.study.treebank.title, runs)
+        offer_runs(analyst(), surveys, survey.study.treebank.title, runs)
 
 
-def _show_summary(survey: Survey, comparison: Comparison) -> None:
+def _show_summary(report: Report[task.Counted]) -> None:
+    survey, comparison = report.basis
     selection = survey.selection
     is_sample = survey.pending or len(survey.chosen) == selection.sample or selection.every
     notes = (
-        describe(survey, comparison),
+        report.description,
         left_out_note(survey.left_out),
         survey.unknown_note,
         ORIGIN_NOTES.get(comparison.corpus.treebank.origin, ""),
@@ -133,19 +107,12 @@ def _show_summary(survey: Survey, comparison: Comparison) -> None:
         st.warning(plain(warning), icon=":material/warning:")
 
 
-def _export_menu(survey: Survey, comparison: Comparison) -> None:
-    (command, renamings), treebank = reproduction(survey), survey.study.treebank
+def _export_menu(report: Report[task.Counted]) -> None:
+    command, treebank = reproduction(report.options)[0], report.basis.survey.study.treebank
     with st.popover("Export", icon=":material/ios_share:"):
         st.markdown("This command gives the same numbers. Add `--out DIR` for every table and the matrices.")
-        st.code(command, "bash", wrap_lines=True)
-        if renamings:
-            st.caption(plain(" ".join(renamings)))
-        download(
-            "Report of all analyses (HTML)",
-            lambda: report(survey, comparison, command),
-            "report.html",
-            "text/html",
-        )
+        show_command(report.options)
+        download("Report of all analyses (HTML)", lambda: report.html(command), "report.html", "text/html")
         if treebank.origin is Origin.PREDICTED:
             name = command_name(treebank)[0]
             download(

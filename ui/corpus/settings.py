@@ -1,6 +1,8 @@
 """The sidebar: which sentences, scored against what, decoded how."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,10 +21,13 @@ from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
+from engine.tasks.evaluate.options import Options
+from ui.options import linked, more_options
 from ui.precision import precision_control
 from ui.state import change, kept, remembered
 from ui.text import plain
 from ui.treebanks import (
+    command_name,
     is_at_hand,
     listing_of,
     needs_download,
@@ -34,7 +39,7 @@ from ui.treebanks import (
 
 SAMPLES = (0, 10, 25, 50, 100, 200, 500, 1000)
 SIDEBAR_WIDTH = 325
-NORMALIZE_HELP = "Straight quotes and so on, as models know them. Turn it off for the words as written."
+DATA_OPTIONS = ("treebank", "scheme", "encoding")
 
 
 def sidebar() -> DeltaGenerator:
@@ -60,7 +65,7 @@ def language_of_treebank(name: str) -> str:
         return "en"
 
 
-def study_controls(side: DeltaGenerator, name: str, models: Sequence[ModelSpec]) -> Study | None:
+def study_controls(side: DeltaGenerator, name: str, models: Sequence[ModelSpec]) -> Options | None:
     """None while the treebank has yet to be downloaded."""
     with side:
         left, right = st.columns(2)
@@ -71,32 +76,30 @@ def study_controls(side: DeltaGenerator, name: str, models: Sequence[ModelSpec])
             wsj10 = "Punctuation does not count. 10 gives the paper's WSJ10 protocol."
             most = number("Most words", "max_words", MAX_WORDS, range(1, MAX_WORDS + 1), wsj10)
             seed = number("Seed", "seed", 0, range(LARGEST_SEED), "For the sample and the random baselines.")
-        every, precision = every_control(), precision_control()
-        decoding, context = reading_controls(models, "corpus_context", 0)
-        rules = scheme_control(SIDEBAR_WIDTH)
-        second = _second_gold_control(name)
-        normalize = remembered("normalize", True)
-        st.toggle("Normalise spelling", help=NORMALIZE_HELP, **kept("normalize"))
-    if absent := next(filter(needs_download, (name, second)), None):
+        given: dict[str, Any] = {"every": every_control(), "precision": precision_control()}
+        decoding, context = reading_controls(models, 0)
+        given |= {"min_words": fewest if fewest > 1 else None, "max_words": most if most < MAX_WORDS else None}
+        given |= {"sample": sample, "seed": seed, "context": context, "models": models, **asdict(decoding)}
+        rules, second = scheme_control(SIDEBAR_WIDTH), _second_gold_control(name)
+        more_options(Options, {*given, *DATA_OPTIONS})
+    data = data_options(name, rules, second)
+    return linked(Options, **given, **data, cached=True) if data else None
+
+
+def data_options(name: str, rules: Sequence[str], second_gold: str) -> dict[str, Any]:
+    """The values of `DATA_OPTIONS`. Empty, with a download on offer, while a treebank is not here."""
+    if absent := next(filter(needs_download, (name, second_gold)), None):
         st.info(f"{plain(absent)} is not on this machine yet.", icon=":material/download:")
         offer_download(absent)
-        return None
-    selection = Selection(
-        min_words=fewest if fewest > 1 else None,
-        max_words=most if most < MAX_WORDS else None,
-        sample=sample,
-        every=every,
-    )
-    settings = Settings(context, precision=precision, seed=seed)
-    scheme = Scheme(rules, _opened(second) if second else None)
-    treebank = normalize_treebank(_opened(name)) if normalize else _opened(name)
-    return Study(treebank, tuple(models), decoding, settings, selection, scheme)
+        return {}
+    treebank, scheme = _opened(name), (*([_opened(second_gold)] if second_gold else ()), *rules)
+    return {"treebank": treebank, "scheme": scheme, "encoding": command_name(treebank)[1]}
 
 
-def reading_controls(models: Sequence[ModelSpec], key: str, context: int) -> tuple[Decoding, int]:
+def reading_controls(models: Sequence[ModelSpec], context: int) -> tuple[Decoding, int]:
     decoding = decoding_controls(models)
     hint = f"{GLOSSARY['Context']} The paper's PUD results use 30. Another value means scoring anew."
-    return decoding, number("Context, in words", key, context, range(WIDEST_CONTEXT + 1), hint)
+    return decoding, number("Context, in words", "context", context, range(WIDEST_CONTEXT + 1), hint)
 
 
 def sample_control(otherwise: str = "All") -> int | None:

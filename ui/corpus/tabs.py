@@ -24,9 +24,9 @@ ROWS_SHOWN = 50
 
 def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) -> None:
     """`key` is the tabs' link parameter. The Models page puts its own analyses first."""
-    analyses = [each for each in map(analysis_named, ANALYSES) if page in each.pages]
+    analyses = [each for each in map(analysis_named, ANALYSES) if page in each.pages or (each.needs_versus and comparison.versus)]
     tabs: dict[str, list[Analysis]] = {}
-    for analysis in sorted(analyses, key=lambda each: "corpus" in each.pages):
+    for analysis in sorted(analyses, key=lambda each: "corpus" in each.pages or each.needs_versus):
         tabs.setdefault(analysis.tab, []).append(analysis)
     show_tabs(key, {tab: partial(_tab, comparison, models_key, *tabs[tab]) for tab in tabs})
 

@@ -12,13 +12,11 @@ from engine.corpus.comparison import titles_of
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Study
-from engine.experiments.commands import find_line
 from engine.experiments.find import tables
 from engine.experiments.find.chart import distributions
 from engine.experiments.find.constructions import constructions
 from engine.experiments.find.finding import Finding, Question, look
 from engine.experiments.find.pattern import pair_names, parse_pattern
-from engine.experiments.outputs import finding_file
 from engine.export.tables import number, source_of
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
@@ -31,8 +29,13 @@ from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, imported_models, own_data_menu, require_imported
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
-from ui.corpus.settings import NORMALIZE_HELP, language_of_treebank, sample_control, treebank_control
-from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_notes, sorted_list
+from ui.corpus.settings import DATA_OPTIONS, data_options, language_of_treebank, sample_control, treebank_control
+from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_files, show_notes, sorted_list
+from engine.export.report import Report
+from engine.tasks.find import task
+from engine.tasks.find.options import Options
+from ui.options import linked, more_options
+from ui.precision import chosen_precision
 from ui.links import sentence_view
 from ui.runtime import admission, policy
 from ui.state import change, kept, remembered
@@ -47,12 +50,6 @@ SYNTAX = """
 
 Put `;` or a new line between clauses. Different names are different words. `%` begins a comment.
 """
-AID = (
-    "A match's **controls** are other pairs that stand as far apart and have the same parts of speech, but "
-    "no arc between them. Only matches with controls count in the means (dashed). The difference is what "
-    "distance and parts of speech do not explain, and it is real if p (Holm) is below 0.05. Brackets are its "
-    "95% interval."
-)
 WHOLE_HELP = (
     "Use all controls, in place of five drawn for each match, and show the share of matches that the "
     "model's own tree links. Sentences that are not scored yet take much longer."
@@ -65,20 +62,15 @@ def find_tab(top: DeltaGenerator) -> None:
     with st.container(horizontal=True, gap="medium", key="experiment"):
         asking, answer = st.container(key="asking"), st.container(key="answer")
     with asking:
-        text, pair = _pattern_controls()
-        whole = remembered("whole", False)
-        study = _study_controls(top)
-    finding = None
+        options = _study_controls(top, *_pattern_controls())
+    report = None
     with answer, errors_shown():
         with st.container():
             watch(runs)
-        pattern = parse_pattern(text)
-        if study and (
-            finding := _scored(Question(study, pattern, pattern.pair(pair_names(pair)), whole), runs)
-        ):
-            _show_result(finding)
-    if finding and not finding.search.matches.empty:
-        _show_matches(finding)
+        if options and (finding := _scored(task.question_of(options, analyst()), runs)):
+            _show_result(report := task.report(options, finding))
+    if report and not report.basis.search.matches.empty:
+        _show_matches(report)
 
 
 def _pattern_controls() -> tuple[str, str]:
@@ -106,31 +98,25 @@ def _pattern_controls() -> tuple[str, str]:
     return text, pair
 
 
-def _study_controls(top: DeltaGenerator) -> Study | None:
+def _study_controls(top: DeltaGenerator, pattern: str, pair: str) -> Options | None:
     """None while the treebank has yet to be downloaded."""
+    given: dict[str, Any] = {"pattern": pattern, "pair": pair, "whole": remembered("whole", False)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = treebank_control()
         with st.container(width=110):
-            sample = sample_control()
-    rules, normalize = chosen_rules(), remembered("normalize", True)
+            given |= {"sample": sample_control(), "precision": chosen_precision()}
     with st.container(horizontal=True, vertical_alignment="center"):
         own_data_menu()
-        if (settings := menu("Settings", icon=":material/tune:")).open:
-            with settings, st.container(horizontal=True, vertical_alignment="bottom", width=440):
-                scheme_control()
-                st.toggle("Normalise spelling", help=NORMALIZE_HELP, **kept("normalize"))
+        rules = chosen_rules()
+        more_options(Options, {*given, *DATA_OPTIONS, "models"}, scheme_control)
         st.toggle("Whole sentences", help=WHOLE_HELP, **kept("whole"))
     if second := remembered("second_gold", ""):
         label = plain(f"Trees from {treebank_title(second)}")
         st.button(label, icon=":material/close:", on_click=change, kwargs={"second_gold": None})
     models = (*chosen_models(top, language_of_treebank(name)), *imported_models())
     require_imported()
-    if absent := next(filter(needs_download, (name, second)), None):
-        offer_download(absent)
-        return None
-    scheme = Scheme(rules, open_treebank(second) if second else None)
-    treebank = normalize_treebank(open_treebank(name)) if normalize else open_treebank(name)
-    return Study(treebank, models, selection=Selection(sample=sample), scheme=scheme)
+    data = data_options(name, rules, second)
+    return linked(Options, **given, **data, models=models) if data else None
 
 
 def _scored(question: Question, runs: Sequence[Job]) -> Finding | None:
@@ -152,21 +138,21 @@ def _scored(question: Question, runs: Sequence[Job]) -> Finding | None:
     return look(analyst(), replace(question, cached=True)) if finding.survey.shared else None
 
 
-def _show_result(finding: Finding) -> None:
-    study = finding.study
-    st.markdown(f"**{plain(tables.describe(finding))}**")
+def _show_result(report: Report[Finding]) -> None:
+    finding, results = report.basis, report.parts["results"]
+    st.markdown(f"**{plain(report.description)}**")
     if not finding.search.matches.empty:
         show_table(tables.readable(finding), "gold")
-    if figure := distributions(finding):
-        source, title = source_of(study.treebank, study.scheme.names), "The scores of matches and controls"
-        show_chart(figure, "distributions", title, lambda: tables.compact(finding).latex(source))
-        st.caption(AID)
+    if results.chart:
+        show_chart(report, results, "distributions")
+        st.caption(results.aid)
     elif not finding.search.matches.empty:
         st.info("No match has a control, so there is nothing to compare with. Try a larger treebank.")
     show_notes(finding.notes)
 
 
-def _show_matches(finding: Finding) -> None:
+def _show_matches(report: Report[Finding]) -> None:
+    finding = report.basis
     found, study, titles = finding.search, finding.question.study, titles_of(finding.question.study.models)
     scored = {
         titles[each.spec.name]: pd.DataFrame(tables.match_scores(found, each)) for each in finding.readings
@@ -184,18 +170,16 @@ def _show_matches(finding: Finding) -> None:
         view = sentence_view(
             study.treebank,
             index,
-            Scores(Request(study.models[0], study.treebank.sentences[index])),
-            scheme=study.scheme,
+            Scores(Request(study.models[0], study.treebank.sentences[index], study.settings)),
+            study.decoding,
+            study.scheme,
         )
         sentence = study.treebank.sentences[index]
         return Listed(sentence, (low, high), " · ".join(facts), view | {"pair": f"{low}-{high}"})
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**The matches**", width="stretch")
-        download("Results", lambda: finding_file(finding, "results.csv"), "results.csv", "text/csv")
-        download("Matches", lambda: finding_file(finding, "matches.csv"), "matches.csv", "text/csv")
-        with st.popover("Command", icon=":material/terminal:"):
-            st.code(find_line(finding, command_name), "bash", wrap_lines=True)
+        show_files(report)
     sorted_list(
         "matches", table, {"score": "Score", "difference": "Difference", "distance": "Distance"}, listed
     )

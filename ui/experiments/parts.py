@@ -1,6 +1,7 @@
 """What both tabs show: the scoring that is still to do, a chart, notes, and a list of sentences."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
@@ -17,8 +18,11 @@ from engine.scoring.worker import Job
 from engine.server.estimates import sentence_status
 from engine.server.experiments import may_start_unasked, start_scoring
 from engine.treebank.sentence import Sentence
-from ui.corpus.downloads import print_downloads
+from ui.corpus.downloads import download, print_downloads
 from ui.corpus.runs import offer_run
+from streamlit.elements.lib.mutable_popover_container import PopoverContainer
+from engine.export.report import Part, Report
+from ui.options import show_command
 from ui.jobs import IN_LINE_S
 from ui.links import View, sentence_link
 from ui.model_picker import models_picker
@@ -61,9 +65,20 @@ def score_pending(
     st.button("Try again")
 
 
-def show_chart(figure: go.Figure, name: str, title: str, latex: Callable[[], str]) -> None:
-    st.plotly_chart(figure, key=f"_chart {name}", config=chart_config(name), alt=title)
-    print_downloads(name, figure, latex)
+def show_chart(report: Report, part: Part, name: str) -> None:
+    st.plotly_chart(part.figure(), key=f"_chart {name}", config=chart_config(name), alt=part.title)
+    print_downloads(name, part.figure(), partial(report.latex, part))
+
+
+def show_files(report: Report) -> PopoverContainer:
+    """Each table as CSV, and a menu with the command."""
+    for name, part in report.parts.items():
+        if part.is_long or not part.table.empty:
+            download(name.capitalize(), partial(report.csv, part), f"{name}.csv", "text/csv")
+    with (more := st.popover("Command", icon=":material/terminal:")):
+        show_command(report.options)
+        download("Report (HTML)", report.html, "report.html", "text/html")
+    return more
 
 
 def show_notes(notes: Sequence[str]) -> None:

@@ -9,7 +9,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
-from engine.experiments.commands import stimuli_line
+from engine.export.report import Report
+from engine.tasks.stimuli import task
+from engine.tasks.stimuli.options import Options
+from ui.options import linked, more_options
+from ui.precision import chosen_precision
+from ui.corpus.page import analyst
 from engine.experiments.labels import titled
 from engine.experiments.stimuli import tables
 from engine.experiments.stimuli.chart import conditions_chart
@@ -23,13 +28,14 @@ from engine.treebank.typed import languages
 from ui.corpus.display import show_table
 from ui.corpus.downloads import download
 from ui.corpus.runs import watch
-from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_notes, sorted_list
+from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_files, show_notes, sorted_list
 from ui.experiments.upload import upload_menu, use
 from ui.runtime import admission, library, policy, service
 from ui.state import kept, remembered
 from ui.text import errors_shown, plain
 
 EDITOR_HEIGHT = 320
+OWN_OPTIONS = ("source", "models", "language", "encoding", "precision", "conditions")
 GUIDE = (
     "Sentences with the same **item** are compared across **conditions**. Square brackets mark words: each "
     "gets its surprisal, and two get their CPMI. Write `[]` where a condition lacks a marked word."
@@ -43,22 +49,24 @@ def stimuli_tab(top: DeltaGenerator) -> None:
     stimuli = None
     with asking, errors_shown():
         name, language = _file_controls()
-        stimuli = open_stimuli(library(), policy(), name, language)
+        stimuli = open_stimuli(library(), policy(), name, language, remembered("normalize", True))
         _editor(stimuli, name, language)
     models = chosen_models(top, stimuli.language if stimuli else "en")
     if stimuli is None:
         return
-    outcome = None
+    report, (content, file_name, encoding) = None, stimuli_file(library(), name)
     with answer, errors_shown():
         with st.container():
             watch(runs)
-        outcome = look(service(), stimuli, models)
+        given = (stimuli, models, language, encoding, chosen_precision(), ())
+        options = linked(Options, **dict(zip(OWN_OPTIONS, given, strict=True)))
+        outcome = task.outcome_so_far(options, analyst())
         if outcome.pending:
-            score_pending((name, language, outcome.models), outcome.pending, stimuli.name, runs, "Score them")
+            score_pending(options, outcome.pending, stimuli.name, runs, "Score them")
             return
-        _show_result(outcome)
-    if outcome:
-        _show_rows(outcome, *stimuli_file(library(), name))
+        _show_result(report := task.report(options, outcome))
+    if report:
+        _show_rows(report, content, file_name)
 
 
 def _file_controls() -> tuple[str, str | None]:
@@ -70,6 +78,7 @@ def _file_controls() -> tuple[str, str | None]:
         st.selectbox("Stimuli", list(titles), format_func=titles.__getitem__, **kept("stimuli"))
         st.selectbox("Language", list(spoken), format_func=spoken.__getitem__, width=130, **kept("lang"))
         upload_menu(language)
+        more_options(Options, OWN_OPTIONS)
     return name, language
 
 
@@ -88,11 +97,11 @@ def _editor(stimuli: Stimuli, name: str, language: str | None) -> None:
     st.caption(GUIDE)
 
 
-def _show_result(outcome: Outcome) -> None:
-    titles = titles_of(outcome.models)
-    st.markdown(f"**{plain(tables.describe(outcome))}**")
+def _show_result(report: Report[Outcome]) -> None:
+    outcome, titles = report.basis, report.titles
+    st.markdown(f"**{plain(report.description)}**")
     with st.container(horizontal=True, gap="medium"):
-        for row in records(tables.accuracy(outcome)):
+        for row in records(report.parts["accuracy"].table):
             shown = cell(row, "accuracy")
             hint = plain(
                 f"The share of items whose {row['first']} sentence is the more probable. "
@@ -109,21 +118,19 @@ def _show_result(outcome: Outcome) -> None:
             label_visibility="collapsed",
             **kept("measure"),
         )
-    chart, title = conditions_chart(outcome, measure), "The mean of each condition, by model"
-    show_chart(chart, "conditions", title, lambda: tables.compact(outcome, measure).latex())
-    contrasts = tables.contrasts(outcome).query("measure == @measure").drop(columns="measure")
+    show_chart(report, task.conditions_part(outcome, measure), "conditions")
+    contrasts = report.parts["contrasts"].table.query("measure == @measure").drop(columns="measure")
     if not contrasts.empty:
-        show_table(titled(contrasts.drop(columns="p_value"), outcome.models), "gold")
+        show_table(report.titled(contrasts.drop(columns="p_value")), "gold")
     st.caption(
-        "Whiskers and brackets are 95% intervals over items. A difference is the first condition minus the "
-        "second, item by item. It is real if p (Holm), which allows for all contrasts, is below 0.05. "
+        f"Whiskers and brackets are 95% intervals over items. {task.CONTRASTS_AID} "
         "A masked model's log-probability is a pseudo one, so compare within a model."
     )
-    show_notes(tables.notes(outcome))
+    show_notes(report.notes)
 
 
-def _show_rows(outcome: Outcome, content: bytes, file_name: str, encoding: str | None) -> None:
-    stimuli, titles = outcome.stimuli, titles_of(outcome.models)
+def _show_rows(report: Report[Outcome], content: bytes, file_name: str) -> None:
+    outcome, stimuli, titles = report.basis, report.basis.stimuli, report.titles
     own = {
         titles[str(name)]: rows.reset_index(drop=True)
         for name, rows in outcome.rows.groupby("model", sort=False)
@@ -143,11 +150,7 @@ def _show_rows(outcome: Outcome, content: bytes, file_name: str, encoding: str |
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**The sentences**", width="stretch")
-        for name, table in tables.tables(outcome).items():
-            if not table.empty:
-                download(name.capitalize(), partial(to_csv, table), f"{name}.csv", "text/csv")
-        with st.popover("Command", icon=":material/terminal:"):
-            st.code(stimuli_line(outcome, file_name, encoding), "bash", wrap_lines=True)
+        with show_files(report):
             st.download_button(plain(f"{file_name}, for that command"), content, file_name, on_click="ignore")
     sorted_list("rows", next(iter(own.values())), orders, listed)
 

@@ -11,18 +11,16 @@ from engine.scheme_study.results import ParserStudy
 from engine.scheme_study.shipped import published, shipped_studies
 from engine.schemes.rules import RULES
 from engine.scoring.worker import Job, Priority, Worker
-from engine.stats.significance import LEVEL
+from engine.export.report import Report
+from engine.tasks.parser_study import task
+from engine.tasks.parser_study.options import Options
+from ui.options import linked, more_options
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.runtime import policy, visitor
 from ui.text import plain, show_error
 from ui.treebanks import listings
 
-_UNSHOWN = ["spread_ud", "spread_transformed", "higher"]
-_EASIER = (
-    "A difference above 0 favours UD. Brackets are 95% intervals over the runs. "
-    f"Easier names a scheme only where p (Holm) is under {LEVEL}."
-)
 
 
 def shipped_tab() -> None:
@@ -43,9 +41,9 @@ def shipped_tab() -> None:
     ):
         with column:
             show_exhibit(exhibit(studies), source=Source(f"{ours['languages']} treebanks of UD 1.3", "test"))
-    largest = tables.extremes(studies).drop(columns=[*_UNSHOWN, "changed_heads"])
+    largest = tables.extremes(studies).drop(columns=[*task.UNSHOWN, "changed_heads"])
     show_whole_table("Our largest differences", "parser_extremes", largest)
-    st.caption(_EASIER)
+    st.caption(task.AID)
     extremes = paper.published_extremes(studies).drop(columns="treebank")
     show_whole_table(
         "The paper's largest, with ours where we have the same corpus", "published_extremes", extremes
@@ -69,29 +67,29 @@ def own_tab(treebank: Treebank) -> None:
     if not policy().may_run_corpora:
         st.info("This classroom trains no parsers. Run CPMI Explorer on your own machine for that.")
         return
-    job = _trainer().find(treebank)
+    source = treebank.name if treebank.name in listings() else treebank  # a name brings its training split
+    given = {"treebank": source, "rules": tuple(RULES), "encoding": None}
+    options = linked(Options, **given)
+    more_options(Options, given)
+    job = _trainer().find(options)
     if job and job.active:
         st.fragment(_watch, run_every=0.7)(job)
     elif job and job.result:
-        _show_study(job.result, Source(treebank.name, "test"))
+        _show_study(job.result)
     else:
         if job and job.error:
             show_error(job.error)
-        st.button("Resume" if job else "Run the study", type="primary", on_click=_start, args=(treebank,))
+        st.button("Resume" if job else "Run the study", type="primary", on_click=_start, args=(options,))
 
 
-def _start(treebank: Treebank) -> None:
-    source = treebank.name if treebank.name in listings() else treebank  # a name brings its training split
+def _start(options: Options) -> None:
+    def train(progress: Progress) -> Iterator[Report[ParserStudy]]:
+        yield task.run(options, progress=progress)
 
-    def train(progress: Progress) -> Iterator[ParserStudy]:
-        from engine.scheme_study.study import run_study  # it imports numba
-
-        yield run_study(source, tuple(RULES), progress=progress)
-
-    if ended := _trainer().find(treebank):
+    if ended := _trainer().find(options):
         _trainer().forget(ended)
     if policy().may_run_corpora:
-        _trainer().submit(treebank, train, visitor(), Priority.CORPUS)
+        _trainer().submit(options, train, visitor(), Priority.CORPUS)
 
 
 def _watch(job: Job) -> None:
@@ -102,16 +100,13 @@ def _watch(job: Job) -> None:
         st.button("Cancel", icon=":material/stop:", on_click=job.cancel)
 
 
-def _show_study(study: ParserStudy, source: Source) -> None:
-    for note in study.notes:
+def _show_study(report: Report[ParserStudy]) -> None:
+    for note in report.notes:
         st.caption(plain(note))
-    if study.ud is None:
+    if report.basis.ud is None:
         st.info("No rule changes this treebank, so there is nothing to compare.")
         return
-    differences = tables.differences([study]).drop(columns=["treebank", *_UNSHOWN])
-    show_whole_table(f"UAS on {study.test_words:,} test words", "own_study", differences, source=source)
-    st.caption(_EASIER)
-    rows = tables.study_rows([study])[["rule", *study.ud.measures]]
-    show_whole_table(
-        "Learnability measures; lower is meant to be easier", "own_measures", rows, source=source
-    )
+    for name, part in report.parts.items():
+        table = part.table.drop(columns=["treebank", *task.UNSHOWN], errors="ignore")
+        show_whole_table(part.title, f"own_{name}", table, source=report.source)
+        st.caption(part.aid)

@@ -21,7 +21,7 @@ from engine.tasks.studies import settled, study_of
 
 AID = (
     "A match's controls are other pairs that stand as far apart and have the same parts of speech, but no arc "
-    "between them. Only matches with controls count in the means. The difference is what distance and parts "
+    "between them. Only matches with controls count in the means (dashed). The difference is what distance and parts "
     "of speech do not explain, and it is real if p (Holm) is below 0.05. Brackets are its 95% interval."
 )
 
@@ -61,7 +61,7 @@ def report(options: Options, finding: Finding) -> Report[Finding]:
     models = [reading.spec.for_record() for reading in finding.readings]
     parts = {
         "results": Part(
-            "Matches beside their controls",
+            "The scores of matches and controls",
             partial(tables.results, finding),
             AID,
             draw,

@@ -79,7 +79,7 @@ def conditions_part(outcome: Outcome, shown_measure: str = LOG_PROBABILITY) -> P
     if not isinstance(shown_measure, str) or shown_measure not in outcome.measures:
         raise CpmiError(f"measure must be one of {', '.join(outcome.measures)}, not {shown(shown_measure)}.")
     return Part(
-        "Conditions",
+        "The mean of each condition, by model",
         partial(tables.conditions, outcome),
         "Each condition's mean over items, in nats.",
         lambda table: Chart(conditions_chart(outcome, shown_measure)),
