@@ -1,12 +1,12 @@
 """CPMI Explorer's public Python interface. All that is under `engine` is internal and free to change."""
 
 from engine import __version__ as __version__
-from engine.api.reports import Evaluation, Finding, ScoredStimuli, evaluate, find, stimuli
-from engine.export.report import bibtex
 from engine.api.figures import Drawing, Figure
-from engine.tasks.given_models import Model, model
+from engine.api.reports import Evaluation, Finding, ScoredStimuli, evaluate, find, stimuli
 from engine.api.sentences import ScoredSentence, decode, draw, score
 from engine.errors import CpmiError
+from engine.export.report import bibtex
+from engine.tasks.given_models import Model, model
 
 __all__ = [
     "CpmiError",

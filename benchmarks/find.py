@@ -12,7 +12,6 @@ from benchmarks.corpus_redraw import MODELS, cached_treebank
 from engine.corpus.study import Analyst, Study
 from engine.experiments.find.finding import Question, find
 from engine.experiments.find.pattern import parse_pattern
-from engine.experiments.find.tables import summary
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
@@ -27,7 +26,9 @@ SEARCHES = (
 
 def timed_search(analyst: Analyst, treebank: Treebank, text: str, pair: tuple[str, str]) -> str:
     wall, processor = time.perf_counter(), time.process_time()
-    pairs = summary(find(analyst, Question(Study(treebank, MODELS[:1]), parse_pattern(text), pair)))["pairs"]
+    pairs = len(
+        find(analyst, Question(Study(treebank, MODELS[:1]), parse_pattern(text), pair)).search.matches
+    )
     seconds = f"{time.perf_counter() - wall:.2f} s ({time.process_time() - processor:.2f} s of processor)"
     return f"{seconds}, {pairs:,} pairs: {text}"
 

@@ -1,4 +1,4 @@
-"""A task's options on a page. Those that have no control of their own get one here, and a place in the link."""
+"""A task's options on a page. Those without a control of their own get one here, and a link parameter."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
@@ -33,11 +33,15 @@ def linked(kind: type[Options], **given: Any) -> Options:
     return kind(**values, **given)
 
 
-def more_options(kind: type[TaskOptions], given: Collection[str], first: Callable[[], object] = tuple) -> None:
+def more_options(
+    kind: type[TaskOptions], given: Collection[str], first: Callable[[], object] = tuple
+) -> None:
     """A menu with what `first` draws, and a control for each option that is not `given`."""
     others = list(_others(kind, given))
     changed = sum(declared(each) != _blank(each) for each in others)
-    if (more := menu("More options", icon=":material/tune:", type="primary" if changed else "secondary")).open:
+    if (
+        more := menu("More options", icon=":material/tune:", type="primary" if changed else "secondary")
+    ).open:
         with more:
             first()
             for each in others:

@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import count_correct, uuas_columns
 from engine.analyses.separation import separation_columns
 from engine.corpus.comparison import ADJACENT, Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.estimate import mean, quotient
 from engine.stats.shares import pooled_share
 

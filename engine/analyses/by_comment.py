@@ -7,13 +7,12 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import recall
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.treebank.sentence import Treebank
 
 MOST_GROUPS, MOST_COMMENTS = 40, 20

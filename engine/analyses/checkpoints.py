@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.focus import focus_on
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import log_likelihoods, uuas_columns
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.jackknife import ratio
 
 

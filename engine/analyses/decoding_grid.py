@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.models.spec import ModelSpec
 from engine.trees.decoding import ALL_DECODINGS, Decoding
 

@@ -6,13 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import count_correct
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.versus import settings_of
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.export.text import plotly_text
 from engine.stats.jackknife import jackknife, left_out_ratios
 from engine.stats.significance import holm

@@ -5,13 +5,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import shared_and_all
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.shares import pooled_share
 
 

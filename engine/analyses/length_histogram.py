@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import LENGTH_NAMES, capped_length, gold_of_length, length_name
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.shares import pooled_share
 
 

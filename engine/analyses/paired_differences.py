@@ -5,12 +5,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.focus import unshared
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.jackknife import ratio
 from engine.stats.significance import holm, permutation_p
 

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.export import compact
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import sentence_scores
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.export.tables import number
 from engine.stats.estimate import quotient
 from engine.stats.jackknife import jackknife, left_out_ratios

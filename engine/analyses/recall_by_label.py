@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import recall
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import is_blank
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 
 LABELS_DRAWN = 20
 

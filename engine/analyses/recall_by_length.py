@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import LENGTH_NAMES, capped_length, gold_of_length, length_name, recall
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 
 
 def recall_by_length(comparison: Comparison) -> pd.DataFrame:

@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.focus import Focus
 from engine.analyses.common.record import PAPER, Analysis
-from engine.export.charts import Chart
 from engine.analyses.recall_by_label import gold_with_label, recall_by_label
 from engine.corpus.comparison import ADJACENT, Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.export.layout import text_width
 from engine.export.text import plotly_text
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import gold_of_length
 from engine.analyses.common.focus import Focus, focus_on
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.jackknife import jackknife, left_out_ratios
 from engine.stats.significance import holm
 

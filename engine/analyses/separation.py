@@ -6,14 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.arcs import LENGTH_NAMES, LONGEST, capped_length, gold_of_length, length_name
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import is_blank
 from engine.corpus.ledger import Ledger
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 from engine.stats.estimate import Floats
 from engine.stats.ranks import left_out_wins
 from engine.stats.shares import jackknifed_share

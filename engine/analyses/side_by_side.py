@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from engine.export import compact
 from engine.analyses.common.record import Analysis
-from engine.export.charts import Chart
 from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.comparison import Comparison
 from engine.corpus.versus import settings_of
-from engine.export import charts
+from engine.export import charts, compact
+from engine.export.charts import Chart
 
 
 def side_by_side(comparison: Comparison) -> pd.DataFrame:

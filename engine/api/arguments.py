@@ -1,23 +1,12 @@
 """From a caller's arguments to the engine's values. A wrong one is refused by its name."""
 
 import os
-import re
-import reprlib
-from collections.abc import Iterable
-from functools import cache
 from numbers import Integral, Real
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from engine.corpus.study import Analyst
 from engine.errors import CpmiError
 from engine.export.options import shown
-from engine.models.pool import ModelPool
-from engine.paths import cache_folder
-from engine.scoring.cache import ScoreCache
-from engine.scoring.service import ScoreService
 from engine.treebank.typed import languages
 from engine.trees.decoding import Decoding
 

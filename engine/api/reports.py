@@ -148,7 +148,10 @@ def _with_keywords(task: str) -> Callable[[Function], Function]:
         signature = inspect.signature(function)
         *own, _ = signature.parameters.values()
         rest = (each for name, each in options_of(task).table().items() if name not in signature.parameters)
-        keywords = (inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default) for each in rest)
+        keywords = (
+            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
+            for each in rest
+        )
         function.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
         return function
 

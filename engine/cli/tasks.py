@@ -26,7 +26,8 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         *,
         as_json: AsJson = False,
         out: Annotated[
-            Path | None, typer.Option(metavar="DIR", help=f"Write a report here, with {', '.join(kind.tables)}.")
+            Path | None,
+            typer.Option(metavar="DIR", help=f"Write a report here, with {', '.join(kind.tables)}."),
         ] = None,
         figures: Annotated[
             Literal["pdf", "svg", "png"] | None, typer.Option(help="With --out, draw the figures for print.")
@@ -34,10 +35,10 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         width: Width = 7.7,
         **values: Any,
     ) -> None:
-        from engine.tasks.inputs import task_inputs
         from engine.export.printing.page import points
         from engine.export.report import file_names
         from engine.files.run_folder import RunFolder
+        from engine.tasks.inputs import task_inputs
 
         points(width)
         if figures and not out:
@@ -66,7 +67,11 @@ def with_flags(command: Callable[..., None], kind: type[TaskOptions]) -> Callabl
     return command
 
 
-def cite(run: Annotated[Path | None, typer.Argument(help="A folder that --out filled, or its record.json.")] = None) -> None:
+def cite(
+    run: Annotated[
+        Path | None, typer.Argument(help="A folder that --out filled, or its record.json.")
+    ] = None,
+) -> None:
     """Print BibTeX for this program and its two papers, or a methods paragraph for a run."""
     from engine.export.report import bibtex
     from engine.tasks.records import read_record
@@ -114,4 +119,6 @@ def _flag(option: Option) -> inspect.Parameter:
             text = f"With {option.switch}: {text}"
         use = typer.Option(flag, help=text, metavar=option.metavar or None)
     annotation = Annotated[kind | None, use]  # type: ignore[valid-type]
-    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+    return inspect.Parameter(
+        option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )

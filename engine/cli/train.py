@@ -195,8 +195,8 @@ def reference_multi(
 
 
 def _check(out: Path, *treebanks: str, files: Sequence[Path] = (), encoder: str = "") -> None:
-    from engine.tasks.inputs import input_files
     from engine.models.trained.weights_file import require_writable
+    from engine.tasks.inputs import input_files
 
     require_writable(out, [*files, *input_files(treebanks), *(Path(encoder).glob("*") if encoder else ())])
 

@@ -1,6 +1,5 @@
 """A treebank under an annotation scheme, as flat arrays that analyses index without a loop."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,12 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.errors import CpmiError
-from engine.progress import Progress, silent
-from engine.schemes.rules import RULES
 from engine.schemes.second_gold import with_trees_from
 from engine.schemes.transform import transform_treebank
-from engine.treebank.load import load_treebank
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import BLANK, Treebank
 from engine.treebank.summary import repeated_ids_warning

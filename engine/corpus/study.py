@@ -11,7 +11,7 @@ from engine.corpus.corpus import AS_ANNOTATED, Corpus, Scheme
 from engine.corpus.fairness import FEWEST_DRAWN, fair_sample
 from engine.corpus.ledger import Coverage, Ledger
 from engine.corpus.selection import EVERYTHING, Selection
-from engine.errors import CpmiError, log
+from engine.errors import CpmiError
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.language_fit import language_warning
 from engine.models.spec import ModelSpec

@@ -26,6 +26,8 @@ _OPEN_DOT = {"symbol": "circle-open", "line": {"width": 2}}
 _BARS_ALONE, _BARS_BESIDE_MARKS, _MARKS_AT = 0.8, 0.62, 0.36
 _TICKS_WIDTH, _DIGIT_WIDTH = 100, 7.5
 _LONGEST_HOVER = 70
+
+
 class Chart(NamedTuple):
     figure: go.Figure
     points: pd.DataFrame = pd.DataFrame()  # a row for each mark, which leads to its sentences

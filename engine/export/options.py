@@ -1,6 +1,6 @@
 """The options of a task. A field is the one place for an option's name, type, default, bound and help.
 
-Flags, Python's keywords, link parameters, `record.json`, the signature and the manual are made from the fields.
+Flags, keywords, link parameters, `record.json`, the signature and the manual are made from the fields.
 """
 
 import os

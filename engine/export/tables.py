@@ -166,7 +166,9 @@ def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     if source:
         said = {"signature": source.signature, "notes": source.notes}
         is_repeated = np.arange(len(table)) < (1 if len(table) > REPEATED_UP_TO else len(table))
-        columns = source.place | {name: np.where(is_repeated, np.array(text, object), None) for name, text in said.items() if text}
+        columns = source.place | {
+            name: np.where(is_repeated, np.array(text, object), None) for name, text in said.items() if text
+        }
         table = table.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
     safe = table.copy(deep=False)
     for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):
@@ -185,7 +187,10 @@ def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
     lines = [list(header), *([str(cell) for cell in row] for row in rows)]
     widths = [max(cell_len(line[column]) for line in lines) for column in range(len(header))]
-    padded = ((cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)) for line in lines)
+    padded = (
+        (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        for line in lines
+    )
     return "\n".join("  ".join(line).rstrip() for line in padded)
 
 

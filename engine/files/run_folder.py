@@ -9,7 +9,6 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import count, takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -20,15 +19,6 @@ from engine.files.destination import real, require_replaceable, require_writable
 RECORD, JOURNAL, DRAFTS = "record.json", ".cpmi-unfinished.json", ".cpmi-drafts"
 LOCK = ".cpmi-lock"
 JOURNAL_VERSION = 1
-# Release 0.1.0 did not list its files.
-_UNLISTED_TABLES = (
-    "accuracy checkpoints decoding_grid jaccard length_histogram paired_differences perplexity_fit "
-    "recall_by_label recall_by_label_far recall_by_length score_by_distance wrong_tag_pairs"
-)
-_UNLISTED = (
-    *(f"{name}.{kind}" for name in _UNLISTED_TABLES.split() for kind in ("csv", "tex")),
-    *("disagreements.csv", "pairs.csv", "sentences.csv", "report.html"),
-)
 
 
 class RunFolder:
@@ -42,22 +32,32 @@ class RunFolder:
                 with self._locked():
                     self._require_free([*names, RECORD], self._earlier_files())
 
-    def write(self, files: Mapping[str, bytes | str], record: Mapping[str, Any]) -> None:
-        """A name may lie in a subfolder. The record needs a `format`, and gains the list `files`."""
-        listed = json.dumps({**record, "files": list(files)}, ensure_ascii=False, indent=2) + "\n"
-        files, drafts = {**files, RECORD: listed}, self.path / DRAFTS
+    def write(self, files: Iterable[tuple[str, bytes | str]], record: Mapping[str, Any]) -> None:
+        """Names and contents, one at a time. The record needs a `format`, and gains the list `files`."""
+        names, drafts = list[str](), self.path / DRAFTS
+
+        def draft(name: str, content: bytes | str) -> None:
+            (path := drafts / str(len(names))).touch()
+            if (self.path / name).is_file():
+                shutil.copymode(self.path / name, path)
+            path.write_bytes(as_bytes(content))
+            names.append(name)
+
         with writing(self.path), self._locked():
-            earlier = self._earlier_files()
-            self._require_free(files, earlier)
             try:
                 drafts.mkdir(exist_ok=True)
-                for place, (name, content) in enumerate(files.items()):
-                    (drafts / str(place)).write_bytes(as_bytes(content))
-                    if (self.path / name).exists():
-                        shutil.copymode(self.path / name, drafts / str(place))
-                self._swap(list(files), earlier)
+                for each in files:
+                    draft(*each)
+                draft(RECORD, json.dumps({**record, "files": names}, ensure_ascii=False, indent=2) + "\n")
+                self._require_free(names, earlier := self._earlier_files())
+                self._swap(names, earlier)
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
+
+    def way_back(self) -> str:
+        """From here to the working folder. Unlike a full path, it holds when both are moved or shared."""
+        here = real(self.path)
+        return os.path.relpath(Path.cwd(), here) if here.anchor == Path.cwd().anchor else str(Path.cwd())
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -96,13 +96,8 @@ class RunFolder:
         record, journal = (_read(self.path / name) for name in (RECORD, JOURNAL))
         names = _listed(journal)
         if isinstance(record.get("format"), int) and "command" in record:
-            names += [RECORD, *(_listed(record) if "files" in record else self._unlisted_files())]
+            names += [RECORD, *_listed(record)]
         return set(names)
-
-    def _unlisted_files(self) -> list[str]:
-        """That release numbered its matrices from 1, and left those of earlier runs behind."""
-        matrices = (f"matrices-{place}.npz" for place in count(1))
-        return [*_UNLISTED, *takewhile(lambda name: (self.path / name).is_file(), matrices)]
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -57,7 +57,9 @@ def stimuli_file(library: Library, name: str) -> tuple[bytes, str, str | None]:
     return library.read(upload), upload.file_name, upload.encoding or None
 
 
-def open_stimuli(library: Library, policy: Policy, name: str, language: str | None, normalize: bool = True) -> Stimuli:
+def open_stimuli(
+    library: Library, policy: Policy, name: str, language: str | None, normalize: bool = True
+) -> Stimuli:
     data, file_name, encoding = stimuli_file(library, name)
     return _read(data, file_name, Form(language, encoding, (), normalize), limits_of(policy))
 

@@ -1,4 +1,4 @@
-"""One folder a question. Its `options` is light, and its `task` has `run(options, analyst, progress) -> Report`."""
+"""One folder a question, with light `options`, and a `task` whose `run` takes them to a `Report`."""
 
 from importlib import import_module
 from types import ModuleType

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from engine.corpus.raw_text import parsed_treebank, treebank_or_text
@@ -16,7 +15,6 @@ from engine.progress import Progress
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 from engine.treebank.detect import SENTENCES_READ, language_of
-from engine.treebank.load import source_files
 from engine.treebank.objects import from_object, is_one_sentence
 from engine.treebank.sentence import Sentence, Treebank, origin_of
 from engine.treebank.typed import from_text

@@ -1,4 +1,4 @@
-"""Sentences for a paper's methods paragraph. They are made from a run's record, so `cpmi cite` needs no more."""
+"""Sentences for a paper's methods paragraph. They need no more than a run's record."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -40,7 +40,11 @@ def choices(record: Record) -> list[str]:
     if left_out := [f"{number:,} ({why})" for why, number in record.get("left_out", {}).items()]:
         lines.append(f"We left out {_listed(left_out)}.")
     if "normalize" in options:
-        how = "had their quotation marks and other spellings normalised" if options["normalize"] else "were read as written"
+        how = (
+            "had their quotation marks and other spellings normalised"
+            if options["normalize"]
+            else "were read as written"
+        )
         lines.append(f"The words {how}.")
     scheme = record.get("scheme", ())
     if others := [name for name in scheme if name not in RULES]:
@@ -74,8 +78,7 @@ def scores(record: Record) -> list[str]:
 def trees(record: Record, are_decoded: bool = True) -> list[str]:
     decoding = record["decoding"]
     signs = "in absolute values" if decoding["absolute"] else "with their signs"
-    lines = [
-f"A pair's score was {_PAIRS[decoding['symmetrize']]}, {signs}."]
+    lines = [f"A pair's score was {_PAIRS[decoding['symmetrize']]}, {signs}."]
     if are_decoded:
         lines.append(f"We decoded {_DECODERS[decoding['decoder']]} over the words that are not punctuation.")
     for model in record["models"]:

@@ -1,4 +1,4 @@
-"""The options that several tasks share. `said=""` marks those that `methods.py` describes in its own words."""
+"""The options that several tasks share. `said=""` marks those that `methods.py` describes itself."""
 
 from typing import Literal
 
@@ -39,7 +39,10 @@ class Scored(TaskOptions):
     """For a task that runs language models."""
 
     language: str | None = option(
-        None, "The code of the text's language. Without it, the language is told from the text.", metavar="CODE", said=""
+        None,
+        "The code of the text's language. Without it, the language is told from the text.",
+        metavar="CODE",
+        said="",
     )
     normalize: bool = option(
         True, "Keep the words as written, rather than give them straight quotes and the like.", said=""
@@ -82,10 +85,18 @@ class OnTreebank(Compared, Decoded, Encoded, Clustered):
 
     treebank: Given = option(..., "A treebank's file, folder or name, `demo`, or raw text in a .txt file.")
     ids: Names = option(
-        (), "Only the sentences with these ids.", metavar="A,B", commas=True, said="We chose sentences by their ids."
+        (),
+        "Only the sentences with these ids.",
+        metavar="A,B",
+        commas=True,
+        said="We chose sentences by their ids.",
     )
     min_words: int | None = option(
-        None, "Only sentences of N words or more.", least=1, metavar="N", said="We kept sentences of at least {} words."
+        None,
+        "Only sentences of N words or more.",
+        least=1,
+        metavar="N",
+        said="We kept sentences of at least {} words.",
     )
     max_words: int | None = option(
         None,
@@ -94,7 +105,9 @@ class OnTreebank(Compared, Decoded, Encoded, Clustered):
         metavar="N",
         said="We kept sentences of at most {} words.",
     )
-    limit: int | None = option(None, "Only the first N sentences.", least=1, metavar="N", said="We kept the first {}.")
+    limit: int | None = option(
+        None, "Only the first N sentences.", least=1, metavar="N", said="We kept the first {}."
+    )
     sample: int | None = option(
         None,
         "Only N sentences, drawn by the seed. A larger sample contains a smaller one.",
@@ -103,9 +116,15 @@ class OnTreebank(Compared, Decoded, Encoded, Clustered):
         said="We drew a random sample of {}.",
     )
     every: int | None = option(
-        None, "Only one sentence in N, counted from the file's first.", least=1, metavar="N", said="We kept one sentence in {}."
+        None,
+        "Only one sentence in N, counted from the file's first.",
+        least=1,
+        metavar="N",
+        said="We kept one sentence in {}.",
     )
-    cached: bool = option(False, "Run no model, and count the largest fair sample that is scored.", moves=False)
+    cached: bool = option(
+        False, "Run no model, and count the largest fair sample that is scored.", moves=False
+    )
     scheme: tuple[Given, ...] = option(
         (), f"A rule ({RULE_NAMES}) or a second gold file. Rules apply in order.", metavar="RULE", said=""
     )

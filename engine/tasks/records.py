@@ -34,7 +34,7 @@ def read_record(path: Path) -> tuple[Record, str]:
 
 def recorded_options(record: Record) -> TaskOptions:
     if record["format"] == 1:
-        raise CpmiError(f"This run has the intervals of an earlier release. Run it anew: {record['command']}")
+        raise CpmiError(f"This run has the intervals of an earlier release. Run: {record['command']}")
     kind = options_of(record["task"])
     moving = (name for name, each in kind.table().items() if each.moves)  # so a record names no cluster
     return kind(**{name: value for name in moving if (value := record["options"].get(name, [])) != []})
@@ -42,8 +42,7 @@ def recorded_options(record: Record) -> TaskOptions:
 
 def differences(record: Record, folder: Path, report: Report) -> Iterator[str]:
     """A line for each table whose numbers are not those in the record or in the folder's CSV files."""
-    fresh = report.record()
-    for name, rows in fresh.items():
+    for name, rows in json.loads(json.dumps(report.record())).items():
         if name != "models" and isinstance(rows, list) and rows and isinstance(rows[0], dict):
             yield from _compared(f"{name} in {RECORD}", pd.DataFrame(record.get(name)), pd.DataFrame(rows))
     for name, part in report.parts.items():

@@ -21,7 +21,11 @@ from engine.tasks.options import Clustered, Scored
 def opened_analyst(options: TaskOptions) -> Iterator[Analyst]:
     device = options.device if isinstance(options, Scored) else "auto"
     here = shared_analyst(device)
-    if isinstance(options, Scored) and isinstance(options, Clustered) and (options.workers or options.scheduler):
+    if (
+        isinstance(options, Scored)
+        and isinstance(options, Clustered)
+        and (options.workers or options.scheduler)
+    ):
         with open_service(device, options.workers, options.scheduler) as service:
             yield Analyst(service)
     else:

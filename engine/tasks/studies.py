@@ -26,7 +26,9 @@ from engine.trees.decoding import Decoding
 Options = TypeVar("Options", bound=OnTreebank)
 
 
-def study_of(options: OnTreebank, analyst: Analyst, progress: Progress, others: Sequence[Treebank] = ()) -> Study:
+def study_of(
+    options: OnTreebank, analyst: Analyst, progress: Progress, others: Sequence[Treebank] = ()
+) -> Study:
     """The default model must read the `others` too."""
     treebank = treebank_of(analyst.service, options.treebank, options.language, options.encoding, progress)
     return Study(

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analyses.outputs import report
 from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus import study
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
+from engine.tasks.evaluate.options import Options
+from engine.tasks.evaluate.task import run
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Treebank
 from tests.analyses.worked import SENTENCES, TREEBANK, compare, write_models
@@ -48,9 +49,8 @@ def test_one_bare_arc_gives_each_analysis_a_chart_or_a_reason(models):
 def test_words_stay_text_in_the_report(tmp_path):
     markup = "</script><i>x"
     marked = [replace(each, labels=(markup,) * len(each), upos=(markup,) * len(each)) for each in SENTENCES]
-    models = tuple(map(resolve_model, write_models(tmp_path)))
-    survey = Analyst().survey(Study(Treebank(markup, tuple(marked)), models))
-    html = report(survey, Analyst().compare(survey), markup).partition("<body>")[2]
+    options = Options(treebank=Treebank(markup, tuple(marked)), models=write_models(tmp_path))
+    html = run(options, Analyst()).html(markup).partition("<body>")[2]
     assert "<i>" not in html and r"\u003ci\u003e" not in html and "&lt;i&gt;x" in html
 
 

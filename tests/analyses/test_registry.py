@@ -8,14 +8,12 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from engine.analyses.outputs import output_folder, write_outputs
 from engine.analyses.registry import ANALYSES, analysis_named
-from engine.corpus.selection import Selection
-from engine.corpus.study import Analyst, Study
-from engine.corpus.versus import evaluated
+from engine.corpus.study import Analyst
 from engine.errors import CpmiError
-from engine.models.resolve import resolve_model
-from engine.treebank.load import load_treebank
+from engine.files.run_folder import RunFolder
+from engine.tasks.evaluate.options import Options
+from engine.tasks.evaluate.task import run
 from tests.analyses.worked import compare, write_models
 
 CHARTED = [name for name in ANALYSES if analysis_named(name).chart]
@@ -25,12 +23,10 @@ LINK_PARAMETERS = {"corpus": "analysis", "models": "comparison"}
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     """Two models on a few sentences, and the folder that `--out` fills for them."""
-    models = tuple(map(resolve_model, ("distilbert", "distilgpt2")))
-    study = Study(load_treebank("demo"), models, selection=Selection(limit=6))
-    survey, comparison = evaluated(Analyst(), study, ["case"], cached=True)
-    out = tmp_path_factory.mktemp("out")
-    write_outputs(output_folder(out, 2, ()), survey, comparison, "", "cpu")
-    return comparison, out
+    options = Options(treebank="demo", models=["distilbert", "distilgpt2"], limit=6, versus="case")
+    report, out = run(options, Analyst()), tmp_path_factory.mktemp("out")
+    report.save(RunFolder(out, ()))
+    return report.basis.comparison, out
 
 
 def tabs_alone(page, key, comparison):

@@ -5,19 +5,15 @@ import shlex
 import pandas as pd
 import pytest
 
-from engine.analyses.summary import summary
-from engine.corpus.corpus import Scheme
-from engine.corpus.reproduce import command_line
 from engine.corpus.selection import Selection
-from engine.corpus.study import Analyst, Study
+from engine.corpus.study import Analyst
 from engine.errors import TooLongError
 from engine.models.pool import ModelPool
-from engine.models.resolve import resolve_model
 from engine.replication.languages import PUBLISHED_FILE
-from engine.scoring.request import Settings
+from engine.tasks.evaluate import task
+from engine.tasks.evaluate.options import Options
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
-from engine.trees.decoding import Decoding
 from tests.analyses.worked import SENTENCES, write_models
 from tests.support import INPUTS, sentence
 
@@ -170,15 +166,11 @@ def test_words_in_csv_stay_text(cpmi, tmp_path):
 
 def test_the_reproduce_line_gives_the_same_numbers(cpmi, save):
     file = save(*load_treebank("demo").sentences, name="it's $mine.conllu")
-    study = Study(
-        load_treebank(file),
-        (resolve_model("distilbert"), resolve_model("random")),
-        Decoding("prim", "upper", True),
-        Settings(seed=7),
-        Selection(min_words=6, max_words=12, sample=20),
-        Scheme(("cop", "case")),
+    options = Options(
+        treebank=file,
+        models=["distilbert", "random"],
+        **{"decoder": "prim", "symmetrize": "upper", "absolute": True, "seed": 7, "normalize": False},
+        **{"min_words": 6, "max_words": 12, "sample": 20, "scheme": ["cop", "case"]},
     )
-    analyst = Analyst()
-    survey = analyst.survey(study)
-    run = cpmi(*shlex.split(command_line(study, str(file)))[1:], "--json")
-    assert json.loads(run.out)["results"] == summary(survey, analyst.compare(survey))["results"]
+    printed = cpmi(*shlex.split(options.command())[1:], "--json").out
+    assert printed == json.dumps(task.run(options, Analyst()).json(), ensure_ascii=False) + "\n"

@@ -21,8 +21,8 @@ def test_json_has_each_rule_beside_ud(cpmi):
 def test_the_table_has_the_papers_rules_by_default(cpmi):
     run = cpmi("schemes", "demo", "--runs", "1", "--workers", "1")
     first_cells = [line.split()[0] for line in run.out.splitlines() if line]
-    assert first_cells[2:5] == ["ud", "case", "mark"] and "aux" not in first_cells
-    assert "derivation perplexity" in run.out
+    assert first_cells[2:4] == ["case", "mark"] and "aux" not in first_cells
+    assert "Derivation perplexity" in run.out
 
 
 @pytest.mark.parametrize(

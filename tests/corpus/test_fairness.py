@@ -1,12 +1,9 @@
 """A figure comes from all the chosen sentences or from a fair sample, whatever happens to be scored."""
 
 import json
-import shlex
-from dataclasses import replace
 
 import pytest
 
-from engine.corpus.reproduce import command_line
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
@@ -41,9 +38,11 @@ def test_the_first_sentences_are_no_sample_but_an_unfinished_run_is(tiny_model, 
     analyst.service.score_corpus(analyst.survey(study).pending[:8])
     survey = analyst.survey(study)
     assert len(survey.shared) >= 8 and survey.shared == Selection(sample=len(survey.shared)).indices(demo)
-    again = shlex.split(command_line(replace(study, selection=survey.selection), "demo"))[1:]
-    cached = cpmi("eval", "demo", "--model", tiny_model(), "--cached", "--json")
-    assert printed(cpmi(*again, "--json"))["results"] == printed(cached)["results"]
+    command = ("eval", "demo", "--model", tiny_model(), "--json")
+    assert (
+        printed(cpmi(*command, "--cached"))["results"]
+        == printed(cpmi(*command, "--sample", str(len(survey.shared))))["results"]
+    )
 
 
 def test_an_empty_cache_and_a_full_one_give_the_same_json(tiny_model, cpmi):

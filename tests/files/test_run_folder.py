@@ -14,7 +14,7 @@ OLD, NEW = ("a.csv", "b.csv", "figures/old.svg"), ("a.csv", "c.csv")
 
 
 def run(folder, names, text):
-    RunFolder(folder, names).write(dict.fromkeys(names, text), {"format": 1, "command": text})
+    RunFolder(folder, names).write(dict.fromkeys(names, text).items(), {"format": 1, "command": text})
 
 
 def contents(folder):

@@ -110,7 +110,10 @@ def test_a_recorded_evaluation_gives_its_methods(among, cpmi):
     among("0.2.0")
     methods = cpmi("cite", "eval").out
     assert "CPMI Explorer 0.2.0" in methods and "4 sentences of own.conllu" in methods
-    assert "26 arcs" in methods and "revision 6ea8117246" in methods
+    assert "26 arcs" in methods and "revision 6ea8117246" in methods and "first 4" in methods
+    assert "14 pairs of V and S" in cpmi("cite", "find").out
+    assert "bootstrap resamples of items" in cpmi("cite", "stimuli").out
+    assert "cpmi eval own.conllu --limit 4" in cpmi("rerun", "eval").refusal()
 
 
 @pytest.mark.parametrize("command", ["eval", "find", "stimuli"])
@@ -119,7 +122,7 @@ def test_a_new_run_replaces_the_files_that_a_record_lists(among, command):
     folder = Path(command)
     for name in (*json.loads((folder / "record.json").read_bytes())["files"], "notes.txt"):
         (folder / name).touch()
-    RunFolder(folder, ["new.csv"]).write({"new.csv": "a\n"}, {"format": 1, "command": command})
+    RunFolder(folder, ["new.csv"]).write([("new.csv", "a\n")], {"format": 1, "command": command})
     assert {path.name for path in folder.glob("[!.]*")} == {"new.csv", "notes.txt", "record.json"}
 
 

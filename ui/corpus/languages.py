@@ -8,7 +8,6 @@ import streamlit as st
 from engine.analyses.common.exhibit import Exhibit
 from engine.analyses.common.focus import focus_on
 from engine.corpus.parallel import only_translation, parallel_sentences
-from engine.tasks.evaluate.options import Options
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
 from engine.export.html_page import to_report
@@ -18,6 +17,7 @@ from engine.models.spec import ModelSpec
 from engine.replication.languages import CREDIT, ENGLISH_PUD, treebank_name
 from engine.scoring.worker import Job
 from engine.sentence.trees import diagram_of
+from engine.tasks.evaluate.options import Options
 from ui.corpus.downloads import download
 from ui.corpus.page import analyst
 from ui.corpus.quicker import offer_runs

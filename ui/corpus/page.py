@@ -1,21 +1,17 @@
 """The top of the Corpus and Models pages: from the controls to a comparison."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import streamlit as st
 
-from engine.export.report import Report
-from engine.tasks.evaluate import task
-from ui.options import reproduction, show_command
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
+from engine.export.report import Report
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
 from engine.server.estimates import corpus_seconds
-from engine.server.library import Upload
-from engine.server.uploads import upload_of
+from engine.tasks.evaluate import task
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download
@@ -24,9 +20,10 @@ from ui.corpus.quicker import offer_runs
 from ui.corpus.runs import watch
 from ui.corpus.settings import data_controls, language_of_treebank, study_controls
 from ui.model_picker import models_picker
-from ui.runtime import admission, library, service
+from ui.options import reproduction, show_command
+from ui.runtime import admission, service
 from ui.text import plain, public
-from ui.treebanks import command_name, link_name, upload_named
+from ui.treebanks import command_name
 
 ORIGIN_NOTES = {
     Origin.MODEL_LABELLED: "A language model wrote these trees, so they are a reference, not gold.",

@@ -7,21 +7,17 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.corpus.corpus import Scheme
-from engine.corpus.selection import Selection
-from engine.corpus.study import Study
 from engine.errors import CpmiError
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
-from engine.scoring.request import MAX_WORDS, Settings
+from engine.scoring.request import MAX_WORDS
+from engine.tasks.evaluate.options import Options
 from engine.treebank.detect import treebank_language
 from engine.treebank.load import DEMO, split_named, with_split
-from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.trees.decoding import Decoding
 from ui.controls import LARGEST_SEED, WIDEST_CONTEXT, decoding_controls, scheme_control
 from ui.corpus.own_data import own_data_menu
-from engine.tasks.evaluate.options import Options
 from ui.options import linked, more_options
 from ui.precision import precision_control
 from ui.state import change, kept, remembered
@@ -78,7 +74,10 @@ def study_controls(side: DeltaGenerator, name: str, models: Sequence[ModelSpec])
             seed = number("Seed", "seed", 0, range(LARGEST_SEED), "For the sample and the random baselines.")
         given: dict[str, Any] = {"every": every_control(), "precision": precision_control()}
         decoding, context = reading_controls(models, 0)
-        given |= {"min_words": fewest if fewest > 1 else None, "max_words": most if most < MAX_WORDS else None}
+        given |= {
+            "min_words": fewest if fewest > 1 else None,
+            "max_words": most if most < MAX_WORDS else None,
+        }
         given |= {"sample": sample, "seed": seed, "context": context, "models": models, **asdict(decoding)}
         rules, second = scheme_control(SIDEBAR_WIDTH), _second_gold_control(name)
         more_options(Options, {*given, *DATA_OPTIONS})

@@ -24,7 +24,11 @@ ROWS_SHOWN = 50
 
 def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) -> None:
     """`key` is the tabs' link parameter. The Models page puts its own analyses first."""
-    analyses = [each for each in map(analysis_named, ANALYSES) if page in each.pages or (each.needs_versus and comparison.versus)]
+    analyses = [
+        each
+        for each in map(analysis_named, ANALYSES)
+        if page in each.pages or (each.needs_versus and comparison.versus)
+    ]
     tabs: dict[str, list[Analysis]] = {}
     for analysis in sorted(analyses, key=lambda each: "corpus" in each.pages or each.needs_versus):
         tabs.setdefault(analysis.tab, []).append(analysis)

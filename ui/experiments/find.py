@@ -9,38 +9,46 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
-from engine.corpus.corpus import Scheme
-from engine.corpus.selection import Selection, sentence_id
-from engine.corpus.study import Study
+from engine.corpus.selection import sentence_id
 from engine.experiments.find import tables
-from engine.experiments.find.chart import distributions
 from engine.experiments.find.constructions import constructions
 from engine.experiments.find.finding import Finding, Question, look
-from engine.experiments.find.pattern import pair_names, parse_pattern
-from engine.export.tables import number, source_of
+from engine.export.report import Report
+from engine.export.tables import number
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job
 from engine.server.admission import NO_CORPUS_RUNS, run_name
-from engine.treebank.normalize import normalize_treebank
-from ui.controls import chosen_rules, menu, scheme_control
+from engine.tasks.find import task
+from engine.tasks.find.options import Options
+from ui.controls import chosen_rules, scheme_control
 from ui.corpus.display import show_table
-from ui.corpus.downloads import download
 from ui.corpus.own_data import collect_parsed_text, imported_models, own_data_menu, require_imported
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
-from ui.corpus.settings import DATA_OPTIONS, data_options, language_of_treebank, sample_control, treebank_control
-from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_files, show_notes, sorted_list
-from engine.export.report import Report
-from engine.tasks.find import task
-from engine.tasks.find.options import Options
+from ui.corpus.settings import (
+    DATA_OPTIONS,
+    data_options,
+    language_of_treebank,
+    sample_control,
+    treebank_control,
+)
+from ui.experiments.parts import (
+    Listed,
+    chosen_models,
+    score_pending,
+    show_chart,
+    show_files,
+    show_notes,
+    sorted_list,
+)
+from ui.links import sentence_view
 from ui.options import linked, more_options
 from ui.precision import chosen_precision
-from ui.links import sentence_view
 from ui.runtime import admission, policy
 from ui.state import change, kept, remembered
 from ui.text import errors_shown, plain
-from ui.treebanks import command_name, needs_download, offer_download, open_treebank, treebank_title
+from ui.treebanks import treebank_title
 
 SYNTAX = """
 - `V -[nsubj|obj]-> S`: V is the head of S, by one of these labels. `V -> S` takes any label.
@@ -145,7 +153,7 @@ def _show_result(report: Report[Finding]) -> None:
         show_table(tables.readable(finding), "gold")
     if results.chart:
         show_chart(report, results, "distributions")
-        st.caption(results.aid)
+        st.caption(f"{results.aid} The dashed lines are the means.")
     elif not finding.search.matches.empty:
         st.info("No match has a control, so there is nothing to compare with. Try a larger treebank.")
     show_notes(finding.notes)

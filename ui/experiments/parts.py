@@ -6,12 +6,13 @@ from html import escape
 from typing import NamedTuple
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
 from engine.experiments.marks import stretches
 from engine.export.html_page import chart_config
+from engine.export.report import Part, Report
 from engine.models.spec import ModelSpec
 from engine.scoring.request import Request
 from engine.scoring.worker import Job
@@ -20,12 +21,10 @@ from engine.server.experiments import may_start_unasked, start_scoring
 from engine.treebank.sentence import Sentence
 from ui.corpus.downloads import download, print_downloads
 from ui.corpus.runs import offer_run
-from streamlit.elements.lib.mutable_popover_container import PopoverContainer
-from engine.export.report import Part, Report
-from ui.options import show_command
 from ui.jobs import IN_LINE_S
 from ui.links import View, sentence_link
 from ui.model_picker import models_picker
+from ui.options import show_command
 from ui.runtime import admission, policy, visitor, worker
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error

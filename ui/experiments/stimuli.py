@@ -1,36 +1,39 @@
 """The tab for a visitor's own sentences. An uploaded or edited table goes to their library."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.corpus.comparison import titles_of
-from engine.export.report import Report
-from engine.tasks.stimuli import task
-from engine.tasks.stimuli.options import Options
-from ui.options import linked, more_options
-from ui.precision import chosen_precision
-from ui.corpus.page import analyst
-from engine.experiments.labels import titled
 from engine.experiments.stimuli import tables
-from engine.experiments.stimuli.chart import conditions_chart
 from engine.experiments.stimuli.design import Stimuli
-from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome, look
+from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
 from engine.experiments.stimuli.sheets import as_text
-from engine.export.tables import cell, number, records, to_csv
+from engine.export.report import Report
+from engine.export.tables import cell, number, records
 from engine.server.experiments import STIMULI, add_edited, open_stimuli, stimuli_file
 from engine.server.library import named_file
+from engine.tasks.stimuli import task
+from engine.tasks.stimuli.options import Options
 from engine.treebank.typed import languages
 from ui.corpus.display import show_table
-from ui.corpus.downloads import download
+from ui.corpus.page import analyst
 from ui.corpus.runs import watch
-from ui.experiments.parts import Listed, chosen_models, score_pending, show_chart, show_files, show_notes, sorted_list
+from ui.experiments.parts import (
+    Listed,
+    chosen_models,
+    score_pending,
+    show_chart,
+    show_files,
+    show_notes,
+    sorted_list,
+)
 from ui.experiments.upload import upload_menu, use
-from ui.runtime import admission, library, policy, service
+from ui.options import linked, more_options
+from ui.precision import chosen_precision
+from ui.runtime import admission, library, policy
 from ui.state import kept, remembered
 from ui.text import errors_shown, plain
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from engine.export.report import Report
 from engine.export.tables import Source
 from engine.progress import Progress
 from engine.scheme_study import charts, paper, tables
@@ -11,16 +12,14 @@ from engine.scheme_study.results import ParserStudy
 from engine.scheme_study.shipped import published, shipped_studies
 from engine.schemes.rules import RULES
 from engine.scoring.worker import Job, Priority, Worker
-from engine.export.report import Report
 from engine.tasks.parser_study import task
 from engine.tasks.parser_study.options import Options
-from ui.options import linked, more_options
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table
+from ui.options import linked, more_options
 from ui.runtime import policy, visitor
 from ui.text import plain, show_error
 from ui.treebanks import listings
-
 
 
 def shipped_tab() -> None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 import streamlit as st
-
 from engine.analyses.summary import describe
+
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study

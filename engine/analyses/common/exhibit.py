@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from engine.export.compact import Compact
 from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import Comparison
 from engine.export import charts
+from engine.export.compact import Compact
 from engine.export.html_page import Section
 from engine.export.tables import Source, source_of
 from engine.trees.decoding import DEFAULT_DECODING

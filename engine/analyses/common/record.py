@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.export.compact import Compact, Condense, whole
 from engine.analyses.common.exhibit import Exhibit, legend_of, titled
 from engine.analyses.common.focus import Focus
 from engine.corpus.comparison import ADJACENT, Comparison
-from engine.errors import CpmiError
 from engine.export import charts
 from engine.export.charts import Chart
+from engine.export.compact import Compact, Condense, whole
 from engine.export.report import Part
 
 PAPER = "Hoover, Du, Sordoni and O'Donnell (2021)"

@@ -1,19 +1,17 @@
 """A finding as tidy tables, and in brief."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from engine.export.compact import Compact, columns
 from engine.corpus.selection import sentence_id
 from engine.experiments.find.contrast import difference
 from engine.experiments.find.finding import Finding, Reading
 from engine.experiments.find.search import Search
 from engine.experiments.labels import titled
 from engine.experiments.marks import with_brackets
-from engine.export.tables import records
+from engine.export.compact import Compact, columns
 from engine.stats.estimate import Floats
 from engine.stats.significance import holm
 from engine.treebank.sentence import Origin

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from engine.export.compact import Compact, columns
 from engine.experiments.labels import titled
 from engine.experiments.stimuli.design import GOOD_AND_BAD
 from engine.experiments.stimuli.headings import CONDITION, ITEM
 from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
-from engine.export.tables import records
+from engine.export.compact import Compact, columns
 from engine.stats.estimate import mean
 from engine.stats.shares import share_of_items
 from engine.stats.significance import holm

@@ -42,7 +42,15 @@ def text(parts: Mapping[str, Part]) -> str:
     def both(row: dict, reach: str) -> str:
         return " | ".join(cell(row, f"{reach}_{kind}").value.rjust(5) for kind in ("precision", "recall"))
 
-    header = ("model", "correct", "UUAS", "margin over adjacent", "length 1 P | R", "longer P | R", "separation")
+    header = (
+        "model",
+        "correct",
+        "UUAS",
+        "margin over adjacent",
+        "length 1 P | R",
+        "longer P | R",
+        "separation",
+    )
     rows = (
         (
             *(cell(row, column) for column in ("model", "correct", "uuas", "margin")),

@@ -47,7 +47,9 @@ def surveys(options: Options, analyst: Analyst, progress: Progress = silent) -> 
 
 def report(options: Options, analyst: Analyst, found: Mapping[str, Survey]) -> Report[Counted]:
     (_, survey), *rivals = found.items()
-    comparison = replace(analyst.compare(survey), versus={title: analyst.compare(each) for title, each in rivals})
+    comparison = replace(
+        analyst.compare(survey), versus={title: analyst.compare(each) for title, each in rivals}
+    )
     study, specs = survey.study, [comparison.spec(name) for name in comparison.chosen]
     elsewhere = ((title, each.notes) for title, each in rivals if each.study.treebank is not study.treebank)
     parts = {name: analysis_named(name).part(comparison) for name in options.tables}
@@ -73,7 +75,10 @@ def report(options: Options, analyst: Analyst, found: Mapping[str, Survey]) -> R
         comparison.corpus.noun,
         comparison.titles,
         partial(files.examples, comparison),
-        {f"matrices-{at}.npz": partial(files.matrices, comparison, name) for at, name in enumerate(comparison.chosen, 1)},
+        {
+            f"matrices-{at}.npz": partial(files.matrices, comparison, name)
+            for at, name in enumerate(comparison.chosen, 1)
+        },
     )
     return replace(made, basis=Counted(survey, replace(comparison, source=made.source)))
 
@@ -81,8 +86,9 @@ def report(options: Options, analyst: Analyst, found: Mapping[str, Survey]) -> R
 def methods(record: Record) -> str:
     counts, pairs = record["results"][0], len(record["models"]) * (len(record["models"]) - 1) // 2
     lines = [
-        f"{said.program(record)}, on {said.count(counts['sentences'], 'sentence')} of {said.treebank(record)}, "
-        f"whose {record['trees']} trees have {said.count(counts['gold_edges'], 'arc')} without punctuation.",
+        f"{said.program(record)}, on {said.count(counts['sentences'], 'sentence')} of "
+        f"{said.treebank(record)}, whose {record['trees']} trees have "
+        f"{said.count(counts['gold_edges'], 'arc')} without punctuation.",
         *said.choices(record),
         *said.scores(record),
         *said.trees(record),

@@ -12,7 +12,11 @@ class Options(OnTreebank):
 
     pattern: str = option(..., "As in Grew-match: `pattern { V -[nsubj]-> S }`.")
     pair: Names = option(
-        (), "The two words to score. Without it, they are the first edge's.", metavar="A,B", commas=True, said=""
+        (),
+        "The two words to score. Without it, they are the first edge's.",
+        metavar="A,B",
+        commas=True,
+        said="",
     )
     whole: bool = option(
         False,

@@ -12,6 +12,7 @@ from engine.experiments.find.chart import distributions
 from engine.experiments.find.finding import Finding, Question, find
 from engine.experiments.find.pattern import pair_names, parse_pattern
 from engine.export.charts import Chart
+from engine.export.options import in_words
 from engine.export.report import Part, Record, Report
 from engine.export.tables import records, source_of, to_text
 from engine.progress import Progress, silent
@@ -20,9 +21,9 @@ from engine.tasks.find.options import Options
 from engine.tasks.studies import settled, study_of
 
 AID = (
-    "A match's controls are other pairs that stand as far apart and have the same parts of speech, but no arc "
-    "between them. Only matches with controls count in the means (dashed). The difference is what distance and parts "
-    "of speech do not explain, and it is real if p (Holm) is below 0.05. Brackets are its 95% interval."
+    "A match's controls are other pairs that stand as far apart and have the same parts of speech, but no "
+    "arc between them. Only matches with controls count in the means. The difference is what distance and "
+    "parts of speech do not explain, and it is real if p (Holm) is below 0.05. Brackets are its 95% interval."
 )
 
 
@@ -92,7 +93,7 @@ def methods(record: Record) -> str:
     controls = "all such pairs" if record["options"].get("whole") else "up to five drawn for each match"
     lines = [
         f"{said.program(record)}, to search {said.count(record['sentences'], 'sentence')} of "
-        f"{said.treebank(record)}, whose trees are {record['trees']}, for “{' '.join(record['pattern'].split())}”. "
+        f"{said.treebank(record)}, whose trees are {record['trees']}, for “{in_words(record['pattern'])}”. "
         f"It has {said.count(record['pairs'], 'pair')} of {' and '.join(record['pair'])}.",
         *said.choices(record),
         *said.scores(record),

@@ -22,8 +22,13 @@ class Options(Encoded, Clustered):
     runs: int = option(3, "Trainings of each scheme.", least=1, metavar="N", said="")
     seed: int = option(0, "Of the first training, and of the split if one is needed.", metavar="N", said="")
     ud_version: int | None = option(
-        None, "The UD version, if the labels do not show it.", metavar="1|2", said="We read the labels as UD v{}."
+        None,
+        "The UD version, if the labels do not show it.",
+        metavar="1|2",
+        said="We read the labels as UD v{}.",
     )
     passive: bool = option(
-        False, "The aux rule takes passive auxiliaries too.", said="The aux rule took passive auxiliaries too."
+        False,
+        "The aux rule takes passive auxiliaries too.",
+        said="The aux rule took passive auxiliaries too.",
     )

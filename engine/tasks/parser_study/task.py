@@ -56,7 +56,9 @@ def report(options: Options, study: ParserStudy) -> Report[ParserStudy]:
         return "\n\n".join([first, AID, measures.title, to_text(measures.table)]) if study.ud else ""
 
     parts = {
-        "differences": Part(f"UAS on {study.test_words:,} test words", partial(tables.differences, [study]), AID),
+        "differences": Part(
+            f"UAS on {study.test_words:,} test words", partial(tables.differences, [study]), AID
+        ),
         "measures": Part("Learnability measures; lower is meant to be easier", partial(_measures, study)),
     }
     description = f"{study.treebank}: {parts['differences'].title}."
@@ -68,11 +70,11 @@ def methods(record: Record) -> str:
     options = record["options"]
     lines = [
         f"{said.program(record, 'Wisniewski and Lacroix (2017)')}, to train an arc-eager parser for "
-        f"{record['epochs']} epochs on {said.count(record['train_words'], 'word')} of {record['treebank']}, as "
-        f"annotated and under each of these rules: {', '.join(options['rules'])}.",
+        f"{record['epochs']} epochs on {said.count(record['train_words'], 'word')} of {record['treebank']}, "
+        f"as annotated and under each of these rules: {', '.join(options['rules'])}.",
         *said.choices(record),
-        f"Each scheme was trained {said.count(options['runs'], 'time')}, and scored by the unlabelled attachment "
-        f"score (UAS) on its own trees of {said.count(record['test_words'], 'test word')}.",
+        f"Each scheme was trained {said.count(options['runs'], 'time')}, and scored by the unlabelled "
+        f"attachment score (UAS) on its own trees of {said.count(record['test_words'], 'test word')}.",
         said.intervals(record, "runs"),
     ]
     return " ".join(lines)

@@ -10,7 +10,9 @@ class Options(Compared, Encoded, Clustered):
     task = "stimuli"
     tables = ("rows", "conditions", "contrasts", "accuracy")
 
-    source: Given = option(..., "CSV, TSV, xlsx, JSON Lines, or one sentence a line. Square brackets mark words.")
+    source: Given = option(
+        ..., "CSV, TSV, xlsx, JSON Lines, or one sentence a line. Square brackets mark words."
+    )
     conditions: Names = option(
         (), "The columns that each hold the sentences of one condition.", metavar="A,B", commas=True, said=""
     )

@@ -33,13 +33,17 @@ CONTRASTS_AID = (
 
 def run(options: Options, analyst: Analyst, progress: Progress = silent) -> Report[Outcome]:
     asked = outcome_so_far(options, analyst)
-    return report(options, measure(analyst.service, asked.stimuli, asked.models, _settings(options), progress))
+    return report(
+        options, measure(analyst.service, asked.stimuli, asked.models, _settings(options), progress)
+    )
 
 
 def outcome_so_far(options: Options, analyst: Analyst) -> Outcome:
     """No model runs."""
     stimuli = _stimuli(options)
-    return look(analyst.service, stimuli, chosen_specs(options.models, [stimuli.language]), _settings(options))
+    return look(
+        analyst.service, stimuli, chosen_specs(options.models, [stimuli.language]), _settings(options)
+    )
 
 
 def report(options: Options, outcome: Outcome) -> Report[Outcome]:
@@ -94,7 +98,9 @@ def methods(record: Record) -> str:
         *said.choices(record),
         *said.scores(record),
         "A masked model's log-probability is the sum over the words, each hidden in turn.",
-        "Conditions were contrasted item by item" + ", by t tests with Holm's correction" * (record["format"] > 1) + ".",
+        "Conditions were contrasted item by item"
+        + ", by t tests with Holm's correction" * (record["format"] > 1)
+        + ".",
         said.intervals(record, "items"),
     ]
     return " ".join(lines)
@@ -105,7 +111,10 @@ def _settings(options: Options) -> Settings:
 
 
 def _stimuli(options: Options) -> Stimuli:
-    source, form = options.source, Form(options.language, options.encoding, options.conditions, options.normalize)
+    source, form = (
+        options.source,
+        Form(options.language, options.encoding, options.conditions, options.normalize),
+    )
     if isinstance(source, Stimuli):
         return source
     if isinstance(source, str):
@@ -119,7 +128,9 @@ def _stimuli(options: Options) -> Stimuli:
 
 def _text(outcome: Outcome, parts: Mapping[str, Part]) -> str:
     rows, *others = (titled(part.table, outcome.models) for part in parts.values())
-    first = to_text(rows[["model", "item", "condition", *outcome.measures, "sentence"]].dropna(axis=1, how="all"))
+    first = to_text(
+        rows[["model", "item", "condition", *outcome.measures, "sentence"]].dropna(axis=1, how="all")
+    )
     blocks = [first if len(rows) <= ROWS_PRINTED else f"--out DIR and --json give all {len(rows):,} rows."]
     blocks += map(to_text, others)
     blocks.append("Scores are in nats. In brackets: 95% intervals over items.")
