@@ -18,7 +18,7 @@ from ui.text import plain
 from ui.treebanks import open_treebank, upload_named
 
 Options = TypeVar("Options", bound=TaskOptions)
-LARGEST, MOST_NAMES = 10**9, 20
+LARGEST, MOST_NAMES, CONTROL_WIDTH = 10**9, 20, 150
 
 
 def linked(kind: type[Options], **given: Any) -> Options:
@@ -42,10 +42,11 @@ def more_options(
     if (
         more := menu("More options", icon=":material/tune:", type="primary" if changed else "secondary")
     ).open:
-        with more:
+        with more, st.container(horizontal=True, vertical_alignment="bottom", width=3 * CONTROL_WIDTH + 40):
             first()
             for each in others:
-                _control(each)
+                with st.container(width=CONTROL_WIDTH):
+                    _control(each)
 
 
 def declared(option: Option) -> Any:

@@ -61,7 +61,7 @@ def _table(content: bytes, like: pd.DataFrame) -> pd.DataFrame:
 
 def _compared(name: str, then: pd.DataFrame, now: pd.DataFrame) -> Iterator[str]:
     if then.shape != now.shape or list(then) != list(now):
-        yield f"{name}: {len(then):,} rows of {then.shape[1]} columns, and now {len(now):,} of {now.shape[1]}."
+        yield "{}: it had {:,} rows of {} columns, and has {:,} of {}.".format(name, *then.shape, *now.shape)
         return
     for column in now:
         old, new = then[column], now[column]
