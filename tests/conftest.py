@@ -57,8 +57,10 @@ class Run:
 def cpmi(capsys, monkeypatch):
     """Run the command line in this process."""
     from engine.cli.main import main
+    from engine.tasks import running
 
     def run(*arguments):
+        running._analyst.cache_clear()  # a new process remembers nothing
         monkeypatch.setattr(sys, "argv", ["cpmi", *map(os.fspath, arguments)])
         capsys.readouterr()
         try:

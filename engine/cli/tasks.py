@@ -118,7 +118,7 @@ def _flag(option: Option) -> inspect.Parameter:
             flag = f"{flag.replace('no-', '', 1)}/{flag}"
             text = f"With {option.switch}: {text}"
         use = typer.Option(flag, help=text, metavar=option.metavar or None)
-    annotation = Annotated[kind | None, use]  # type: ignore[valid-type]
+    annotation = Annotated[kind | None, use]
     return inspect.Parameter(
         option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )

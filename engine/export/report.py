@@ -20,6 +20,7 @@ from engine.export.options import TaskOptions
 from engine.export.printing.convert import CONVERTERS, chart_file
 from engine.export.printing.page import COLUMN_CM
 from engine.export.tables import Source, to_csv, to_latex
+from engine.export.text import storable
 from engine.files.run_folder import RunFolder
 from engine.paths import ASSETS
 
@@ -84,7 +85,7 @@ class Report(Generic[Basis]):
     @cached_property
     def signature(self) -> str:
         revisions = {each["name"]: each["revision"] or each["weights_hash"] for each in self.models}
-        return f"cpmi:{__version__}|task:{self.options.task}|{self.options.signature(revisions)}"
+        return storable(f"cpmi:{__version__}|task:{self.options.task}|{self.options.signature(revisions)}")
 
     @property
     def source(self) -> Source:

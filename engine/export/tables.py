@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from engine.export.text import csv_cell, latex_text
@@ -164,11 +163,10 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
     """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns."""
     if source:
+        table = table.reset_index(drop=True)
         said = {"signature": source.signature, "notes": source.notes}
-        is_repeated = np.arange(len(table)) < (1 if len(table) > REPEATED_UP_TO else len(table))
-        columns = source.place | {
-            name: np.where(is_repeated, np.array(text, object), None) for name, text in said.items() if text
-        }
+        rows = table.index[:1] if len(table) > REPEATED_UP_TO else table.index
+        columns = source.place | {name: pd.Series(text, rows) for name, text in said.items() if text}
         table = table.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
     safe = table.copy(deep=False)
     for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):

@@ -53,10 +53,12 @@ def specs_of(argument: str, given: object) -> tuple[ModelSpec, ...]:
     return tuple(spec for _, spec in specs.values())
 
 
-def chosen_specs(given: object, languages: Iterable[str]) -> tuple[ModelSpec, ...]:
+def chosen_specs(given: tuple[Any, ...] | None, languages: Iterable[str]) -> tuple[ModelSpec, ...]:
     """If `given` is None, the one model that reads all the languages."""
+    if given and all(isinstance(each, ModelSpec) for each in given):  # a command or a page has resolved them
+        return given
     if given is None:
-        given = default_model(codes.pop()) if len(codes := set(languages)) == 1 else MULTILINGUAL_MODEL
+        given = (default_model(codes.pop()) if len(codes := set(languages)) == 1 else MULTILINGUAL_MODEL,)
     if not (specs := specs_of("models", given)):
         raise CpmiError("Choose at least one model.")
     return specs

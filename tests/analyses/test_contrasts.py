@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
 import cpmi_explorer
+from engine.export.tables import number
 from engine.schemes.transform import transform_treebank
 from engine.stats.significance import holm, permutation_p
 from engine.treebank.load import load_treebank
@@ -85,7 +86,10 @@ def test_the_command_prints_the_contrast(cpmi):
     assert {row["setting"] for row in result["side_by_side"]} == {"demo", "demo + case"}
     difference = result["difference_of_differences"][0]["difference"]
     assert difference == contrast("case", limit=9)["difference"][0]
-    assert f"{difference:+z.3f} [" in cpmi(*arguments).out.partition("Difference of differences")[2]
+    assert (
+        f"{number(difference, signed=True)} ["
+        in cpmi(*arguments).out.partition("Difference of differences")[2]
+    )
 
 
 def test_pairs_have_their_place_in_the_tree():

@@ -36,11 +36,11 @@ def everything():
 
 
 def test_a_rerun_replaces_a_released_run_and_its_own(cpmi):
-    released = json.loads((RELEASE / "eval-folder.json").read_bytes())
+    released = (RELEASE.with_name("0.2.0") / "files" / "eval" / "record.json").read_text()
     (out := Path("out")).mkdir()
-    for name in (*released["files"], "matrices-3.npz", "notes.txt", "matrices-9.npz"):
+    for name in (*json.loads(released)["files"], "notes.txt", "matrices-9.npz"):
         (out / name).write_text("old")
-    (out / "record.json").write_text(json.dumps(released["record"]))
+    (out / "record.json").write_text(released)
     for models in (["adjacent", "random"], ["adjacent"]):
         assert cpmi("eval", "one.conllu", "--out", out, *(f"--model={each}" for each in models)).code == 0
         old = {path.name for path in out.iterdir() if path.read_bytes() == b"old"}
@@ -72,7 +72,8 @@ def test_no_output_replaces_an_input_or_the_cache(cpmi, stored, monkeypatch, lin
         shutil.copy("one.conllu", name)
     for place in (1, 2):
         shutil.copy("m.npz", f"out/matrices-{place}.npz")
-    Path("out/record.json").write_text('{"format": 1, "command": "cpmi eval"}')
+    files = ["sentences.csv", "matrices-1.npz", "matrices-2.npz"]
+    Path("out/record.json").write_text(json.dumps({"format": 1, "command": "cpmi eval", "files": files}))
     monkeypatch.delattr(Analyst, "complete")  # the refusal comes before the work
     before = everything()
     assert cause in cpmi(*line.split()).refusal()

@@ -24,12 +24,12 @@ def test_a_treebank_with_some_words_withheld_is_scored_on_the_rest(cpmi, tmp_pat
     assert printed["left_out"] == {"every word is _": 2}
 
 
-def test_eval_reports_unknown_words_and_normalises_only_when_asked(cpmi, tmp_path):
+def test_eval_reports_unknown_words_and_normalises_unless_told_not_to(cpmi, tmp_path):
     file = tmp_path / "hyphenated.conllu"
     file.write_text(to_conllu([sentence("we do not kn\xadow", "4 4 4 0")]), encoding="utf-8")
-    plain = cpmi("eval", file, "--model", "lstm", "--json")
+    plain = cpmi("eval", file, "--model", "lstm", "--json", "--no-normalize")
     assert json.loads(plain.out)["unknown_words"] == {"lstm": 0.25} and "LSTM (zeros) 25.0%" in plain.err
-    mended = cpmi("eval", file, "--model", "lstm", "--json", "--normalize", "--scheme", file)
+    mended = cpmi("eval", file, "--model", "lstm", "--json", "--scheme", file)
     assert (json.loads(mended.out)["unknown_words"], json.loads(mended.out)["normalized"]) == (
         {"lstm": 0},
         True,

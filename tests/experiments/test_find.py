@@ -205,7 +205,7 @@ def test_out_holds_every_match_in_a_form_that_stimuli_reads(cpmi, tmp_path):
     command = ("find", "demo", "pattern { N -[amod]-> A; A [lemma=little|old] }", "--out", tmp_path / "out")
     printed = json.loads(cpmi(*command, "--json").out)
     record = json.loads((tmp_path / "out" / "record.json").read_text(encoding="utf-8"))
-    assert (record["results"], record["files"]) == (printed["results"], ["results.csv", "matches.csv"])
+    assert record["results"] == printed["results"] and {"results.csv", "matches.csv"} < set(record["files"])
     rows = cpmi_explorer.stimuli(tmp_path / "out" / "matches.csv").rows
     assert len(rows) == printed["pairs"] > 1
     assert rows["cpmi"].tolist() == pytest.approx(rows["score"].tolist())

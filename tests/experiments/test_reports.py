@@ -29,7 +29,8 @@ def test_a_reported_file_gives_its_clean_twins_result(name, cpmi, monkeypatch):
     if "same_as" in case:
         clean = " ".join(map(shlex.quote, command)).replace(name, case["same_as"])
         twin = cpmi(*shlex.split(re.sub(r"--conditions \S+", "", clean))).out
-        assert printed == json.loads(twin.replace(case["same_as"], name))
+        unsigned = {"signature": ""}  # it names the flag for conditions
+        assert printed | unsigned == json.loads(twin.replace(case["same_as"], name)) | unsigned
     if "log_probability" in case:
         scores = [row["log_probability"] for row in printed["rows"]]
         assert scores == pytest.approx(case["log_probability"], abs=case["tolerance"])

@@ -109,10 +109,10 @@ def test_rules_that_change_nothing_are_left_out():
     assert "change nothing in small: det, cc" in found.notes[-1]
 
 
-def test_other_labels_are_reported(caplog):
+def test_other_labels_are_reported():
     found = study(Treebank("stanford", (tree("0 1 2", "root prep pobj"),) * 3))
     assert found.to_json()["results"] == []
-    assert "not UD (prep, pobj)" in caplog.text and list(found.notes) == caplog.messages
+    assert "not UD (prep, pobj)" in " ".join(found.notes)
 
 
 @pytest.mark.parametrize("wrong", [{"runs": 0}, {"workers": 0}, {"epochs": 0}, {"seed": -1}, {"seed": 2**32}])

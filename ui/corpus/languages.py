@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 import streamlit as st
 
@@ -103,9 +104,11 @@ def export_menu(view: Exhibit, english: Callable[[], Study], counted: Sequence[s
 
 
 def _options(english: Study, versus: Sequence[str]) -> Options:
-    settings = {"context": english.settings.context, "precision": english.settings.precision}
-    chosen = asdict(english.decoding) | asdict(english.selection) | settings
-    return Options(treebank=ENGLISH_PUD, models=english.models, versus=versus, normalize=False, **chosen)
+    settings: dict[str, Any] = {"context": english.settings.context, "precision": english.settings.precision}
+    chosen: dict[str, Any] = asdict(english.decoding) | asdict(english.selection) | settings
+    return Options(
+        treebank=ENGLISH_PUD, models=english.models, versus=tuple(versus), normalize=False, **chosen
+    )
 
 
 def parallel_sentence(here: Sequence[str], study_of: Callable[[str], Study], runs: Sequence[Job]) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 import streamlit as st
-from engine.analyses.summary import describe
 
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
@@ -17,6 +16,7 @@ from engine.scheme_study.margins import margin_changes
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.rules import RULES
 from engine.schemes.transform import transform_treebank
+from engine.tasks.evaluate.summary import describe
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.treebank.writer import to_conllu

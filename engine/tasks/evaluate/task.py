@@ -96,7 +96,9 @@ def methods(record: Record) -> str:
         "that link adjacent words, decode random scores, or draw a random tree with the same arc lengths.",
     ]
     if record["format"] > 1:
-        lines.append("Separation compares gold pairs with others of the same distance and the same two tags.")
+        lines.append(
+            "Separation compares linked pairs with others of the same distance and the same two tags."
+        )
     lines.append(said.intervals(record, "sentences"))
     if pairs:
         corrected = f", with Holm's correction for {pairs} comparisons" if pairs > 1 else ""
