@@ -11,14 +11,13 @@ from engine.server.library import Upload
 from engine.server.uploads import upload_of
 from engine.tasks.evaluate.task import rules_in
 from engine.treebank.sentence import Treebank
-from ui.controls import menu
 from ui.runtime import library
 from ui.state import kept, remembered
 from ui.text import plain
 from ui.treebanks import open_treebank, upload_named
 
 Options = TypeVar("Options", bound=TaskOptions)
-LARGEST, MOST_NAMES, CONTROL_WIDTH = 10**9, 20, 150
+LARGEST, MOST_NAMES, CONTROL_WIDTH = 10**9, 20, 130
 
 
 def linked(kind: type[Options], **given: Any) -> Options:
@@ -36,13 +35,12 @@ def linked(kind: type[Options], **given: Any) -> Options:
 def more_options(
     kind: type[TaskOptions], given: Collection[str], first: Callable[[], object] = tuple
 ) -> None:
-    """A menu with what `first` draws, and a control for each option that is not `given`."""
+    """What `first` draws, and a control for each option that is not `given`."""
     others = list(_others(kind, given))
     changed = sum(declared(each) != _blank(each) for each in others)
-    if (
-        more := menu("More options", icon=":material/tune:", type="primary" if changed else "secondary")
-    ).open:
-        with more, st.container(horizontal=True, vertical_alignment="bottom", width=3 * CONTROL_WIDTH + 40):
+    label = f"More options ({changed} set)" if changed else "More options"
+    if (more := st.expander(label, key="_more options", on_change="rerun")).open:
+        with more, st.container(horizontal=True, vertical_alignment="bottom"):
             first()
             for each in others:
                 with st.container(width=CONTROL_WIDTH):

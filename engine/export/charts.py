@@ -239,7 +239,7 @@ def heatmap(
         [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
         80 + 6 * longest + 36 * len(row_names),
         xaxis=axis(
-            ticks=list(column_names), side="top", showgrid=False, zeroline=False, autotickangles=[0, 90]
+            ticks=[name.replace(" ", "<br>", 1) for name in column_names], side="top", showgrid=False, zeroline=False, autotickangles=[0, 90]
         ),
         yaxis=downward([name.replace(" ", "<br>", 1) for name in row_names]),
         barmode="overlay",

@@ -115,9 +115,9 @@ def _study_controls(top: DeltaGenerator, pattern: str, pair: str) -> Options | N
             given |= {"sample": sample_control(), "precision": chosen_precision()}
     with st.container(horizontal=True, vertical_alignment="center"):
         own_data_menu()
-        rules = chosen_rules()
-        more_options(Options, {*given, *DATA_OPTIONS, "models"}, scheme_control)
         st.toggle("Whole sentences", help=WHOLE_HELP, **kept("whole"))
+    rules = chosen_rules()
+    more_options(Options, {*given, *DATA_OPTIONS, "models"}, scheme_control)
     if second := remembered("second_gold", ""):
         label = plain(f"Trees from {treebank_title(second)}")
         st.button(label, icon=":material/close:", on_click=change, kwargs={"second_gold": None})

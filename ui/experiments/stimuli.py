@@ -54,6 +54,7 @@ def stimuli_tab(top: DeltaGenerator) -> None:
         name, language = _file_controls()
         stimuli = open_stimuli(library(), policy(), name, language, remembered("normalize", True))
         _editor(stimuli, name, language)
+        more_options(Options, OWN_OPTIONS)
     models = chosen_models(top, stimuli.language if stimuli else "en")
     if stimuli is None:
         return
@@ -81,7 +82,6 @@ def _file_controls() -> tuple[str, str | None]:
         st.selectbox("Stimuli", list(titles), format_func=titles.__getitem__, **kept("stimuli"))
         st.selectbox("Language", list(spoken), format_func=spoken.__getitem__, width=130, **kept("lang"))
         upload_menu(language)
-        more_options(Options, OWN_OPTIONS)
     return name, language
 
 
