@@ -5,7 +5,7 @@ from engine.api.figures import Drawing, Figure
 from engine.api.reports import Evaluation, Finding, ScoredStimuli, evaluate, find, stimuli
 from engine.api.sentences import ScoredSentence, decode, draw, score
 from engine.errors import CpmiError
-from engine.export.report import bibtex
+from engine.report.report import bibtex
 from engine.tasks.given_models import Model, model
 
 __all__ = [

@@ -8,10 +8,10 @@ import sys
 import time
 
 from benchmarks.plain_arc_eager import PlainParser
-from engine.scheme_study.parser.arc_eager import EPOCHS, attachment_score, parse, train
-from engine.scheme_study.parser.encoding import Vocabulary
-from engine.scheme_study.parser.weights import SLOTS_USED
-from engine.scheme_study.splits import load_splits
+from engine.tasks.parser_study.parser.arc_eager import EPOCHS, attachment_score, parse, train
+from engine.tasks.parser_study.parser.encoding import Vocabulary
+from engine.tasks.parser_study.parser.weights import SLOTS_USED
+from engine.tasks.parser_study.splits import load_splits
 
 
 def main(source: str = "UD_English-EWT@r1.3") -> None:

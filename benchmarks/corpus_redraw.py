@@ -15,8 +15,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from engine.analyses.common.uuas import uuas_columns
-from engine.analyses.registry import analysis_named
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
@@ -27,6 +25,8 @@ from engine.scoring.cache import ScoreCache
 from engine.scoring.disk_store import DiskStore, Entry
 from engine.scoring.request import treebank_requests
 from engine.scoring.service import ScoreService
+from engine.tasks.evaluate.analyses.common.uuas import uuas_columns
+from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu

@@ -10,12 +10,12 @@ from benchmarks.plain_way import processor, timed
 from benchmarks.scoring import cold_score, pud_sentences
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.replication.languages import PUBLISHED_CONTEXT
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cost import Stopwatch
 from engine.scoring.processor_rate import product_rate
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.service import ScoreService
+from engine.tasks.replication.languages import PUBLISHED_CONTEXT
 from engine.treebank.load import load_treebank
 from tools.shipping import pud_treebanks
 

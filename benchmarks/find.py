@@ -10,10 +10,10 @@ from pathlib import Path
 
 from benchmarks.corpus_redraw import MODELS, cached_treebank
 from engine.corpus.study import Analyst, Study
-from engine.experiments.find.finding import Question, find
-from engine.experiments.find.pattern import parse_pattern
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
+from engine.tasks.find.finding import Question, find
+from engine.tasks.find.pattern import parse_pattern
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Treebank
 

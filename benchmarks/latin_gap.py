@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.scheme_study.parser.arc_eager import attachment_score, parse, train
-from engine.scheme_study.parser.encoding import Vocabulary
-from engine.scheme_study.splits import load_splits
+from engine.tasks.parser_study.parser.arc_eager import attachment_score, parse, train
+from engine.tasks.parser_study.parser.encoding import Vocabulary
+from engine.tasks.parser_study.splits import load_splits
 from engine.treebank.sentence import BLANK, Sentence
 
 CASE = slice(7, 8)  # in Perseus's positional tags

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.scheme_study.parser.compiled import scramble
-from engine.scheme_study.parser.encoding import EncodedTrees
-from engine.scheme_study.parser.features import TEMPLATES
+from engine.tasks.parser_study.parser.compiled import scramble
+from engine.tasks.parser_study.parser.encoding import EncodedTrees
+from engine.tasks.parser_study.parser.features import TEMPLATES
 
 Action = tuple[str, int]
 Feature = tuple[int, Any]

@@ -9,8 +9,8 @@ from benchmarks.plain_way import timed
 from benchmarks.scoring import cold_score, tuned_operations
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.replication.languages import PUBLISHED_CONTEXT
 from engine.scoring.request import Request, Settings, treebank_requests
+from engine.tasks.replication.languages import PUBLISHED_CONTEXT
 from engine.treebank.load import load_treebank
 from tools.shipping import pud_treebanks
 

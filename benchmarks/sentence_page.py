@@ -15,8 +15,8 @@ from benchmarks.plain_way import processor, timed
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
-from engine.sentence.input import choose
-from engine.sentence.result import Setup, examine_now
+from engine.tasks.sentence.input import choose
+from engine.tasks.sentence.result import Setup, examine_now
 from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
 
 SHORT = (

@@ -17,14 +17,14 @@ import numpy as np
 import torch
 
 from benchmarks.plain_way import processor
-from engine.experiments.stimuli import tables
-from engine.experiments.stimuli.design import read_stimuli
-from engine.experiments.stimuli.measures import measure
 from engine.models import hub
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
+from engine.tasks.stimuli import tables
+from engine.tasks.stimuli.design import read_stimuli
+from engine.tasks.stimuli.measures import measure
 
 BATCH = 32
 TURN = 250  # pairs; the two take turns, so that a drift in the machine's speed meets both

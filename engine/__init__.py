@@ -4,4 +4,4 @@ One index convention holds throughout: words count from 0, a matrix is `matrix[t
 and an edge is `(low, high)`. Only files and messages to users count from 1.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

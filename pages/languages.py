@@ -7,8 +7,9 @@ import streamlit as st
 from engine.corpus.parallel import in_translation
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
-from engine.replication.language_chart import language_exhibit
-from engine.replication.languages import (
+from engine.scoring.request import Settings
+from engine.tasks.replication.language_chart import language_exhibit
+from engine.tasks.replication.languages import (
     CREDIT,
     ENGLISH_PUD,
     PUBLISHED_CONTEXT,
@@ -16,7 +17,6 @@ from engine.replication.languages import (
     published,
     treebank_name,
 )
-from engine.scoring.request import Settings
 from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
 from ui.corpus.display import show_exhibit, show_tabs

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.analyses.ready import READY
+from engine.tasks.evaluate.analyses.ready import READY
 from ui.corpus.page import open_comparison
 from ui.corpus.ready import models_to_compare, ready_picker
 from ui.corpus.tabs import show_analyses

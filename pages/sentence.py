@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.paths import ASSETS
-from engine.sentence.result import Result, Setup
+from engine.tasks.sentence.result import Result, Setup
 from ui.controls import tab_bar
 from ui.jobs import Jobs
 from ui.model_picker import model_picker

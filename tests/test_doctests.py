@@ -1,4 +1,4 @@
-"""Every worked example in the engine's docstrings runs."""
+"""Every worked example in a docstring runs."""
 
 import doctest
 from importlib import import_module
@@ -9,7 +9,8 @@ from engine.paths import APP_ROOT
 
 MODULES = [
     ".".join(path.relative_to(APP_ROOT).with_suffix("").parts).removesuffix(".__init__")
-    for path in sorted((APP_ROOT / "engine").rglob("*.py"))
+    for folder in ("engine", "ui")
+    for path in sorted((APP_ROOT / folder).rglob("*.py"))
     if ">>> " in path.read_text(encoding="utf-8")
 ]
 

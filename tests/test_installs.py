@@ -8,7 +8,7 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from engine.export.report import versions
+from engine.report.report import versions
 from tests.support import REPOSITORY
 
 READ_ONLY = """
@@ -20,7 +20,7 @@ def refuse(locator):
     raise PermissionError
 
 caching._CacheLocator.ensure_cache_path = refuse
-import engine.scheme_study.parser.compiled, engine.trees.eisner
+import engine.tasks.parser_study.parser.compiled, engine.trees.eisner
 import engine.trees.length_matched
 from engine.trees.decoding import Decoding, decode
 print(sorted(decode(np.array([[0, 1, 5], [1, 0, 4], [5, 4, 0.0]]), (0, 1, 2), Decoding("prim"))))

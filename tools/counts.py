@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.analyses.common.uuas import uuas_columns
-from engine.analyses.recall_by_label import recall_by_label
-from engine.analyses.recall_by_length import recall_by_length
-from engine.analyses.separation import separation_columns
 from engine.corpus.comparison import Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.resolve import resolve_model
-from engine.replication.counts import ALL, FOLDER, SHORT, TABLES, shipped_counts
-from engine.replication.languages import ENGLISH_PUD
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Settings
 from engine.scoring.service import ScoreService
+from engine.tasks.evaluate.analyses.common.uuas import uuas_columns
+from engine.tasks.evaluate.analyses.recall_by_label import recall_by_label
+from engine.tasks.evaluate.analyses.recall_by_length import recall_by_length
+from engine.tasks.evaluate.analyses.separation import separation_columns
+from engine.tasks.replication.counts import ALL, FOLDER, SHORT, TABLES, shipped_counts
+from engine.tasks.replication.languages import ENGLISH_PUD
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
 from tools.shipping import load_once, matches, pud_treebanks, shipments
 

@@ -5,11 +5,11 @@ from functools import cache
 
 import pandas as pd
 
-from engine.export.tables import cells, heading, shown_columns
 from engine.files import write_whole
 from engine.paths import APP_ROOT
-from engine.replication import tables
-from engine.replication.charts import titled
+from engine.report.tables import cells, heading, shown_columns
+from engine.tasks.replication import tables
+from engine.tasks.replication.charts import titled
 from tools.glossary_tables import glossary_tables
 from tools.parser_table import parser_table
 from tools.scheme_tables import scheme_tables

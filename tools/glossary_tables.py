@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from engine.analyses.registry import ANALYSES, analysis_named
 from engine.glossary import GLOSSARY
 from engine.models.families import FAMILIES
 from engine.models.scores import SCORES
+from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 
 
 def glossary_tables() -> dict[str, pd.DataFrame]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import CpmiError, log
-from engine.scheme_study.shipped import STUDY_FILE, write_studies
-from engine.scheme_study.study import run_study
 from engine.schemes.rules import RULES
+from engine.tasks.parser_study.shipped import STUDY_FILE, write_studies
+from engine.tasks.parser_study.study import run_study
 
 
 def rebuild(folders: Sequence[str], path: Path = STUDY_FILE) -> None:

@@ -11,9 +11,9 @@ import numpy as np
 import cpmi_explorer as cpmi
 from engine.models.resolve import resolve_model
 from engine.models.scores.cpmi import CPMI
-from engine.replication.languages import ENGLISH_PUD
 from engine.scoring.request import Settings, treebank_requests
 from engine.scoring.service import ScoreService
+from engine.tasks.replication.languages import ENGLISH_PUD
 from tools.shipping import every, load_once
 
 EVERY = 10

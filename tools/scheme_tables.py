@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from engine.scheme_study import paper
-from engine.scheme_study.shipped import shipped_studies
-from engine.scheme_study.tables import TIE, UNDECIDED, differences
 from engine.schemes.rules import PAPER_RULES, RULES
+from engine.tasks.parser_study import paper
+from engine.tasks.parser_study.shipped import shipped_studies
+from engine.tasks.parser_study.tables import TIE, UNDECIDED, differences
 
 
 def scheme_tables() -> dict[str, pd.DataFrame]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from engine.analyses.ready import READY
-from engine.experiments.stimuli.design import EXAMPLE, load_stimuli
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes, with_layers
-from engine.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, published, treebank_name
 from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
 from engine.scoring.request import Request, Settings, treebank_requests
 from engine.scoring.service import ScoreService
+from engine.tasks.evaluate.analyses.ready import READY
+from engine.tasks.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, published, treebank_name
+from engine.tasks.stimuli.design import EXAMPLE, load_stimuli
 from engine.treebank.load import DEMO, load_treebank, parallel_id
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Treebank

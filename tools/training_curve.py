@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.analyses.common.uuas import uuas_columns
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
 from engine.models.resolve import resolve_model
 from engine.models.trained.weights_file import read_info
-from engine.replication.counts import FOLDER
-from engine.replication.languages import ENGLISH_PUD
-from engine.replication.training_curve import EVERY, TABLE
 from engine.scoring.service import ScoreService
+from engine.tasks.evaluate.analyses.common.uuas import uuas_columns
+from engine.tasks.replication.counts import FOLDER
+from engine.tasks.replication.languages import ENGLISH_PUD
+from engine.tasks.replication.training_curve import EVERY, TABLE
 from tools.shipping import load_once
 
 

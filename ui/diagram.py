@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.export.diagram import Diagram
-from engine.export.svg import to_svg
+from engine.report.diagram import Diagram
+from engine.report.svg import to_svg
 from engine.treebank.sentence import ROOT, Edge
 from ui.components import show_component
 

@@ -14,10 +14,10 @@ from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job, Priority, State, Ticket, Work
-from engine.sentence.input import Choice
-from engine.sentence.result import Result, Setup, examine
 from engine.server.admission import job_key
 from engine.server.estimates import int8_instead, sentence_status
+from engine.tasks.sentence.input import Choice
+from engine.tasks.sentence.result import Result, Setup, examine
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, service, visitor, worker
 from ui.state import change

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.export.options import Given, Option, TaskOptions, name_of
 from engine.models.spec import ModelSpec
+from engine.report.options import Given, Option, TaskOptions, name_of
 from engine.server.library import Upload
 from engine.server.uploads import upload_of
 from engine.tasks.evaluate.task import rules_in

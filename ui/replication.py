@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from engine.export.tables import Source
 from engine.glossary import GLOSSARY
-from engine.replication import charts, languages, tables
-from engine.replication.training_curve import training_curve
-from engine.scheme_study.shipped import published
+from engine.report.tables import Source
+from engine.tasks.parser_study.shipped import published
+from engine.tasks.replication import charts, languages, tables
+from engine.tasks.replication.training_curve import training_curve
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.state import kept, remembered
 from ui.text import plain

@@ -1,4 +1,4 @@
-// The page of engine/sentence/live.py. It stands in for the server: it mounts the components and answers clicks.
+// The page of engine/tasks/sentence/live.py. It stands in for the server: it mounts the components and answers clicks.
 const bytes = Uint8Array.from(atob(PACKED), (letter) => letter.charCodeAt(0));
 const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 const { parts, sources } = await new Response(unpacked).json();

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from engine.errors import CpmiError
-from engine.export.options import shown
+from engine.report.options import shown
 from engine.treebank.typed import languages
 from engine.trees.decoding import Decoding
 

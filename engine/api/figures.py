@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 from engine.api import arguments
 from engine.api.arguments import Name
 from engine.errors import CpmiError
-from engine.export.printing.convert import CONVERTERS, chart_file
-from engine.export.printing.page import COLUMN_CM, points
 from engine.files.destination import Destination
-from engine.sentence.live import framed
+from engine.report.printing.convert import CONVERTERS, chart_file
+from engine.report.printing.page import COLUMN_CM, points
+from engine.tasks.sentence.live import framed
 
 Writers = Mapping[str, Callable[[float], str | bytes]]  # by suffix; each takes the width in centimetres
 

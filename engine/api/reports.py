@@ -7,18 +7,18 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
-from engine.analyses.registry import analysis_named
 from engine.api import arguments
 from engine.api.arguments import Name
 from engine.api.figures import Figure, save_as
 from engine.api.sentences import ScoredSentence
 from engine.errors import CpmiError
-from engine.export.options import TaskOptions
-from engine.export.printing.page import COLUMN_CM
-from engine.export.report import Basis, Part, Report
-from engine.export.tables import TABLE_STYLE, to_html
 from engine.progress import progress_bar
+from engine.report.options import TaskOptions
+from engine.report.printing.page import COLUMN_CM
+from engine.report.report import Basis, Part, Report
+from engine.report.tables import TABLE_STYLE, to_html
 from engine.tasks import options_of, task_of
+from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.evaluate.summary import precisions
 from engine.tasks.evaluate.task import Counted
 from engine.tasks.given_models import Models

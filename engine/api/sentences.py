@@ -13,20 +13,20 @@ from engine.api import arguments
 from engine.api.arguments import Name
 from engine.api.figures import Drawing
 from engine.errors import CpmiError
-from engine.export.heatmap import heatmap_svg
-from engine.export.options import shown
-from engine.export.printing.convert import CONVERTERS
-from engine.export.printing.page import COLUMN_CM
-from engine.export.svg import to_svg
 from engine.models.defaults import default_model
 from engine.models.families.function import score_matrix
+from engine.report.heatmap import heatmap_svg
+from engine.report.options import shown
+from engine.report.printing.convert import CONVERTERS
+from engine.report.printing.page import COLUMN_CM
+from engine.report.svg import to_svg
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.sentence.files import FORMATS, Export, print_arcs, print_heatmap
-from engine.sentence.result import Setup, choose_now, examine_now
-from engine.sentence.shown import caption_of, measured
 from engine.tasks.given_models import OneModel, specs_of
 from engine.tasks.running import shared_analyst
+from engine.tasks.sentence.files import FORMATS, Export, print_arcs, print_heatmap
+from engine.tasks.sentence.result import Setup, choose_now, examine_now
+from engine.tasks.sentence.shown import caption_of, measured
 from engine.treebank.objects import from_object
 from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import from_text

@@ -50,16 +50,16 @@ def parse(
     seed: options.Seed = 0,
 ) -> None:
     """Score one sentence and print its tree."""
-    from engine.export.printing.page import points
     from engine.files.destination import Destination
     from engine.models.defaults import default_model
     from engine.models.pool import ModelPool
+    from engine.report.printing.page import points
     from engine.scoring.request import Settings
     from engine.scoring.scores import decoding_for
     from engine.scoring.service import ScoreService
-    from engine.sentence.files import FORMATS, Export
-    from engine.sentence.result import OUR_PARSER, Setup, choose_now, examine_now, tree_file
     from engine.tasks.inputs import input_files
+    from engine.tasks.sentence.files import FORMATS, Export
+    from engine.tasks.sentence.result import OUR_PARSER, Setup, choose_now, examine_now, tree_file
     from engine.trees.decoding import Decoding
 
     if output_format.endswith(("png", "pdf")) and not out and sys.stdout.isatty():

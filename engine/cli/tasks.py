@@ -11,12 +11,12 @@ import typer
 from engine.cli.options import AsJson, Width, models_from_cli
 from engine.cli.terminal import print_json
 from engine.errors import CpmiError, log
-from engine.export.options import Option, TaskOptions
 from engine.progress import progress_bar
+from engine.report.options import Option, TaskOptions
 from engine.tasks import task_of
 
 if TYPE_CHECKING:
-    from engine.export.report import Report
+    from engine.report.report import Report
 
 Run = Annotated[Path, typer.Argument(help="A folder that --out filled, or its record.json.")]
 
@@ -35,9 +35,9 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         width: Width = 7.7,
         **values: Any,
     ) -> None:
-        from engine.export.printing.page import points
-        from engine.export.report import file_names
         from engine.files.run_folder import RunFolder
+        from engine.report.printing.page import points
+        from engine.report.report import file_names
         from engine.tasks.inputs import task_inputs
 
         points(width)
@@ -73,7 +73,7 @@ def cite(
     ] = None,
 ) -> None:
     """Print BibTeX for this program and its two papers, or a methods paragraph for a run."""
-    from engine.export.report import bibtex
+    from engine.report.report import bibtex
     from engine.tasks.records import read_record
 
     print(read_record(run)[1] if run else bibtex().rstrip("\n"))

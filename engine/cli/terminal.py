@@ -43,6 +43,6 @@ def print_json(value: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from engine.export.tables import aligned
+    from engine.report.tables import aligned
 
     print(aligned(header, rows))

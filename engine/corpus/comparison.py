@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from engine.corpus.corpus import NO_HEAD, Corpus, Indices
 from engine.corpus.ledger import Ledger
 from engine.corpus.selection import sentence_id
-from engine.export.tables import Source
 from engine.models.spec import ModelSpec
+from engine.report.tables import Source
 from engine.scoring.scores import Scores
 from engine.trees.decoding import Decoding
 

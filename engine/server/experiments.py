@@ -7,7 +7,14 @@ from pathlib import PurePath
 import pandas as pd
 
 from engine.errors import CpmiError
-from engine.experiments.stimuli.design import (
+from engine.models import hub
+from engine.scoring.request import Request
+from engine.scoring.worker import Job, Priority
+from engine.server.admission import ASK_FIRST_S, Admission, job_key
+from engine.server.estimates import corpus_seconds
+from engine.server.library import Library, Upload
+from engine.server.policy import Policy
+from engine.tasks.stimuli.design import (
     EXAMPLE,
     WIDEST,
     Form,
@@ -16,13 +23,6 @@ from engine.experiments.stimuli.design import (
     read_stimuli,
     stimuli_from_table,
 )
-from engine.models import hub
-from engine.scoring.request import Request
-from engine.scoring.worker import Job, Priority
-from engine.server.admission import ASK_FIRST_S, Admission, job_key
-from engine.server.estimates import corpus_seconds
-from engine.server.library import Library, Upload
-from engine.server.policy import Policy
 
 STIMULI = "stimuli"
 _read = lru_cache(maxsize=32)(read_stimuli)

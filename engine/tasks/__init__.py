@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from engine.export.options import TaskOptions
+from engine.report.options import TaskOptions
 
 FOLDERS = {"eval": "evaluate", "find": "find", "stimuli": "stimuli", "schemes": "parser_study"}  # by command
 

@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from engine.errors import CpmiError
-from engine.export.options import shown
 from engine.models.catalogue import BASELINES
 from engine.models.defaults import MULTILINGUAL_MODEL, default_model
 from engine.models.families.function import function_spec
 from engine.models.resolve import resolve_model, with_layers
 from engine.models.spec import ModelSpec
+from engine.report.options import shown
 
 
 class Model:

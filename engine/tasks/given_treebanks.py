@@ -8,10 +8,10 @@ from typing import Any
 
 from engine.corpus.raw_text import parsed_treebank, treebank_or_text
 from engine.errors import CpmiError, log
-from engine.export.options import shown
 from engine.models.catalogue import parser_for
 from engine.models.resolve import resolve_model
 from engine.progress import Progress
+from engine.report.options import shown
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 from engine.treebank.detect import SENTENCES_READ, language_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.export.options import TaskOptions
 from engine.models.spec import ModelSpec
+from engine.report.options import TaskOptions
 from engine.schemes.rules import RULES
 from engine.treebank.load import source_files
 

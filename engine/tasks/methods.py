@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from engine.export.options import in_words
-from engine.export.report import Record
-from engine.export.tables import INTERVALS
 from engine.models.scores import SCORES
+from engine.report.options import in_words
+from engine.report.report import Record
+from engine.report.tables import INTERVALS
 from engine.schemes.rules import RULES
 from engine.tasks import options_of
 

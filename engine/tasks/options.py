@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import field_validator
 
 from engine.errors import CpmiError
-from engine.export.options import Given, Names, TaskOptions, option, shown
+from engine.report.options import Given, Names, TaskOptions, option, shown
 from engine.schemes.rules import RULES
 
 RULE_NAMES = " or ".join(", ".join(RULES).rsplit(", ", 1))

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import CpmiError
-from engine.export.options import TaskOptions
-from engine.export.report import RECORD_VERSION, Record, Report
 from engine.files.run_folder import RECORD
+from engine.report.options import TaskOptions
+from engine.report.report import RECORD_VERSION, Record, Report
 from engine.tasks import options_of, task_of
 from engine.treebank.unpack import file_bytes
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from engine.corpus.study import Analyst
 from engine.errors import CpmiError
-from engine.export.options import TaskOptions
 from engine.models.pool import ModelPool
 from engine.paths import cache_folder
+from engine.report.options import TaskOptions
 from engine.scoring.cache import ScoreCache
 from engine.scoring.placement import open_service
 from engine.scoring.service import ScoreService

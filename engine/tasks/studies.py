@@ -8,10 +8,10 @@ from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.errors import CpmiError
-from engine.export.options import Given, shown
 from engine.models.catalogue import BASELINES
 from engine.models.spec import ModelSpec
 from engine.progress import Progress
+from engine.report.options import Given, shown
 from engine.schemes.rules import RULES
 from engine.scoring.request import Settings
 from engine.tasks.given_models import chosen_specs

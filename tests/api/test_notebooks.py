@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from engine.models.pool import ModelPool
-from tests.export.printed import COLUMN, Printed
+from tests.report.printed import COLUMN, Printed
 from tests.support import REPOSITORY
 
 WRITES = {

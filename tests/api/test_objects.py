@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc
 
 import cpmi_explorer as cpmi
-from engine.export.tables import records
+from engine.report.tables import records
 from engine.treebank.load import DEMO_FILE
 from tests.support import INPUTS
 

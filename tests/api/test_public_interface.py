@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import cpmi_explorer
-from engine.export.tables import records
 from engine.models.pool import ModelPool
+from engine.report.tables import records
 from tests.support import REPOSITORY
 
 TEXT = "The little girl found a shell on the beach."

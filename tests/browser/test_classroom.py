@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from engine.sentence.edit import to_link
+from engine.tasks.sentence.edit import to_link
 from engine.treebank.load import DEMO_FILE
 from engine.treebank.writer import to_conllu
 from tests.browser.corpus_pages import see

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from engine.export.tables import records
+from engine.report.tables import records
 from tests.browser.corpus_pages import downloaded, see, settle
 
 MARKUP = "<img src=x onerror=alert(1)> **b** $x$"

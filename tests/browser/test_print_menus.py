@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.corpus_pages import downloaded, see, settle
-from tests.export.printed import Printed
+from tests.report.printed import Printed
 
 
 def test_a_chart_and_its_table_are_downloaded_for_print(page, server):

@@ -3,7 +3,7 @@ import xml.etree.ElementTree as ET
 
 from playwright.sync_api import expect
 
-from engine.sentence.edit import to_link
+from engine.tasks.sentence.edit import to_link
 from engine.treebank.reader import read_treebank
 from tests.browser.sentence_page import arcs, drawn, main_diagram, type_text, uuas, visit, word
 from tests.support import INPUTS, sentence
@@ -103,7 +103,7 @@ def test_pasting_conllu_and_fixing_the_split(page, server):
 
 
 def test_each_download_is_the_command_lines_file(page, server, cpmi, tmp_path):
-    from engine.sentence.files import FORMATS
+    from engine.tasks.sentence.files import FORMATS
 
     visit(page, server)
     page.get_by_role("button", name="Export").click()

@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from engine.sentence.edit import to_link
-from engine.sentence.input import demo
+from engine.tasks.sentence.edit import to_link
+from engine.tasks.sentence.input import demo
 from tests.browser.corpus_pages import downloaded, open_tab, see, settle
 from tests.browser.sentence_page import button, drawn, main_diagram, type_text, uuas, visit, word
 from tests.browser.server import LAPTOP

@@ -2,7 +2,7 @@ import json
 import tomllib
 
 import cpmi_explorer
-from tests.export.printed import Printed
+from tests.report.printed import Printed
 from tests.support import REPOSITORY
 
 

@@ -9,13 +9,13 @@ from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst
 from engine.errors import TooLongError
 from engine.models.pool import ModelPool
-from engine.replication.languages import PUBLISHED_FILE
 from engine.tasks.evaluate import task
 from engine.tasks.evaluate.options import Options
+from engine.tasks.replication.languages import PUBLISHED_FILE
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
-from tests.analyses.worked import SENTENCES, write_models
 from tests.support import INPUTS, sentence
+from tests.tasks.evaluate.worked import SENTENCES, write_models
 
 PUBLISHED = pd.read_csv(PUBLISHED_FILE, comment="#").set_index("language")
 

@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.cli.main import app
-from engine.scheme_study.changes import rule_changes
 from engine.schemes import rules
 from engine.schemes.rules import PAPER_RULES, RULES
+from engine.tasks.parser_study.changes import rule_changes
 from engine.treebank.load import load_treebank
 from engine.treebank.reader import read_text
 from tests.schemes.trees import is_tree

@@ -2,7 +2,7 @@
 
 from itertools import combinations, product
 
-from engine.scheme_study.parser.encoding import Vocabulary
+from engine.tasks.parser_study.parser.encoding import Vocabulary
 from engine.treebank.sentence import ROOT
 from tests.support import sentence
 

@@ -2,14 +2,14 @@ import pandas as pd
 import pytest
 
 from engine.errors import CpmiError
-from engine.experiments.stimuli.design import Form
-from engine.experiments.stimuli.measures import look
 from engine.models.resolve import resolve_model
 from engine.scoring.worker import Priority, State
 from engine.server import experiments
 from engine.server.admission import Admission
 from engine.server.library import ClassroomLibraries
 from engine.server.policy import CLASSROOM, Policy
+from engine.tasks.stimuli.design import Form
+from engine.tasks.stimuli.measures import look
 
 
 def test_a_classroom_keeps_only_stimuli_within_its_limits_and_only_for_their_owner():

@@ -10,10 +10,10 @@ import typer
 
 import cpmi_explorer
 from engine.cli.tasks import command_of
-from engine.experiments.stimuli.design import EXAMPLE
-from engine.export.options import option
+from engine.report.options import option
 from engine.tasks import FOLDERS, options_of
 from engine.tasks.evaluate.options import Options
+from engine.tasks.stimuli.design import EXAMPLE
 from engine.treebank.load import DEMO_FILE
 
 # Each has a note, and an option that is not at its default.

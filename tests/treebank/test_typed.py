@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import cpmi_explorer
 from engine.errors import CpmiError
-from engine.sentence.result import choose_now
+from engine.tasks.sentence.result import choose_now
 from engine.treebank.catalogue import entries
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 import streamlit as st
 
-from engine.analyses.common.exhibit import Exhibit, counted_on, titled
 from engine.corpus.comparison import Comparison
-from engine.export.charts import least_width
-from engine.export.html_page import chart_config
-from engine.export.tables import TABLE_STYLE, Source, to_html
+from engine.report.charts import least_width
+from engine.report.html_page import chart_config
+from engine.report.tables import TABLE_STYLE, Source, to_html
+from engine.tasks.evaluate.analyses.common.exhibit import Exhibit, counted_on, titled
 from ui.controls import tab_bar
 from ui.corpus.downloads import file_stem, print_downloads, table_downloads
 from ui.corpus.sentences import LIST_SETTINGS, show_sentences

@@ -8,10 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.export.fonts import missing_font
-from engine.export.printing.convert import MEDIA_TYPES, chart_file, chart_texts
-from engine.export.printing.page import COLUMN_CM, TYPE_SIZE
-from engine.export.tables import Source, to_csv, to_latex
+from engine.report.fonts import missing_font
+from engine.report.printing.convert import MEDIA_TYPES, chart_file, chart_texts
+from engine.report.printing.page import COLUMN_CM, TYPE_SIZE
+from engine.report.tables import Source, to_csv, to_latex
 from ui.text import plain
 
 

@@ -6,19 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from engine.analyses.common.exhibit import Exhibit
-from engine.analyses.common.focus import focus_on
 from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
-from engine.export.html_page import to_report
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
-from engine.replication.languages import CREDIT, ENGLISH_PUD, treebank_name
+from engine.report.html_page import to_report
 from engine.scoring.worker import Job
-from engine.sentence.trees import diagram_of
+from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
+from engine.tasks.evaluate.analyses.common.focus import focus_on
 from engine.tasks.evaluate.options import Options
+from engine.tasks.replication.languages import CREDIT, ENGLISH_PUD, treebank_name
+from engine.tasks.sentence.trees import diagram_of
 from ui.corpus.downloads import download
 from ui.corpus.page import analyst
 from ui.corpus.quicker import offer_runs

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
-from engine.export.report import Report
+from engine.report.report import Report
 from engine.scoring.cost import duration
 from engine.scoring.worker import Job
 from engine.server.estimates import corpus_seconds

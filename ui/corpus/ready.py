@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.analyses.ready import MULTILINGUAL, READY
 from engine.models.catalogue import CATALOGUE
+from engine.tasks.evaluate.analyses.ready import MULTILINGUAL, READY
 from ui.runtime import policy
 from ui.state import change, current_link
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.analyses.common.exhibit import counted_on
-from engine.analyses.common.focus import Focus
-from engine.export.tables import number, to_csv
+from engine.report.tables import number, to_csv
+from engine.tasks.evaluate.analyses.common.exhibit import counted_on
+from engine.tasks.evaluate.analyses.common.focus import Focus
 from ui.corpus.downloads import download
 from ui.diagram import show_diagram
 from ui.links import sentence_link, sentence_view

@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
-from engine.analyses.common.exhibit import counted_on, titled
-from engine.analyses.common.record import Analysis
-from engine.analyses.registry import ANALYSES, analysis_named
 from engine.corpus.comparison import Comparison
-from engine.export.tables import to_csv
+from engine.report.tables import to_csv
+from engine.tasks.evaluate.analyses.common.exhibit import counted_on, titled
+from engine.tasks.evaluate.analyses.common.record import Analysis
+from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 from ui.corpus.display import show_exhibit, show_table, show_tabs
 from ui.corpus.downloads import download, table_downloads
 from ui.corpus.sentences import show_sentences

@@ -10,16 +10,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
 from engine.corpus.selection import sentence_id
-from engine.experiments.find import tables
-from engine.experiments.find.constructions import constructions
-from engine.experiments.find.finding import Finding, Question, look
-from engine.export.report import Report
-from engine.export.tables import number
+from engine.report.report import Report
+from engine.report.tables import number
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.scoring.worker import Job
 from engine.server.admission import NO_CORPUS_RUNS, run_name
-from engine.tasks.find import task
+from engine.tasks.find import tables, task
+from engine.tasks.find.constructions import constructions
+from engine.tasks.find.finding import Finding, Question, look
 from engine.tasks.find.options import Options
 from ui.controls import chosen_rules, scheme_control
 from ui.corpus.display import show_table

@@ -10,14 +10,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
-from engine.experiments.marks import stretches
-from engine.export.html_page import chart_config
-from engine.export.report import Part, Report
 from engine.models.spec import ModelSpec
+from engine.report.html_page import chart_config
+from engine.report.report import Part, Report
 from engine.scoring.request import Request
 from engine.scoring.worker import Job
 from engine.server.estimates import sentence_status
 from engine.server.experiments import may_start_unasked, start_scoring
+from engine.tasks.marks import stretches
 from engine.treebank.sentence import Sentence
 from ui.corpus.downloads import download, print_downloads
 from ui.corpus.runs import offer_run

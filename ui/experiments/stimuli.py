@@ -7,16 +7,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.experiments.stimuli import tables
-from engine.experiments.stimuli.design import Stimuli
-from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome
-from engine.experiments.stimuli.sheets import as_text
-from engine.export.report import Report
-from engine.export.tables import cell, number, records
+from engine.report.report import Report
+from engine.report.tables import cell, number, records
 from engine.server.experiments import STIMULI, add_edited, open_stimuli, stimuli_file
 from engine.server.library import named_file
-from engine.tasks.stimuli import task
+from engine.tasks.stimuli import tables, task
+from engine.tasks.stimuli.design import Stimuli
+from engine.tasks.stimuli.measures import LOG_PROBABILITY, Outcome
 from engine.tasks.stimuli.options import Options
+from engine.tasks.stimuli.sheets import as_text
 from engine.treebank.typed import languages
 from ui.corpus.display import show_table
 from ui.corpus.page import analyst

@@ -3,20 +3,20 @@
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.lesson.gallery import gallery
-from engine.lesson.text import heading
-from engine.lesson.worked import demo_scores, example_choice
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.sentence.result import Setup
-from engine.sentence.trees import diagram_of
 from engine.server.uploads import TREEBANK, add_treebank
+from engine.tasks.sentence.result import Setup
+from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu
 from ui import treebanks
 from ui.jobs import Jobs, show_failure
+from ui.lesson.content.gallery import gallery
+from ui.lesson.content.text import heading
+from ui.lesson.content.worked import demo_scores, example_choice
 from ui.lesson.stage import Stage
 from ui.library import upload_list
 from ui.links import sentence_link, sentence_view

@@ -7,14 +7,14 @@ from html import escape
 
 import numpy as np
 
-from engine.export.palette import model_colour
-from engine.lesson.text import rounded
-from engine.lesson.worked import LESSON_MODEL
 from engine.models.catalogue import CATALOGUE
-from engine.sentence.trees import number
-from engine.sentence.why import Reading, Role
+from engine.report.palette import model_colour
+from engine.tasks.sentence.trees import number
+from engine.tasks.sentence.why import Reading, Role
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Matrix
+from ui.lesson.content.text import rounded
+from ui.lesson.content.worked import LESSON_MODEL
 
 Cell = tuple[int, int]
 

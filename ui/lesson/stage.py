@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.export.diagram import Diagram
-from engine.lesson.text import Step
-from engine.lesson.worked import WORKED_SENTENCES, demo_scores
+from engine.report.diagram import Diagram
 from engine.scoring.scores import Scores
 from ui.diagram import show_diagram
+from ui.lesson.content.text import Step
+from ui.lesson.content.worked import WORKED_SENTENCES, demo_scores
 from ui.state import change, kept, remembered
 
 

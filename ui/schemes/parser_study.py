@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from engine.export.report import Report
-from engine.export.tables import Source
 from engine.progress import Progress
-from engine.scheme_study import charts, paper, tables
-from engine.scheme_study.results import ParserStudy
-from engine.scheme_study.shipped import published, shipped_studies
+from engine.report.report import Report
+from engine.report.tables import Source
 from engine.schemes.rules import RULES
 from engine.scoring.worker import Job, Priority, Worker
-from engine.tasks.parser_study import task
+from engine.tasks.parser_study import charts, paper, tables, task
 from engine.tasks.parser_study.options import Options
+from engine.tasks.parser_study.results import ParserStudy
+from engine.tasks.parser_study.shipped import published, shipped_studies
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table
 from ui.options import linked, more_options

@@ -9,14 +9,14 @@ import streamlit as st
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
-from engine.export.tables import source_of
-from engine.scheme_study.changes import rule_changes
-from engine.scheme_study.charts import before_and_after, margin_exhibit
-from engine.scheme_study.margins import margin_changes
+from engine.report.tables import source_of
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.rules import RULES
 from engine.schemes.transform import transform_treebank
 from engine.tasks.evaluate.summary import describe
+from engine.tasks.parser_study.changes import rule_changes
+from engine.tasks.parser_study.charts import before_and_after, margin_exhibit
+from engine.tasks.parser_study.margins import margin_changes
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.treebank.writer import to_conllu

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from engine.export.layout import word_centres
+from engine.report.layout import word_centres
 from engine.scoring.scores import Scores
-from engine.sentence.result import Result
-from engine.sentence.trees import diagram_of
+from engine.tasks.sentence.result import Result
+from engine.tasks.sentence.trees import diagram_of
 from ui.sentence import editing
 from ui.sentence.pair import choose_pair, explained_pair
 from ui.state import setting

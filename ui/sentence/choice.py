@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.schemes.second_gold import with_trees_from
-from engine.sentence.input import Choice, choose, demo, find, language_for
+from engine.tasks.sentence.input import Choice, choose, demo, find, language_for
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank, one_line
 from engine.treebank.sentence import Treebank

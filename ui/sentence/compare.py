@@ -4,12 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.sentence.compare import models_to_compare, pair_changes, paired_with, preference, shared_arcs
-from engine.sentence.edit import from_link
-from engine.sentence.files import Export
-from engine.sentence.input import Choice, choose
-from engine.sentence.result import Result
-from engine.sentence.trees import diagram_of, number
+from engine.tasks.sentence.compare import (
+    models_to_compare,
+    pair_changes,
+    paired_with,
+    preference,
+    shared_arcs,
+)
+from engine.tasks.sentence.edit import from_link
+from engine.tasks.sentence.files import Export
+from engine.tasks.sentence.input import Choice, choose
+from engine.tasks.sentence.result import Result
+from engine.tasks.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge, Sentence
 from ui.diagram import show_diagram
 from ui.jobs import Jobs, show_failure

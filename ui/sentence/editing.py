@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.export.diagram import Diagram
-from engine.sentence import edit
-from engine.sentence.resplit import same_words, split_text
-from engine.sentence.result import Result
+from engine.report.diagram import Diagram
+from engine.tasks.sentence import edit
+from engine.tasks.sentence.resplit import same_words, split_text
+from engine.tasks.sentence.result import Result
 from engine.treebank.sentence import BLANK, Sentence
 from engine.treebank.typed import split_sentences
 from ui.diagram import show_diagram

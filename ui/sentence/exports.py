@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
-from engine.export.fonts import missing_font
-from engine.export.text import visible
+from engine.report.fonts import missing_font
+from engine.report.text import visible
 from engine.scoring.scores import Scores
-from engine.sentence.files import FORMATS, Export
-from engine.sentence.result import Result
+from engine.tasks.sentence.files import FORMATS, Export
+from engine.tasks.sentence.result import Result
 from ui.state import remembered, setting
 from ui.text import plain
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from engine.export.heatmap import heatmap_data
+from engine.report.heatmap import heatmap_data
 from engine.scoring.scores import Scores
-from engine.sentence.shown import caption_of, shown_matrix
+from engine.tasks.sentence.shown import caption_of, shown_matrix
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Decoding
 from ui.components import show_component

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.models.defaults import default_model
 from engine.models.resolve import title_of
 from engine.scoring.scores import Scores
-from engine.sentence.result import Result
+from engine.tasks.sentence.result import Result
 from ui.jobs import show_failure
 from ui.runtime import policy
 from ui.state import change

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.sentence.input import language_for
-from engine.sentence.result import Result
+from engine.tasks.sentence.input import language_for
+from engine.tasks.sentence.result import Result
 from ui.runtime import policy
 from ui.state import change, remembered
 from ui.text import plain

@@ -11,7 +11,7 @@ from engine.glossary import GLOSSARY
 from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
 from engine.scoring.request import MAX_WORDS, Settings
-from engine.sentence.result import OUR_PARSER, Setup
+from engine.tasks.sentence.result import OUR_PARSER, Setup
 from engine.treebank.typed import languages
 from ui.controls import (
     LARGEST_SEED,

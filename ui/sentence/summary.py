@@ -5,8 +5,8 @@ import streamlit as st
 from engine.glossary import GLOSSARY
 from engine.models.trained.parser_facts import accuracy_note
 from engine.scoring.scores import Scores
-from engine.sentence.result import Result
-from engine.sentence.trees import number
+from engine.tasks.sentence.result import Result
+from engine.tasks.sentence.trees import number
 from engine.treebank.sentence import Origin
 from engine.trees.metrics import agreement
 from ui.sentence.choice import second_gold_of

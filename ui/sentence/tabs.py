@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from engine.sentence.files import Export
-from engine.sentence.result import Result
+from engine.tasks.sentence.files import Export
+from engine.tasks.sentence.result import Result
 from ui.jobs import Jobs
 from ui.model_picker import model_summary, model_table
 from ui.sentence import compare, editing

@@ -6,15 +6,15 @@ from html import escape
 
 import streamlit as st
 
-from engine.experiments.find.constructions import construction_like
-from engine.export.text import visible
 from engine.models import hub
 from engine.progress import Progress
+from engine.report.text import visible
 from engine.scoring.scores import Scores
-from engine.sentence.result import Result
-from engine.sentence.shown import context_read, writing_direction
-from engine.sentence.trees import number
-from engine.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
+from engine.tasks.find.constructions import construction_like
+from engine.tasks.sentence.result import Result
+from engine.tasks.sentence.shown import context_read, writing_direction
+from engine.tasks.sentence.trees import number
+from engine.tasks.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
 from ui.jobs import Jobs

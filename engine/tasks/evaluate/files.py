@@ -6,10 +6,10 @@ from collections import Counter
 
 import numpy as np
 
-from engine.analyses.common.focus import focus_on
 from engine.corpus.comparison import Comparison
-from engine.export.diagram import Diagram
 from engine.models.families.imported import WORDS_SUFFIX
+from engine.report.diagram import Diagram
+from engine.tasks.evaluate.analyses.common.focus import focus_on
 
 EXAMPLE_WORDS = (6, 14)
 

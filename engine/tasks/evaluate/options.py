@@ -1,7 +1,7 @@
 """The options of `cpmi eval`."""
 
-from engine.analyses.registry import ANALYSES
-from engine.export.options import Given, option
+from engine.report.options import Given, option
+from engine.tasks.evaluate.analyses.registry import ANALYSES
 from engine.tasks.options import OnTreebank
 
 

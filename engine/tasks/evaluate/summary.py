@@ -6,9 +6,9 @@ from typing import Any
 
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Survey
-from engine.export.report import Part
-from engine.export.tables import aligned, cell, records, to_text
 from engine.models.spec import EXACT
+from engine.report.report import Part
+from engine.report.tables import aligned, cell, records, to_text
 from engine.treebank.sentence import Origin
 
 _VERSUS = {

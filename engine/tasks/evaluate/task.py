@@ -5,20 +5,20 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import NamedTuple
 
-from engine.analyses.common.exhibit import counted_on
-from engine.analyses.registry import analysis_named
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import Scheme
 from engine.corpus.study import Analyst, Study, Survey
 from engine.corpus.versus import Rival, side_by_side_surveys
 from engine.corpus.waits import announce_wait
-from engine.export.options import Given
-from engine.export.report import Record, Report
 from engine.progress import Progress, silent
+from engine.report.options import Given
+from engine.report.report import Record, Report
 from engine.schemes.rules import RULES
 from engine.scoring.scores import decoding_for
 from engine.tasks import methods as said
 from engine.tasks.evaluate import files, summary
+from engine.tasks.evaluate.analyses.common.exhibit import counted_on
+from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.evaluate.options import Options
 from engine.tasks.studies import ignored_notes, other_treebank, settled, study_of
 from engine.treebank.sentence import Treebank

@@ -1,6 +1,6 @@
 """The options of `cpmi find`."""
 
-from engine.export.options import Names, option
+from engine.report.options import Names, option
 from engine.tasks.options import OnTreebank
 
 

@@ -7,17 +7,17 @@ import pandas as pd
 
 from engine.corpus.comparison import titles_of
 from engine.corpus.study import Analyst
-from engine.experiments.find import tables
-from engine.experiments.find.chart import distributions
-from engine.experiments.find.finding import Finding, Question, find
-from engine.experiments.find.pattern import pair_names, parse_pattern
-from engine.export.charts import Chart
-from engine.export.options import in_words
-from engine.export.report import Part, Record, Report
-from engine.export.tables import records, source_of, to_text
 from engine.progress import Progress, silent
+from engine.report.charts import Chart
+from engine.report.options import in_words
+from engine.report.report import Part, Record, Report
+from engine.report.tables import records, source_of, to_text
 from engine.tasks import methods as said
+from engine.tasks.find import tables
+from engine.tasks.find.chart import distributions
+from engine.tasks.find.finding import Finding, Question, find
 from engine.tasks.find.options import Options
+from engine.tasks.find.pattern import pair_names, parse_pattern
 from engine.tasks.studies import settled, study_of
 
 AID = (

@@ -1,6 +1,6 @@
 """The options of `cpmi schemes`."""
 
-from engine.export.options import Given, Names, option
+from engine.report.options import Given, Names, option
 from engine.schemes.rules import PAPER_RULES
 from engine.tasks.options import RULE_NAMES, Clustered, Encoded
 

@@ -5,16 +5,16 @@ from functools import partial
 import pandas as pd
 
 from engine.corpus.study import Analyst
-from engine.export.report import Part, Record, Report
-from engine.export.tables import Source, records, to_text
 from engine.progress import Progress, silent
-from engine.scheme_study import tables
-from engine.scheme_study.results import ParserStudy
+from engine.report.report import Part, Record, Report
+from engine.report.tables import Source, records, to_text
 from engine.schemes import options as choices
 from engine.scoring.cluster import open_cluster
 from engine.stats.significance import LEVEL
 from engine.tasks import methods as said
+from engine.tasks.parser_study import tables
 from engine.tasks.parser_study.options import Options
+from engine.tasks.parser_study.results import ParserStudy
 
 AID = (
     "A difference above 0 favours UD. Brackets are 95% intervals over the runs. "
@@ -26,7 +26,7 @@ _CONTRAST = ("difference", "difference_low", "difference_high", "p_value", "p_ho
 
 def run(options: Options, analyst: Analyst | None = None, progress: Progress = silent) -> Report[ParserStudy]:
     """It needs no `analyst`, as no language model runs."""
-    from engine.scheme_study.study import run_study  # it imports numba
+    from engine.tasks.parser_study.study import run_study  # it imports numba
 
     with open_cluster(options.workers, options.scheduler) as cluster:
         study = run_study(

@@ -1,6 +1,6 @@
 """The options of `cpmi stimuli`."""
 
-from engine.export.options import Given, Names, option
+from engine.report.options import Given, Names, option
 from engine.tasks.options import Clustered, Compared, Encoded
 
 

@@ -9,19 +9,19 @@ import pandas as pd
 from engine.corpus.comparison import titles_of
 from engine.corpus.study import Analyst
 from engine.errors import CpmiError
-from engine.experiments.labels import titled
-from engine.experiments.stimuli import tables
-from engine.experiments.stimuli.chart import conditions_chart
-from engine.experiments.stimuli.design import Form, Stimuli, load_stimuli, stimuli_from_table
-from engine.experiments.stimuli.measures import LOG_PROBABILITY, Outcome, look, measure
-from engine.export.charts import Chart
-from engine.export.options import shown
-from engine.export.report import Part, Record, Report
-from engine.export.tables import records, to_text
 from engine.progress import Progress, silent
+from engine.report.charts import Chart
+from engine.report.options import shown
+from engine.report.report import Part, Record, Report
+from engine.report.tables import records, to_text
 from engine.scoring.request import Settings
 from engine.tasks import methods as said
 from engine.tasks.given_models import chosen_specs
+from engine.tasks.labels import titled
+from engine.tasks.stimuli import tables
+from engine.tasks.stimuli.chart import conditions_chart
+from engine.tasks.stimuli.design import Form, Stimuli, load_stimuli, stimuli_from_table
+from engine.tasks.stimuli.measures import LOG_PROBABILITY, Outcome, look, measure
 from engine.tasks.stimuli.options import Options
 
 ROWS_PRINTED = 40

@@ -1,1 +1,0 @@
-"""Sentences in items and conditions, scored and contrasted."""

@@ -1,0 +1,1 @@
+"""Options and the `Report`; arcs, heatmaps, charts and tables as files."""

@@ -1,0 +1,25 @@
+"""The formats of a figure for print, each made from its SVG."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from engine.report.fonts import as_pdf, as_png
+from engine.report.printing.page import COLUMN_CM
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+CONVERTERS: dict[str, Callable[[str], bytes]] = {"pdf": as_pdf, "svg": str.encode, "png": as_png}
+MEDIA_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/png"}
+
+
+def chart_file(chart: "go.Figure", kind: str, width_cm: float = COLUMN_CM) -> bytes:
+    from engine.report.printing.chart import printed_chart  # matplotlib is slow to import
+
+    return CONVERTERS[kind](printed_chart(chart, width_cm))
+
+
+def chart_texts(chart: "go.Figure") -> list[str]:
+    axes = (*chart.select_xaxes(), *chart.select_yaxes())
+    texts = [text for axis in axes for text in (axis.title.text, *(axis.ticktext or ()))]
+    return [text for text in (*texts, *(trace.name for trace in chart.data)) if text]

@@ -1,0 +1,126 @@
+"""A sentence's figures as one small HTML file, which runs the dashboard's own components without a server."""
+
+import base64
+import gzip
+import json
+import math
+from collections.abc import Sequence
+from html import escape
+from itertools import combinations
+from string import Template
+from typing import Any, NamedTuple
+
+from engine.paths import ASSETS
+from engine.report.diagram import Diagram
+from engine.report.heatmap import heatmap_data
+from engine.report.svg import to_svg
+from engine.report.text import visible, xml_text
+from engine.scoring.scores import Scores
+from engine.tasks.sentence.shown import caption_of, context_read, shown_matrix, writing_direction
+from engine.tasks.sentence.trees import number
+from engine.tasks.sentence.why import Direction, explain, pair_formula
+from engine.treebank.sentence import Edge, Sentence
+from engine.trees.decoding import Decoding
+
+LARGEST_BYTES = 195_000
+MOST_PAIRS = 4000  # more would not fit, and take seconds to find that out
+FRAME_HEIGHT = 760  # until the page has measured itself
+COMPONENTS = ("diagram", "heatmap")
+
+
+class Part(NamedTuple):
+    sentence: Sentence
+    scored: Sequence[Scores]
+    diagram: Diagram
+
+
+def live_page(parts: Sequence[Part], decoding: Decoding, symmetrised: bool = False) -> str:
+    """To stay small, a very long sentence explains only its arcs, and the longest lose their heatmaps too."""
+    pairs = sum(len(part.scored) * math.comb(len(part.sentence), 2) for part in parts)
+    choices = [(True, True), (False, True), (False, False)]
+    for all_pairs, heatmaps in choices[pairs > MOST_PAIRS :]:
+        data = [_data(part, decoding, symmetrised, all_pairs, heatmaps) for part in parts]
+        if len((page := _page(parts[0].sentence.text, data)).encode()) <= LARGEST_BYTES:
+            break
+    return page
+
+
+def framed(page: str) -> str:
+    """For a notebook, whose styles and scripts must stay apart from the page's."""
+    style = f"width:100%;height:{FRAME_HEIGHT}px;border:0"
+    return f'<iframe title="Arcs and heatmap" style="{style}" srcdoc="{escape(page)}"></iframe>'
+
+
+def _page(title: str, data: list[dict[str, Any]]) -> str:
+    """Users' words travel packed, so none of them is ever read as markup."""
+    sources = {name: [_asset(f"{name}.{kind}") for kind in ("html", "css")] for name in COMPONENTS}
+    packed = gzip.compress(json.dumps({"parts": data, "sources": sources}).encode(), mtime=0)
+    scripts = ",\n".join(
+        f"{name}: (() => {{\n{_asset(f'{name}.js')}return render;\n}})()" for name in COMPONENTS
+    )
+    return Template(_asset("live.html")).substitute(
+        title=xml_text(title[:200]),
+        style=_asset("live.css"),
+        data=base64.b64encode(packed).decode(),
+        components=scripts,
+        script=_asset("live.js"),
+    )
+
+
+def _data(
+    part: Part, decoding: Decoding, symmetrised: bool, all_pairs: bool, heatmaps: bool
+) -> dict[str, Any]:
+    sentence, models = part.sentence, []
+    arcs = sentence.edges.union(*(scores.edges(decoding) for scores in part.scored))
+    for scores in part.scored:
+        spec, edges, totals = scores.spec, scores.edges(decoding), scores.pair_scores(decoding)
+        pairs = combinations(range(len(sentence)), 2) if all_pairs else sorted(arcs)
+        matrix, caption = shown_matrix(scores, decoding, symmetrised), caption_of(scores, decoding)
+        heatmap = heatmap_data(sentence, matrix, spec.score_name, edges, None, symmetrised, caption)
+        models.append(
+            {
+                "title": spec.title,
+                "score": spec.score_name,
+                "predicts": "the tag of " if spec.predicts_tags else "",
+                "context": context_read(scores),
+                "leftToRight": spec.left_to_right,
+                "strongest": max(sorted(edges), key=totals.__getitem__, default=None),
+                "edges": [_key(edge) for edge in sorted(edges)],
+                "heatmap": heatmap if heatmaps else None,
+                "pairs": {
+                    _key(pair): _pair(scores, pair, decoding, totals[pair])
+                    for pair in pairs
+                    if not math.isnan(totals[pair])
+                },
+            }
+        )
+    return {
+        "svg": to_svg(part.diagram),
+        "words": [visible(word) for word in sentence.words],
+        "tree": [_key(edge) for edge in sorted(sentence.edges)] if sentence.has_tree else None,
+        "noun": sentence.noun,
+        "direction": writing_direction(sentence.words),
+        "allPairs": all_pairs,
+        "models": models,
+    }
+
+
+def _pair(scores: Scores, pair: Edge, decoding: Decoding, total: float) -> list[Any]:
+    how, formula = pair_formula(scores, pair, decoding)
+    directions = [each for each in explain(scores, pair) if not math.isnan(each.score)]
+    return [f"{how}: {formula}", number(total), [_direction(scores, each) for each in directions]]
+
+
+def _direction(scores: Scores, direction: Direction) -> list[Any]:
+    chances = [f"{math.exp(reading.log_probability):.3g}" for reading in direction.readings]
+    terms = dict(zip(("seen", "unseen"), chances, strict=False))
+    meaning = scores.spec.score.meaning.format(**terms, other=visible(scores.sentence.words[direction.other]))
+    return [direction.target, direction.other, meaning, number(direction.score), chances]
+
+
+def _key(pair: Edge) -> str:
+    return f"{pair[0]},{pair[1]}"
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / "web" / name).read_text(encoding="utf-8")
