@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint packs docs gpu-check
+.PHONY: run test test-all lint packs docs gpu-check
 
 run: .venv/installed
 	$(BIN)/cpmi $(ARGS)
 
 # One thread a process: two test processes that each used every core would only wait for each other.
 # A file's tests share a process and its models. In the folders' order the slow browser files start early.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
 test: .venv/dev-installed
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not full" $(ARGS)
+
+test-all: .venv/dev-installed
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -12,6 +12,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared" in item.fixturenames or item.path.parent.name == "browser":
+            item.add_marker("full")
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
