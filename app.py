@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.gate import Gate
-from ui.server import lifespan
+from ui.server.gate import Gate
+from ui.server.start import lifespan
 from ui.shell import run_page, show_fault
 
 

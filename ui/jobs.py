@@ -8,18 +8,18 @@ from typing import Literal
 
 import streamlit as st
 
+from engine.jobs.estimates import int8_instead, sentence_status
+from engine.jobs.worker import Job, Priority, State, Ticket, Work
 from engine.models import hub
 from engine.models.spec import INT8
 from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
-from engine.scoring.worker import Job, Priority, State, Ticket, Work
-from engine.server.admission import job_key
-from engine.server.estimates import int8_instead, sentence_status
 from engine.tasks.sentence.input import Choice
 from engine.tasks.sentence.result import Result, Setup, examine
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, service, visitor, worker
+from ui.server.admission import job_key
 from ui.state import change
 from ui.text import plain, show_error
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.server.library import Upload
 from ui.runtime import library
+from ui.server.library import Upload
 from ui.text import plain, show_error
 
 

@@ -8,11 +8,11 @@ import streamlit as st
 from engine.corpus.corpus import AS_ANNOTATED, Scheme
 from engine.models.spec import ModelSpec
 from engine.scoring.scores import Scores
-from engine.server.uploads import upload_of
 from engine.tasks.sentence.input import find
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
 from ui.runtime import library, policy
+from ui.server.uploads import upload_of
 from ui.state import link_of
 from ui.treebanks import link_name
 

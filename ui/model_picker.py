@@ -9,8 +9,8 @@ from engine.models.resolve import score_suffixes, title_of, with_layers
 from engine.models.scores import SCORES
 from engine.models.spec import ModelSpec
 from engine.scoring.model_facts import catalogue_facts, facts_of
-from engine.server.library import named_file
 from ui.runtime import open_model, policy, service
+from ui.server.library import named_file
 from ui.state import change, kept, remembered, setting
 from ui.text import errors_shown, plain, show_error
 

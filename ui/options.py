@@ -7,11 +7,11 @@ import streamlit as st
 
 from engine.models.spec import ModelSpec
 from engine.report.options import Given, Option, TaskOptions, name_of
-from engine.server.library import Upload
-from engine.server.uploads import upload_of
 from engine.tasks.evaluate.task import rules_in
 from engine.treebank.sentence import Treebank
 from ui.runtime import library
+from ui.server.library import Upload
+from ui.server.uploads import upload_of
 from ui.state import kept, remembered
 from ui.text import plain
 from ui.treebanks import open_treebank, upload_named

@@ -7,17 +7,17 @@ from functools import cache, partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from engine.jobs.worker import Priority, Worker
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.paths import library_folder
 from engine.scoring.service import ScoreService
-from engine.scoring.worker import Priority, Worker
-from engine.server.admission import Admission
-from engine.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
-from engine.server.owner import find_owner
-from engine.server.policy import Policy, policy_for
-from engine.server.uploads import uploaded_model
-from engine.server.warm_up import load_models
+from ui.server.admission import Admission
+from ui.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
+from ui.server.owner import find_owner
+from ui.server.policy import Policy, policy_for
+from ui.server.uploads import uploaded_model
+from ui.server.warm_up import load_models
 
 WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
 BROWSER_COOKIE = "cpmi_browser"

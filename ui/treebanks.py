@@ -10,8 +10,6 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.progress import Progress, silent
-from engine.server.library import Upload, named_file
-from engine.server.uploads import TREEBANK, uploaded_treebank
 from engine.treebank.catalogue import find_entry
 from engine.treebank.download import UNVERIFIED
 from engine.treebank.load import (
@@ -26,6 +24,8 @@ from engine.treebank.load import (
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from ui.runtime import library, policy
+from ui.server.library import Upload, named_file
+from ui.server.uploads import TREEBANK, uploaded_treebank
 from ui.text import errors_shown, plain
 
 CLASS_EXAMPLES = "Class examples"

@@ -41,8 +41,7 @@ def app(
     """Start the dashboard. `cpmi` alone does the same."""
     from dataclasses import replace
 
-    from engine.server.addresses import is_loopback
-    from engine.server.policy import CLASSROOM, Policy
+    from engine.launch import FOR_A_CLASS, Launch, fetch_models, is_loopback
 
     chosen: dict[str, Any] = {
         "named_models": tuple(models or ()),
@@ -52,18 +51,16 @@ def app(
         "device": device,
         "precision": precision,
     }
-    policy = CLASSROOM if classroom or not is_loopback(host) else Policy()
-    policy = replace(policy, **{name: value for name, value in chosen.items() if value})
+    launch = FOR_A_CLASS if classroom or not is_loopback(host) else Launch()
+    launch = replace(launch, **{name: value for name, value in chosen.items() if value})
     if examples:
-        _check_examples(examples, policy.max_words)
-        policy = replace(policy, examples=str(examples.resolve()))
+        _check_examples(examples, launch.max_words)
+        launch = replace(launch, examples=str(examples.resolve()))
     _check_port(host, port)
-    if policy.prepares_at_start:
-        from engine.server.warm_up import fetch_models
-
+    if launch.classroom:
         with progress_bar() as progress:
-            fetch_models(policy, progress)
-    policy.hand_over()
+            fetch_models(launch, progress)
+    launch.hand_over()
     settings = {"server.address": host, "server.port": port, "server.headless": no_browser}
     sys.argv = [
         "streamlit",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from engine.server.owner import Owner
+from ui.server.owner import Owner
 
 OWNER, TEACHER = Owner("the-tests-own"), Owner("the-teachers")  # of private servers, and of classrooms
 CPMI = Path(sys.executable).with_name("cpmi")

@@ -18,7 +18,7 @@ from tests.browser.corpus_pages import see, settle
 from tests.browser.server import OWNER, TEACHER, free_port, listening, running_server
 from tests.browser.visitor import visit_page
 from tests.support import REPOSITORY, sentence, unavailable
-from ui.gate import FOREIGN_HOST, PRIVATE
+from ui.server.gate import FOREIGN_HOST, PRIVATE
 from ui.shell import PAGES
 
 # The three lines after `proxy_pass` are what any WebSocket needs. The rest keeps nginx in its folder.

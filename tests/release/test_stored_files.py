@@ -11,9 +11,9 @@ import cpmi_explorer
 from engine.files.run_folder import RunFolder
 from engine.scoring.disk_store import DiskStore
 from engine.scoring.packs import read_pack
-from engine.server.library import DiskLibrary
-from engine.server.uploads import uploaded_model, uploaded_treebank
 from engine.treebank.load import list_treebanks
+from ui.server.library import DiskLibrary
+from ui.server.uploads import uploaded_model, uploaded_treebank
 
 # One model of each family and score, and its correct edges of 13 in the first two sentences. XLNet's stored
 # tables open too, but answer no request: it read each sentence without the padding that it now gets.

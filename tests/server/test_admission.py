@@ -4,16 +4,16 @@ from dataclasses import replace
 import pytest
 
 from engine.corpus.study import Analyst, Study
+from engine.jobs.estimates import run_status
+from engine.jobs.worker import Job, Priority, Worker
 from engine.models import hub
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request, Settings
-from engine.scoring.worker import Job, Priority, Worker
-from engine.server.admission import Admission, RunKey, job_key, run_name
-from engine.server.estimates import run_status
-from engine.server.policy import CLASSROOM, Policy
 from engine.treebank.sentence import Treebank
 from engine.treebank.typed import from_words
 from tests.support import sentence
+from ui.server.admission import Admission, RunKey, job_key, run_name
+from ui.server.policy import CLASSROOM, Policy
 
 
 @pytest.fixture

@@ -2,14 +2,14 @@ import pandas as pd
 import pytest
 
 from engine.errors import CpmiError
+from engine.jobs.worker import Priority, State
 from engine.models.resolve import resolve_model
-from engine.scoring.worker import Priority, State
-from engine.server import experiments
-from engine.server.admission import Admission
-from engine.server.library import ClassroomLibraries
-from engine.server.policy import CLASSROOM, Policy
 from engine.tasks.stimuli.design import Form
 from engine.tasks.stimuli.measures import look
+from ui.server import stimuli as experiments
+from ui.server.admission import Admission
+from ui.server.library import ClassroomLibraries
+from ui.server.policy import CLASSROOM, Policy
 
 
 def test_a_classroom_keeps_only_stimuli_within_its_limits_and_only_for_their_owner():

@@ -7,12 +7,12 @@ import pytest
 
 from engine.errors import CpmiError
 from engine.paths import library_folder
-from engine.server.library import CLASSROOM_HOURS, UPLOADS_A_BROWSER, ClassroomLibraries, DiskLibrary
-from engine.server.policy import Policy
-from engine.server.uploads import add_matrices, add_treebank, upload_of, uploaded_model, uploaded_treebank
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
 from tests.support import sentence
+from ui.server.library import CLASSROOM_HOURS, UPLOADS_A_BROWSER, ClassroomLibraries, DiskLibrary
+from ui.server.policy import Policy
+from ui.server.uploads import add_matrices, add_treebank, upload_of, uploaded_model, uploaded_treebank
 
 
 @pytest.fixture(params=["disk", "memory"])

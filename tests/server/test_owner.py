@@ -3,9 +3,9 @@ from streamlit import config
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from engine.paths import token_file
-from engine.server.addresses import own_address, own_names
-from engine.server.owner import Owner, find_owner
-from engine.server.policy import CLASSROOM
+from ui.server.addresses import own_address, own_names
+from ui.server.owner import Owner, find_owner
+from ui.server.policy import CLASSROOM
 
 
 @pytest.fixture(autouse=True)

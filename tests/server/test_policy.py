@@ -19,25 +19,26 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from engine.cli import serve
 from engine.errors import CpmiError
+from engine.jobs.estimates import sentence_status
+from engine.jobs.worker import Priority, Worker
+from engine.launch import LAUNCH_VARIABLE, fetch_models
 from engine.models import hub
 from engine.models.resolve import resolve_model
-from engine.scoring.worker import Priority, Worker
-from engine.server import policy as classroom
-from engine.server.addresses import addresses
-from engine.server.admission import Admission
-from engine.server.estimates import sentence_status
-from engine.server.library import ClassroomLibraries
-from engine.server.policy import CLASSROOM, POLICY_VARIABLE, Policy, announcement, policy_for
-from engine.server.uploads import add_treebank, uploaded_treebank
-from engine.server.warm_up import fetch_models
 from engine.treebank.load import DEMO_FILE, Listing
 from tests.support import INPUTS, REPOSITORY
-from ui import runtime, server, text, treebanks
+from ui import runtime, text, treebanks
+from ui.server import policy as classroom
+from ui.server import start
+from ui.server.addresses import addresses
+from ui.server.admission import Admission
+from ui.server.library import ClassroomLibraries
+from ui.server.policy import CLASSROOM, Policy, announcement, policy_for
+from ui.server.uploads import add_treebank, uploaded_treebank
 
 
 @pytest.fixture(autouse=True)
 def no_policy(monkeypatch):
-    monkeypatch.setenv(POLICY_VARIABLE, "")
+    monkeypatch.setenv(LAUNCH_VARIABLE, "")
     runtime.server_policy.cache_clear()
     yield
     runtime.server_policy.cache_clear()
@@ -59,7 +60,7 @@ def launch(cpmi, monkeypatch, empty_hub_cache):
 
 @pytest.fixture
 def secure(monkeypatch):
-    """`server.secure`, undone afterwards. Returns the options that it set."""
+    """`start.secure`, undone afterwards. Returns the options that it set."""
     options = {}
     monkeypatch.setattr(config, "set_option", options.__setitem__)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
@@ -67,7 +68,7 @@ def secure(monkeypatch):
         monkeypatch.setattr(
             net_util, lookup, lambda: pytest.fail("Streamlit looked up this machine's address")
         )
-    return lambda policy: server.secure(policy) or options
+    return lambda policy: start.secure(policy) or options
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "laptop.example", ""])

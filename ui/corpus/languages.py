@@ -9,11 +9,11 @@ import streamlit as st
 from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
+from engine.jobs.worker import Job
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
 from engine.report.html_page import to_report
-from engine.scoring.worker import Job
 from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
 from engine.tasks.evaluate.analyses.common.focus import focus_on
 from engine.tasks.evaluate.options import Options

@@ -6,15 +6,15 @@ import streamlit as st
 
 from engine.corpus.raw_text import parse_requests, parsed_treebank
 from engine.errors import CpmiError
+from engine.jobs.estimates import corpus_seconds, cost_in_words
+from engine.jobs.worker import State
 from engine.models.spec import ModelSpec
-from engine.scoring.worker import State
-from engine.server.admission import is_long_download
-from engine.server.estimates import corpus_seconds, cost_in_words
-from engine.server.library import Upload, named_file
-from engine.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
 from engine.treebank.detect import language_of
 from ui.library import upload_list
 from ui.runtime import admission, library, open_model, policy, service, visitor
+from ui.server.admission import is_long_download
+from ui.server.library import Upload, named_file
+from ui.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
 from ui.treebanks import add_ud_treebank, open_treebank

@@ -7,10 +7,10 @@ import streamlit as st
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
+from engine.jobs.estimates import corpus_seconds
+from engine.jobs.worker import Job
 from engine.report.report import Report
 from engine.scoring.cost import duration
-from engine.scoring.worker import Job
-from engine.server.estimates import corpus_seconds
 from engine.tasks.evaluate import task
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu

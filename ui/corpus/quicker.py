@@ -7,13 +7,13 @@ import streamlit as st
 
 from engine.corpus.study import Analyst, Study, Survey
 from engine.corpus.waits import quick_sample
+from engine.jobs.estimates import WORTH_SAVING_S, cost_in_words
+from engine.jobs.worker import Job
 from engine.models.spec import INT8
-from engine.scoring.worker import Job
-from engine.server.admission import run_name
-from engine.server.estimates import WORTH_SAVING_S, cost_in_words
 from ui.corpus.runs import offer_run
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, visitor
+from ui.server.admission import run_name
 from ui.state import change
 
 

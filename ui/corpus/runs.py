@@ -6,11 +6,11 @@ from collections.abc import Hashable, Sequence
 import streamlit as st
 
 from engine.corpus.waits import LONG_WAIT_S
+from engine.jobs.estimates import corpus_seconds, cost_in_words, run_status
+from engine.jobs.worker import Job, State
 from engine.scoring.request import Request
-from engine.scoring.worker import Job, State
-from engine.server.admission import NO_CORPUS_RUNS
-from engine.server.estimates import corpus_seconds, cost_in_words, run_status
 from ui.runtime import admission, policy, service, visitor, worker
+from ui.server.admission import NO_CORPUS_RUNS
 from ui.state import current_link
 from ui.text import plain, show_error
 

@@ -10,12 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
 from engine.corpus.selection import sentence_id
+from engine.jobs.worker import Job
 from engine.report.report import Report
 from engine.report.tables import number
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
-from engine.scoring.worker import Job
-from engine.server.admission import NO_CORPUS_RUNS, run_name
 from engine.tasks.find import tables, task
 from engine.tasks.find.constructions import constructions
 from engine.tasks.find.finding import Finding, Question, look
@@ -45,6 +44,7 @@ from ui.links import sentence_view
 from ui.options import linked, more_options
 from ui.precision import chosen_precision
 from ui.runtime import admission, policy
+from ui.server.admission import NO_CORPUS_RUNS, run_name
 from ui.state import change, kept, remembered
 from ui.text import errors_shown, plain
 from ui.treebanks import treebank_title

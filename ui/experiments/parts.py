@@ -10,13 +10,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
+from engine.jobs.estimates import sentence_status
+from engine.jobs.worker import Job
 from engine.models.spec import ModelSpec
 from engine.report.html_page import chart_config
 from engine.report.report import Part, Report
 from engine.scoring.request import Request
-from engine.scoring.worker import Job
-from engine.server.estimates import sentence_status
-from engine.server.experiments import may_start_unasked, start_scoring
 from engine.tasks.marks import stretches
 from engine.treebank.sentence import Sentence
 from ui.corpus.downloads import download, print_downloads
@@ -26,6 +25,7 @@ from ui.links import View, sentence_link
 from ui.model_picker import models_picker
 from ui.options import show_command
 from ui.runtime import admission, policy, visitor, worker
+from ui.server.stimuli import may_start_unasked, start_scoring
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 

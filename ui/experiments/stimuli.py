@@ -9,8 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.report.report import Report
 from engine.report.tables import cell, number, records
-from engine.server.experiments import STIMULI, add_edited, open_stimuli, stimuli_file
-from engine.server.library import named_file
 from engine.tasks.stimuli import tables, task
 from engine.tasks.stimuli.design import Stimuli
 from engine.tasks.stimuli.measures import LOG_PROBABILITY, Outcome
@@ -33,6 +31,8 @@ from ui.experiments.upload import upload_menu, use
 from ui.options import linked, more_options
 from ui.precision import chosen_precision
 from ui.runtime import admission, library, policy
+from ui.server.library import named_file
+from ui.server.stimuli import STIMULI, add_edited, open_stimuli, stimuli_file
 from ui.state import kept, remembered
 from ui.text import errors_shown, plain
 

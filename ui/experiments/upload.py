@@ -3,13 +3,13 @@
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.server.experiments import STIMULI, add_stimuli, limits_of
-from engine.server.library import Upload
 from engine.tasks.stimuli.design import Form
 from engine.tasks.stimuli.headings import NoHeaderError
 from engine.tasks.stimuli.sheets import EncodingError
 from ui.library import upload_list
 from ui.runtime import library, policy
+from ui.server.library import Upload
+from ui.server.stimuli import STIMULI, add_stimuli, limits_of
 from ui.state import change
 from ui.text import plain, show_error
 

@@ -6,13 +6,14 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from engine.server.addresses import addresses, is_loopback
+from engine.launch import is_loopback
 from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
 from ui.lesson.content.gallery import gallery
 from ui.lesson.content.text import steps
 from ui.lesson.stage import Stage, worked_scores
 from ui.runtime import policy
+from ui.server.addresses import addresses
 from ui.state import change, current_link, kept, remembered, setting
 
 FIGURES: dict[str, Callable[[Stage], None]] = {

@@ -5,7 +5,6 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.server.uploads import TREEBANK, add_treebank
 from engine.tasks.sentence.result import Setup
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
@@ -21,6 +20,7 @@ from ui.lesson.stage import Stage
 from ui.library import upload_list
 from ui.links import sentence_link, sentence_view
 from ui.runtime import library, open_model, policy
+from ui.server.uploads import TREEBANK, add_treebank
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 

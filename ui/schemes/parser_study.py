@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from engine.jobs.worker import Job, Priority, Worker
 from engine.progress import Progress
 from engine.report.report import Report
 from engine.report.tables import Source
 from engine.schemes.rules import RULES
-from engine.scoring.worker import Job, Priority, Worker
 from engine.tasks.parser_study import charts, paper, tables, task
 from engine.tasks.parser_study.options import Options
 from engine.tasks.parser_study.results import ParserStudy

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError, log
+from engine.jobs.worker import Ticket
 from engine.models.catalogue import CATALOGUE, parser_for
 from engine.models.language_fit import language_warning
 from engine.models.passage import context_of
@@ -20,7 +21,6 @@ from engine.schemes.transform import transform_sentence, with_ud_version
 from engine.scoring.request import DEFAULT_SETTINGS, Request, Settings
 from engine.scoring.scores import Scores, decoding_for
 from engine.scoring.service import ScoreService
-from engine.scoring.worker import Ticket
 from engine.tasks.sentence.input import Choice, choose, choose_words, demo, in_file
 from engine.tasks.sentence.mismatch import Mismatch, mismatch
 from engine.tasks.sentence.trees import scorable

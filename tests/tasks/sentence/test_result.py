@@ -10,14 +10,12 @@ import pytest
 import cpmi_explorer
 from engine.corpus.raw_text import parse_requests
 from engine.errors import CpmiError
+from engine.jobs.worker import Ticket, Worker
 from engine.models.resolve import resolve_model
 from engine.report.diagram import Kind
 from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
-from engine.scoring.worker import Ticket, Worker
-from engine.server.admission import Admission
-from engine.server.policy import Policy
 from engine.tasks.sentence.compare import models_to_compare
 from engine.tasks.sentence.edit import to_link, with_head, with_words
 from engine.tasks.sentence.files import FORMATS
@@ -28,6 +26,8 @@ from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin, Treebank
 from engine.treebank.writer import to_conllu
 from tests.support import sentence
+from ui.server.admission import Admission
+from ui.server.policy import Policy
 
 GERMAN = "Der Hund bellt."
 SLEEPS = sentence("Der alte Hund schläft gern .", "3 3 4 0 4 4")

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from streamlit import config, net_util
 
-from engine.server.addresses import own_address, own_names
-from engine.server.policy import Policy, announcement
 from ui.runtime import owner, server_policy, warm_up
+from ui.server.addresses import own_address, own_names
+from ui.server.policy import Policy, announcement
 
 BROWSER_DELAY_S = 0.3
 

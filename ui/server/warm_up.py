@@ -4,30 +4,15 @@ import gc
 from collections.abc import Iterator
 from contextlib import suppress
 
-from engine.errors import CpmiError, DownloadError, log
+from engine.errors import CpmiError
 from engine.models import hub
 from engine.models.catalogue import parser_for
-from engine.models.defaults import DEFAULT_MODEL
 from engine.models.resolve import resolve_model
-from engine.progress import Progress, silent
+from engine.progress import Progress
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
-from engine.server.policy import Policy
 from engine.treebank.typed import from_text
-
-
-def fetch_models(policy: Policy, progress: Progress = silent) -> None:
-    """Download now what visitors will need, since they cannot. Without a network the class still opens."""
-    # The reference parser reads the default model's vectors.
-    for name in dict.fromkeys((*policy.models, DEFAULT_MODEL)):
-        spec = None
-        try:
-            if hub.needs_download(spec := resolve_model(name)):
-                hub.fetch(spec, progress)
-        except CpmiError as error:
-            if spec is None and not isinstance(error, DownloadError):  # a wrong name
-                raise
-            log.warning("%s The lesson works without it, but new sentences need it.", error)
+from ui.server.policy import Policy
 
 
 def load_models(policy: Policy, service: ScoreService, progress: Progress) -> Iterator[None]:

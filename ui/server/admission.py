@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from engine.corpus.study import Survey
 from engine.errors import CpmiError
+from engine.jobs.estimates import corpus_seconds, cost_in_words
+from engine.jobs.worker import Job, Priority, Ticket, Worker
 from engine.models import hub
 from engine.models.pool import ModelPool
 from engine.models.spec import ModelSpec
@@ -14,9 +16,7 @@ from engine.progress import Progress
 from engine.scoring.cost import download_seconds
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
-from engine.scoring.worker import Job, Priority, Ticket, Worker
-from engine.server.estimates import corpus_seconds, cost_in_words
-from engine.server.policy import Policy
+from ui.server.policy import Policy
 
 ASK_FIRST_S = 30
 NO_CORPUS_RUNS = "This classroom scores no treebanks: it shows the sentences that are scored already."

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from engine.errors import CpmiError
-from engine.scoring.worker import Priority, State, Worker
+from engine.jobs.worker import Priority, State, Worker
 
 
 class Bench:

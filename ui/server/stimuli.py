@@ -7,13 +7,10 @@ from pathlib import PurePath
 import pandas as pd
 
 from engine.errors import CpmiError
+from engine.jobs.estimates import corpus_seconds
+from engine.jobs.worker import Job, Priority
 from engine.models import hub
 from engine.scoring.request import Request
-from engine.scoring.worker import Job, Priority
-from engine.server.admission import ASK_FIRST_S, Admission, job_key
-from engine.server.estimates import corpus_seconds
-from engine.server.library import Library, Upload
-from engine.server.policy import Policy
 from engine.tasks.stimuli.design import (
     EXAMPLE,
     WIDEST,
@@ -23,6 +20,9 @@ from engine.tasks.stimuli.design import (
     read_stimuli,
     stimuli_from_table,
 )
+from ui.server.admission import ASK_FIRST_S, Admission, job_key
+from ui.server.library import Library, Upload
+from ui.server.policy import Policy
 
 STIMULI = "stimuli"
 _read = lru_cache(maxsize=32)(read_stimuli)

@@ -3,12 +3,7 @@
 import ipaddress
 import socket
 
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+from engine.launch import is_loopback
 
 
 def own_address(host: str | None, port: int) -> str:

@@ -11,11 +11,11 @@ from engine.models.families.imported import imported_table
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.schemes.second_gold import with_trees_from
-from engine.server.library import DiskLibrary, Library, Upload
-from engine.server.policy import Policy
 from engine.treebank.reader import read_bytes
 from engine.treebank.sentence import Treebank
 from engine.treebank.writer import to_conllu
+from ui.server.library import DiskLibrary, Library, Upload
+from ui.server.policy import Policy
 
 TREEBANK, MATRICES = "treebank", "matrices"
 TREEBANKS_KEPT_OPEN = 48

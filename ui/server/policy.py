@@ -1,6 +1,5 @@
 """What a server's visitors may do. Pages ask here about every value, whether from a control or the URL."""
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -8,28 +7,18 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError
+from engine.launch import FOR_A_CLASS, Launch, is_loopback, launch_for
 from engine.models.catalogue import BASELINES, CATALOGUE
-from engine.models.defaults import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.paths import APP_ROOT, cache_folder
-from engine.server.addresses import addresses, is_loopback
 from engine.treebank.unpack import MAX_UNPACKED_BYTES
-
-POLICY_VARIABLE = "_CPMI_POLICY"  # how `cpmi app` hands its flags to the dashboard
+from ui.server.addresses import addresses
 
 
 @dataclass(frozen=True)
-class Policy:
+class Policy(Launch):
     """The defaults are for one person on their own machine."""
 
-    classroom: bool = False  # pages never ask this, but for one of the capabilities below
-    named_models: tuple[str, ...] = ()  # by `--model`
-    max_words: int = 200
-    max_upload_mb: int = 200
-    max_jobs: int | None = None
     max_stimuli: int | None = None  # sentences in one table of them
-    device: str = "auto"
-    precision: str = "float32"
-    examples: str = ""  # the path of the teacher's CoNLL-U file
     may_run_corpora: bool = True
     may_download: bool = True
     may_name_models: bool = True  # any Hugging Face id, folder, file, score or spaCy pipeline
@@ -37,7 +26,7 @@ class Policy:
     may_command_server: bool = True  # as Streamlit's developer menu does
     has_one_user: bool = True  # so uploads are kept on disk, and the runs are shown
     draws_provisional_trees: bool = True
-    prepares_at_start: bool = False  # downloads and loads its models before the first visitor comes
+    prepares_at_start: bool = False  # loads its models before the first visitor comes
     shows_invitation: bool = False  # its address and limits, in the lesson
     room: "Policy | None" = None  # for the owner of a classroom, what its students have
 
@@ -47,11 +36,6 @@ class Policy:
             return self
         kept = "named_models device precision examples shows_invitation may_download max_upload_mb max_jobs"
         return replace(Policy(room=self), **{name: getattr(self, name) for name in kept.split()})
-
-    @property
-    def models(self) -> tuple[str, ...]:
-        """Those that may be the default. A classroom has no others."""
-        return self.named_models or (DEFAULT_MODEL, MULTILINGUAL_MODEL)
 
     def default_model(self, language: str) -> str:
         """The first that reads the language, or else the first."""
@@ -102,15 +86,9 @@ class Policy:
             folders.add(Path.home())
         return sorted((str(path) for path in folders if path.is_absolute() and path.name), key=len)[::-1]
 
-    def hand_over(self) -> None:
-        os.environ[POLICY_VARIABLE] = json.dumps(asdict(self))
-
 
 CLASSROOM = Policy(
-    classroom=True,
-    max_words=40,
-    max_upload_mb=5,
-    max_jobs=4,
+    **asdict(FOR_A_CLASS),
     max_stimuli=100,
     may_run_corpora=False,
     may_download=False,
@@ -125,11 +103,8 @@ CLASSROOM = Policy(
 
 
 def policy_for(host: str | None) -> Policy:
-    """What `cpmi app` handed over. Started any other way, it is a classroom unless on loopback."""
-    if handed := os.environ.get(POLICY_VARIABLE):
-        fields = json.loads(handed)
-        return Policy(**fields | {"named_models": tuple(fields["named_models"])})
-    return Policy() if is_loopback(host or "") else CLASSROOM
+    launch = launch_for(host)
+    return replace(CLASSROOM if launch.classroom else Policy(), **asdict(launch))
 
 
 def announcement(rules: Policy, host: str | None, port: int, owners_link: str) -> str:

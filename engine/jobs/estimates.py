@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from engine.jobs.worker import Job, State, Worker
 from engine.models import hub
 from engine.models.spec import ModelSpec
 from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
-from engine.scoring.worker import Job, State, Worker
 
 WORTH_SAVING_S = 4
 

@@ -1,0 +1,1 @@
+"""The one way to submit work, follow it and cancel it."""

@@ -1,1 +1,0 @@
-"""What the dashboard's server allows, admits and keeps, apart from Streamlit."""
