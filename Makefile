@@ -25,8 +25,9 @@ lint: .venv/dev-installed
 packs: .venv/installed
 	$(BIN)/python -m tools.packs $(ARGS)
 
-docs: .venv/installed
+docs: .venv/dev-installed
 	$(BIN)/python -m tools.doc_tables
+	$(BIN)/python -m tools.screenshots
 
 # It installs nothing: a borrowed GPU machine may have no network, and its own Python may have the right torch.
 gpu-check:

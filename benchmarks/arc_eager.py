@@ -1,6 +1,9 @@
 """One training of the parser on one core, beside the same parser in plain Python.
 
 python -m benchmarks.arc_eager [TREEBANK]
+
+On English EWT r1.3 (204,586 words), in processor time on a busy AMD EPYC: 15 epochs take 22 s and 0.58 GB.
+One epoch takes 1.3 s, and 194 s in plain Python.
 """
 
 import resource

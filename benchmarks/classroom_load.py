@@ -1,6 +1,12 @@
 """A class on one server: all type a sentence at once, and then many visit in a row.
 
 python -m benchmarks.classroom_load [VISITORS [VISITS]]
+
+Thirty WebSocket clients each type a 10-word sentence for DistilBERT, and share 2 cores of an Intel Xeon at
+2.6 GHz with the server. The first waits 1.5 s and the last 8.4 s, against 7.5 s for the same work with no
+server. Meanwhile a page that needs no model takes 0.57 s at most. There are no errors, and nobody gets
+another's text. Memory peaks at 1.36 GB, and stays at 1.3 GB through 300 more visits. A browser's drawing is
+not timed.
 """
 
 import asyncio

@@ -1,6 +1,9 @@
 """Corpus analyses from a full cache: python -m benchmarks.corpus_redraw [engine] [browser]
 
 The sentences are English PUD's, repeated with a changed last word, and the tables are random: no model runs.
+
+With five models and 1,000 sentences, a click on a decoding control takes 0.38 to 0.57 s to new numbers in
+Chromium, on 2 cores of an Intel Xeon at 2.6 GHz.
 """
 
 import sys

@@ -4,6 +4,15 @@ python -m benchmarks.int8_agreement [--share 0.1] [--model mbert]
 
 The slack was chosen on the first half of the treebank, so these sentences come from the second. Each group is
 a seeded draw. DistilBERT has most of them, and the long ones, since the others cost two to six times as much.
+
+On 2 cores of an AMD EPYC with AVX2:
+
+Model                Sentences  Words  Arcs   Same: Eisner, Prim  Nats off: median, most  Pairs redone
+DistilBERT           115        8-35   1,949  1,949  1,949        0.006  0.23             4.8%
+DistilBERT           10         36-59  351    351    351          0.006  0.17             2.7%
+BERT base            30         8-29   476    476    475          0.003  0.38             8.4%
+mBERT                25         8-29   382    382    382          0.007  0.36             7.9%
+mBERT, context 30    20         8-20   228    228    228          0.008  0.24             8.0%
 """
 
 import argparse

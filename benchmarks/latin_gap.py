@@ -1,6 +1,11 @@
 """Why the parser is below the published UAS on Latin: one change at a time, three seeds each.
 
 python -m benchmarks.latin_gap [TREEBANK]
+
+On Latin-Perseus r1.3, the test UAS is 54.99 as in the study, 58.72 without labels, and 65.98 with grammatical
+case in the tags; the paper prints 56.47 and 60.69. Latin marks subject and object by case, which UPOS does
+not show, and the paper does not say whether its parser predicted labels or which tags it saw. The test file
+also has no punctuation. The study keeps one parser for all languages, so that they can be compared.
 """
 
 import sys

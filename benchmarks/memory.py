@@ -1,6 +1,9 @@
 """The memory that a checkpoint takes in float32, against the size of its file. It runs on Linux.
 
 python -m benchmarks.memory [MODEL]
+
+On an AMD EPYC, above the libraries' 390 MB: SmolLM2 135M, a 16-bit file of 269 MB, holds 607 MB after a
+sentence and 616 MB at the peak. Pythia 70M, a file of 166 MB, holds 352 MB and 439 MB.
 """
 
 import sys

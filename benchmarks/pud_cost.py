@@ -1,6 +1,9 @@
 """What the paper's 20 languages would cost: python -m benchmarks.pud_cost
 
 It counts the operations of every sentence exactly, and divides by the rate measured on a few of them.
+
+On 2 cores of an Intel Xeon with AVX-512, it estimates 156 hours for multilingual BERT with --context 30, from
+2.8 for English to 37 for Thai. Workers divide that, down to the slowest sentence's 19 minutes.
 """
 
 import random

@@ -1,4 +1,8 @@
-"""Reading a treebank with every check, against the `conllu` library: python -m benchmarks.reading"""
+"""Reading a treebank with every check, against the `conllu` library: python -m benchmarks.reading
+
+In processor time on 2 cores of an AMD EPYC, English PUD takes 0.11 s and EWT's training file 0.98 s, which is
+5.1 and 4.3 times as fast. `conllu` also parses features, which we leave as text.
+"""
 
 import time
 import timeit

@@ -1,4 +1,9 @@
-"""How near typed text's words are to UD's: `python -m benchmarks.word_splitting TREEBANK[:SPLIT] ...`."""
+"""How near typed text's words are to UD's: `python -m benchmarks.word_splitting TREEBANK[:SPLIT] ...`.
+
+Word F1 is 0.81 on UD_Chinese-GSDSimp@r2.16:dev, 0.87 on UD_Chinese-PUD, 0.98 on UD_Japanese-GSD@r2.16:dev,
+0.88 on UD_Japanese-PUD@r2.5 (an older standard) and 0.81 on UD_Thai-PUD. The dictionaries and rules were
+chosen on these same treebanks, so other text may do a little worse.
+"""
 
 import sys
 from collections.abc import Sequence

@@ -1,6 +1,11 @@
 """`python -m tools.pos_gap PENN_PROBE`: POS-CPMI with each of our known differences from the paper.
 
-It prints the figures under Table 3 of `docs/replication.md`, from every 10th sentence of English PUD.
+cpmi train probe UD_English-EWT --model bert-base --precision bfloat16 --tagset xpos -o PENN_PROBE
+
+On every 10th sentence of English PUD, POS-CPMI's UUAS minus CPMI's is -0.076, where the paper has +0.02. It
+is -0.068 with Penn tags, -0.052 with the formula of the authors' program, -0.055 with both, -0.064 under the
+rule `case`, and -0.045 with all three. The paper's probe was trained and tested on newspaper text, a
+difference that cannot be measured without the Penn Treebank.
 """
 
 import sys

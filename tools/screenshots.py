@@ -1,4 +1,4 @@
-"""Take the pictures of docs/tour.md from the running dashboard: `python -m tools.screenshots [NAME ...]`."""
+"""`make docs` takes the manual's pictures in Chromium: `python -m tools.screenshots [NAME ...]`."""
 
 import io
 import sys

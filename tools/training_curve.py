@@ -1,4 +1,7 @@
-"""`python -m tools.training_curve FOLDER`: score the LSTMs' checkpoints there for the Replication page."""
+"""`python -m tools.training_curve FOLDER`: score the LSTMs' checkpoints there for the Replication page.
+
+Fill the folder by giving each `cpmi train lstm` the flags `--checkpoints FOLDER --early-checkpoints 6`.
+"""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Score tables in SQLite. Several processes may share the file, and no fault of the disk stops a result."""
+"""Score tables in SQLite. Several processes may share the file, and no fault of the disk stops a result.
+
+A row has a key, a model's identity, a CRC-32 and the arrays as safetensors. `user_version` is the format.
+"""
 
 import sqlite3
 import threading

@@ -1,4 +1,9 @@
-"""Packs: score tables in a file that moves between machines. docs/formats.md describes the format."""
+"""Packs: score tables in a file that moves between machines.
+
+A pack is a zip file. Its manifest has `format`, `version` and `models`: for each, its `identity`, the number
+of its `tables`, its `file` and that file's `sha256`. The file, `N.safetensors`, has arrays named `KEY/values`
+and so on, as in `tables.py`. A key is the SHA-256 of the model's identity and of what it read (`request.py`).
+"""
 
 import hashlib
 import io

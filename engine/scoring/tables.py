@@ -1,4 +1,8 @@
-"""Score tables as named arrays, the form in which the cache and packs store them."""
+"""Score tables as named arrays, the form in which the cache and packs store them.
+
+`values` is float32 [target, hidden], with NaN for what is not computed yet. The others are optional, and
+`ScoreTable` explains them: `pieces` and `unknown` are int32, `rounded` is bool, and `parse` is JSON as bytes.
+"""
 
 import json
 from collections.abc import Mapping

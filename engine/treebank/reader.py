@@ -1,4 +1,7 @@
-"""Reading CoNLL-U, its relatives and MaltTab, from a file, an upload or pasted text."""
+"""Reading CoNLL-U, its relatives and MaltTab, from a file, an upload or pasted text.
+
+The `conllu` library would accept short rows, cycles and heads out of range, and its errors name no line.
+"""
 
 import re
 from dataclasses import replace

@@ -10,7 +10,12 @@ def test_the_generated_tables_are_current(doc):
 
 
 @pytest.mark.parametrize(
-    ("name", "row"), [("hoover1", "| DMV | 0.544 |"), ("scheme_wins", "| All | 48 of 92 | 2 |")]
+    ("name", "row"),
+    [
+        ("hoover1", "| DistilBERT | -0.010 | +0.023 ["),
+        ("scheme_wins", "| All | 48 of 92 | 52% [39%, 66%] | 58% |"),
+        ("options", "| `--decoder eisner\\|prim` | `eisner` forbids"),
+    ],
 )
 def test_a_stale_table_is_replaced_and_the_prose_is_kept(name, row):
     text = with_current_tables(f"Before\n<!-- table: {name} -->\n| stale |\n\nAfter\n")

@@ -1,6 +1,8 @@
 """The library of uploads: on disk for one person, in memory for each browser of a classroom.
 
-It keeps files as they came, and knows nothing of what is in them. docs/formats.md describes the folder.
+It keeps files as they came, and knows nothing of what is in them.
+
+On disk, a file lies in the folder `ID`, beside `ID.json` with `format` and the fields of `Upload`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""The measures of one scheme, punctuation included. For all of them, lower is meant to be easier to learn."""
+"""The measures of one scheme, punctuation included. For all of them, lower is meant to be easier to learn.
+
+The paper gives each in a sentence, so the formulas are ours. Derivation complexity counts the distinct runs
+of unlabelled moves that build the trees. Derivation perplexity is a trigram model's on the development
+sentences, with the words in the order in which they get their heads.
+"""
 
 import math
 from collections import Counter
