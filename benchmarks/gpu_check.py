@@ -80,7 +80,9 @@ def ways(spec: ModelSpec, model: Any, tokenizer: Any, device: torch.device) -> l
         return copy.deepcopy(model).to(place, getattr(torch, precision))
 
     def tuned(place: Any, precision: str = "float32", budget: float = 1, together: bool = True) -> Any:
-        scorer = WordScorer(Pretrained(placed(place, precision), tokenizer, spec.family, spec.title))
+        scorer = WordScorer(
+            Pretrained(placed(place, precision), tokenizer, spec.transformer, spec.left_to_right, spec.title)
+        )
         scorer.token_budget = int(scorer.token_budget * budget)
 
         def score(passages: list[Passage]) -> list[np.ndarray]:
@@ -92,7 +94,10 @@ def ways(spec: ModelSpec, model: Any, tokenizer: Any, device: torch.device) -> l
         return score
 
     def plain() -> Any:
-        frame, own = Pretrained(placed("cpu"), tokenizer, spec.family, spec.title).frame, placed(device)
+        frame, own = (
+            Pretrained(placed("cpu"), tokenizer, spec.transformer, spec.left_to_right, spec.title).frame,
+            placed(device),
+        )
         masked = partial(plain_table, mask_id=tokenizer.mask_token_id)
         table: Any = plain_left_to_right_table if spec.left_to_right else masked
         return lambda passages: [table(own, frame(each)) for each in passages]

@@ -53,7 +53,7 @@ def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkey
         metadata, "distributions", lambda name: [] if name == "gensim" else installed(name=name)
     )
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    monkeypatch.delitem(sys.modules, "engine.models.trained.word2vec_training", raising=False)
+    monkeypatch.delitem(sys.modules, "engine.training.word2vec", raising=False)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.model").write_text("words")
     assert "needs gensim" in cpmi("train", "word2vec", "mine.model", "-o", "trained").refusal()

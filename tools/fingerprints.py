@@ -1,9 +1,9 @@
 """Note which sentences the shipped parsers learnt from: python -m tools.fingerprints"""
 
 from engine.files import write_whole
-from engine.models.trained.multilingual_data import load_sources
 from engine.models.trained.parser_facts import SEEN_SUFFIX, fingerprints
 from engine.paths import SHIPPED_WEIGHTS
+from engine.training.multilingual_data import load_sources
 from engine.treebank.load import load_treebank
 
 if __name__ == "__main__":

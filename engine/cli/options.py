@@ -62,7 +62,7 @@ def model_from_cli(name: str) -> "ModelSpec":
         return resolve_model(name)
     converted = cache_folder() / "word2vec" / f"{file_hash(Path(name))}.safetensors"
     if not converted.exists():
-        from engine.models.trained.word2vec_training import convert_gensim
+        from engine.training.word2vec import convert_gensim
 
         convert_gensim(Path(name), converted)
     return replace(resolve_model(str(converted)), name=name, title=Path(name).name)

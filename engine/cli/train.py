@@ -42,7 +42,7 @@ def word2vec(
             "Give either text to train on (files, --treebank) or a model to convert (--from-gensim)."
         )
     _check(out, *(treebank or []), files=[from_gensim] if from_gensim else texts or [])
-    from engine.models.trained.word2vec_training import convert_gensim, train_word2vec
+    from engine.training.word2vec import convert_gensim, train_word2vec
 
     with progress_bar() as progress:
         if from_gensim:
@@ -91,9 +91,9 @@ def lstm(
     if early_checkpoints and checkpoints is None:
         raise CpmiError("--early-checkpoints needs a folder for them. Name one with --checkpoints.")
     _check(out, treebank, files=text or [])
-    from engine.models.trained.lstm_training import train_lstm
-    from engine.models.trained.plain_text import text_sentences, with_predicted_heads
-    from engine.models.trained.training import load_splits
+    from engine.training.loops import load_splits
+    from engine.training.lstm import train_lstm
+    from engine.training.plain_text import text_sentences, with_predicted_heads
 
     with progress_bar() as progress:
         splits = load_splits(treebank, progress=progress)
@@ -131,9 +131,9 @@ def probe(
 ) -> None:
     """A part-of-speech probe for POS-CPMI. Use it as --model MODEL:pos=FILE."""
     _check(out, treebank, encoder=model)
-    from engine.models.trained.features import load_encoder
-    from engine.models.trained.probe_training import train_probe
-    from engine.models.trained.training import load_splits
+    from engine.training.encoders import load_encoder
+    from engine.training.loops import load_splits
+    from engine.training.probe import train_probe
 
     with progress_bar() as progress:
         train_probe(
@@ -161,9 +161,9 @@ def reference(
 ) -> None:
     """A supervised dependency parser and tagger over a frozen encoder."""
     _check(out, treebank, encoder=model)
-    from engine.models.trained.features import load_encoder
-    from engine.models.trained.reference_training import train_reference
-    from engine.models.trained.training import load_splits
+    from engine.training.encoders import load_encoder
+    from engine.training.loops import load_splits
+    from engine.training.reference import train_reference
 
     with progress_bar() as progress:
         splits = load_splits(treebank, with_test=True, progress=progress)
@@ -183,9 +183,9 @@ def reference_multi(
 ) -> None:
     """The reference parser for many languages, from 28 UD treebanks. Run it again to resume it."""
     _check(out, encoder=model)
-    from engine.models.trained.features import load_encoder
-    from engine.models.trained.multilingual_data import load_sources
-    from engine.models.trained.multilingual_training import train_multilingual
+    from engine.training.encoders import load_encoder
+    from engine.training.multilingual import train_multilingual
+    from engine.training.multilingual_data import load_sources
 
     with progress_bar() as progress:
         sources = load_sources(progress)

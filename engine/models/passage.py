@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.models.protocol import Span
-from engine.models.spec import Side
+from engine.models.protocol import Side, Span
 from engine.treebank.sentence import Sentence
 
 PENN_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}

@@ -75,7 +75,7 @@ class ModelPool:
             hand_back_memory()
 
     def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
-        from engine.models.transformer.loading import load_pretrained
+        from engine.models.loading import load_pretrained
 
         load = partial(load_pretrained, spec, self.device, precision, progress, partial(self._make_room, 0))
         pretrained = self._keep(spec, precision, "network", load)

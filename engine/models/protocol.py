@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 Wanted = NDArray[np.bool_]  # which entries of a table to compute
+Side = Literal["before", "after"]
 
 
 @dataclass(frozen=True)

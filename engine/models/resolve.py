@@ -10,13 +10,13 @@ from pathlib import Path
 from engine.errors import CpmiError
 from engine.files import file_hash
 from engine.models import hub
+from engine.models.architecture import describe
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import DEFAULT_MODEL
 from engine.models.families import FAMILIES
 from engine.models.scores import SCORES, SUFFIXES
 from engine.models.spec import ModelSpec, Score
 from engine.models.trained.weights_file import WeightsInfo, read_info
-from engine.models.transformer.architecture import describe
 
 _SUFFIX = re.compile(r"(?P<model>.+):(?P<score>[a-z-]+?)(?:-(?P<layer>\d{1,4}|all))?(?:=(?P<file>.+))?")
 _HUB_ID = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
@@ -154,7 +154,8 @@ def _trained(name: str, path: Path) -> ModelSpec:
     if info.kind == "probe":
         raise CpmiError(f"{name} is a POS probe; name it with its encoder: {info.encoder}:pos={name}.")
     family = FAMILIES[info.kind]
-    base = encoder_of(info) if info.encoder else ModelSpec(name, name, family, family.score)
+    encoder = encoder_of(info) if info.encoder else None
+    base = encoder or ModelSpec(name, name, family, family.score)
     return replace(
         base,
         name=name,
@@ -162,6 +163,7 @@ def _trained(name: str, path: Path) -> ModelSpec:
         score=family.score,
         weights=path,
         weights_hash=file_hash(path),
+        encoder=encoder,
         megabytes=base.megabytes + path.stat().st_size / 1e6,
     ).called(path.stem)
 

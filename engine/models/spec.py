@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from engine.treebank.typed import languages
 
 if TYPE_CHECKING:
-    from engine.models.protocol import Scorer, ScoreTable
+    from engine.models.protocol import Scorer, ScoreTable, Side
     from engine.models.transformer.pretrained import Pretrained
-    from engine.models.transformer.reader import MaskedReader
+    from engine.models.transformer.ways import Transformer
     from engine.treebank.sentence import Edge, Sentence
     from engine.trees.decoding import Matrix
 
 EXACT, INT8 = "float32", "int8"
 PRECISIONS = (EXACT, INT8, "bfloat16", "float16")
-Side = Literal["before", "after"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,22 +54,6 @@ class Score:
         if not self.per_layer:
             return self.name
         return f"{self.name}[-N]" if self.layer_optional else f"{self.name}-N"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Transformer:
-    """How a family of Hugging Face models is told from its config.json, loaded and read."""
-
-    fits: Callable[[Mapping[str, Any]], bool]
-    auto_class: str
-    reader: Callable[[Any, int], MaskedReader]  # from the model and its mask token's id
-    mend: Callable[[Any], None] = lambda model: None  # for what transformers gets wrong in loading it
-    passes: Callable[[int], float] = float  # its layers → what one input costs, in full layers
-    int8_architectures: tuple[str, ...] = ()
-    # Architectures that guess badly when they read little, with the side on which they get a padding text.
-    padding: tuple[tuple[str, Side], ...] = ()
-    # For a model that has no files: from a precision, a copy of it, its tokenizer and the loading report.
-    copy: Callable[[str], tuple[Any, Any, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +99,7 @@ class ModelSpec:
     revision: str = ""  # its commit, or a content hash for a folder
     weights: Path | None = None  # a file of our own: an LSTM, word vectors, a probe, the parser
     weights_hash: str = ""
+    encoder: ModelSpec | None = None  # for a parser: the transformer that it was trained over
     layer: int = 0  # for a score of one layer, from 1
     tagset: str = ""  # for POS-CPMI: "upos" or "xpos"
     layer_count: int = 0
@@ -158,6 +142,12 @@ class ModelSpec:
         if self.weights is None:
             raise ValueError(f"{self.name} has no weights file")
         return self.weights
+
+    @property
+    def transformer(self) -> Transformer:
+        if self.family.transformer is None:
+            raise ValueError(f"a {self.family.title} is no transformer")
+        return self.family.transformer
 
     @property
     def left_to_right(self) -> bool:

@@ -88,7 +88,9 @@ def _score(request: Request, key: str, device: str, gpus: int) -> ScoreTable:
     worker, spec = get_worker(), request.spec
     if (carried := Path(worker.local_directory, _folder_name(spec))).exists():
         source = str(carried / "model") if spec.is_local else spec.source
-        spec = replace(spec, source=source, weights=spec.weights and carried / "weights.safetensors")
+        weights = spec.weights and carried / "weights.safetensors"
+        encoder = spec.encoder and replace(spec.encoder, source=source)
+        spec = replace(spec, source=source, weights=weights, encoder=encoder)
     request = replace(request, spec=spec)
     if request.key != key:
         raise CpmiError("A worker runs a release of CPMI Explorer with another method; install the same one.")

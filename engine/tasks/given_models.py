@@ -33,7 +33,7 @@ Models: TypeAlias = OneModel | Mapping[str, OneModel] | Iterable[OneModel | Mapp
 
 def model(model: Any, tokenizer: Any, name: str | None = None) -> Model:
     """Wrap a transformers language model, which is never changed, so that it can stand for a model's name."""
-    from engine.models.transformer.in_memory import check
+    from engine.models.in_memory import check
 
     check(model, tokenizer)
     return Model(model, tokenizer, type(model).__name__ if name is None else _label("name", name))
@@ -81,7 +81,7 @@ def _spec(argument: str, given: object) -> ModelSpec:
     if isinstance(given, str | os.PathLike) and "\0" not in os.fsdecode(given):
         return resolve_model(os.fsdecode(given))
     if isinstance(given, Model):
-        from engine.models.transformer.in_memory import spec_now
+        from engine.models.in_memory import spec_now
 
         return spec_now(given._network, given._tokenizer, given.name)
     if hasattr(given, "save_pretrained"):

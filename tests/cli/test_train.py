@@ -3,7 +3,7 @@ import pytest
 from engine.models.resolve import resolve_model
 from engine.models.trained.weights_file import read_info
 from engine.treebank.writer import to_conllu
-from tests.models.trained.toy import save_toy_encoder, toy_splits
+from tests.training.toy import save_toy_encoder, toy_splits
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_lstm_on_a_single_file_holds_some_out(cpmi, folder):
 
 
 def test_lstm_on_text_as_well_with_predicted_trees_and_early_checkpoints(cpmi, folder, monkeypatch):
-    monkeypatch.setattr("engine.models.trained.lstm_training.TEXT_BATCH_WORDS", 30)
+    monkeypatch.setattr("engine.training.lstm.TEXT_BATCH_WORDS", 30)
     (folder / "text.txt").write_text("Ships don't sail. Ships don't sail.\r\n1. 2.\r\nOld ships sail.\r\n")
     options = ("--cell", "onlstm-syd", "--epochs", "1", "--checkpoints", "steps", "--early-checkpoints", "2")
     text = ("--text", "text.txt", "--parse-every", "2")

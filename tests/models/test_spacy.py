@@ -5,7 +5,7 @@ from spacy.training import Example
 from engine.errors import CpmiError
 from engine.models.families.spacy import SpacyScorer, installed_pipelines
 from engine.treebank.sentence import ROOT
-from tests.models.trained.toy import table
+from tests.training.toy import table
 
 
 @pytest.fixture(scope="module")

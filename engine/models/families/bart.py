@@ -1,8 +1,9 @@
 """BART: a mask for each piece, and the decoder is fed the same masked ids, shifted."""
 
 from engine.models.scores.cpmi import CPMI
-from engine.models.spec import Family, Transformer
+from engine.models.spec import Family
 from engine.models.transformer.reader import Batch, MaskedReader, Tensor
+from engine.models.transformer.ways import Transformer
 
 
 class BartReader(MaskedReader):

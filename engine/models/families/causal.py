@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.models.scores.cpmi import CPMI
-from engine.models.spec import Family, Transformer
+from engine.models.spec import Family
 from engine.models.transformer.reader import MaskedReader
+from engine.models.transformer.ways import Transformer
 
 _TYPES = ("gpt2", "gpt_neo", "gpt_neox", "gptj", "opt", "llama", "bloom")
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from engine.models.scores.cpmi import CPMI
-from engine.models.spec import Family, Transformer
+from engine.models.spec import Family
 from engine.models.transformer.reader import MaskedReader
+from engine.models.transformer.ways import Transformer
 
 
 def _reader(model: Any, mask_id: int) -> MaskedReader:

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 
 def _load(spec: ModelSpec, device: str, transformer: Callable[[ModelSpec], "Pretrained"]) -> Scorer:
-    from engine.models.resolve import encoder_of
     from engine.models.trained.reference import ReferenceScorer
-    from engine.models.trained.weights_file import read_info
 
-    return ReferenceScorer(spec.weights_file, transformer(encoder_of(read_info(spec.weights_file))))
+    if spec.encoder is None:
+        raise ValueError(f"{spec.name} has no encoder")
+    return ReferenceScorer(spec.weights_file, transformer(spec.encoder))
 
 
 REFERENCE = Family(

@@ -3,8 +3,9 @@
 from typing import Any
 
 from engine.models.scores.cpmi import CPMI
-from engine.models.spec import Family, Transformer
+from engine.models.spec import Family
 from engine.models.transformer.reader import Batch, MaskedReader, Tensor
+from engine.models.transformer.ways import Transformer
 
 
 class XLNetReader(MaskedReader):

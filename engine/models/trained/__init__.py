@@ -1,1 +1,1 @@
-"""The models that the project trains itself: their networks, training, weights files and scorers."""
+"""The networks that `engine.training` trains, their weights files and their scorers."""

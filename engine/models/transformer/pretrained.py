@@ -13,11 +13,11 @@ from torch import Tensor
 from engine.errors import CpmiError, TooLongError
 from engine.models.device import free_after_batch
 from engine.models.protocol import Passage, ScoreTable, Span, Wanted
-from engine.models.spec import Family, Transformer
 from engine.models.transformer.framing import ends_as_it_opens, framing_of
 from engine.models.transformer.linear import onednn_helps, use_onednn
 from engine.models.transformer.pieces import Framed, PieceSplitter
 from engine.models.transformer.reader import MaskedReader
+from engine.models.transformer.ways import Transformer
 
 ENCODE_TOKENS = 2048
 
@@ -31,14 +31,16 @@ class Encoded:
 class Pretrained:
     """A transformer on its device, with its tokenizer."""
 
-    def __init__(self, model: Any, tokenizer: Any, family: Family, title: str) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, ways: Transformer, left_to_right: bool, title: str
+    ) -> None:
         self.model = model.eval().requires_grad_(False)
-        way_of(family).mend(model)
-        self.family, self.title = family, title
+        ways.mend(model)
+        self._ways, self.left_to_right, self.title = ways, left_to_right, title
         config = model.config
-        framing = framing_of(config.model_type, family.left_to_right, ends_as_it_opens(config.to_dict()))
-        self.splitter = PieceSplitter(tokenizer, family.left_to_right, framing)
-        if family.left_to_right and not self.splitter.opening:
+        framing = framing_of(config.model_type, left_to_right, ends_as_it_opens(config.to_dict()))
+        self.splitter = PieceSplitter(tokenizer, left_to_right, framing)
+        if left_to_right and not self.splitter.opening:
             raise CpmiError(
                 f"{title} has no start token to guess a first word from: "
                 "give its tokenizer the bos_token that it was trained with."
@@ -64,7 +66,7 @@ class Pretrained:
         return framed
 
     def reader(self) -> MaskedReader:
-        return way_of(self.family).reader(self.model, self.splitter.tokenizer.mask_token_id)
+        return self._ways.reader(self.model, self.splitter.tokenizer.mask_token_id)
 
     def table(self, framed: Framed, values: NDArray[np.floating], done: Wanted) -> ScoreTable:
         if not np.isfinite(values[done]).all():
@@ -104,12 +106,6 @@ class Pretrained:
 
 def weight_bytes(model: Any) -> int:
     return sum(weight.nbytes for weight in model.parameters())
-
-
-def way_of(family: Family) -> Transformer:
-    if family.transformer is None:
-        raise ValueError(f"a {family.title} is no transformer")
-    return family.transformer
 
 
 def _window(model: Any, tokenizer: Any) -> int:

@@ -29,9 +29,7 @@ class PlanRunner:
 
     def plan(self, framed: Framed, wanted: Wanted, first_pieces: bool = False) -> MaskPlan:
         """To predict every piece of each target, or only its first. The diagonal's inputs come first."""
-        plan = (plan_left_to_right if self.pretrained.family.left_to_right else plan_masked)(
-            framed.bounds, wanted
-        )
+        plan = (plan_left_to_right if self.pretrained.left_to_right else plan_masked)(framed.bounds, wanted)
         return plan.only(plan.position == framed.bounds[plan.target]) if first_pieces else plan
 
     def run(self, framed: Framed, plan: MaskPlan, read: Read) -> Iterator[tuple[slice, Tensor]]:

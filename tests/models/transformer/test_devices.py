@@ -33,7 +33,11 @@ class Placements(TorchDispatchMode):
 def test_batches_are_built_and_run_on_the_models_device(kind, tiny_model):
     folder, spec = tiny_model(kind), resolve_model(tiny_model(kind))
     model = type(plain_model(folder)).from_pretrained(folder).to("meta")
-    scorer = WordScorer(Pretrained(model, hf.AutoTokenizer.from_pretrained(folder), spec.family, kind))
+    scorer = WordScorer(
+        Pretrained(
+            model, hf.AutoTokenizer.from_pretrained(folder), spec.transformer, spec.left_to_right, kind
+        )
+    )
     scorer.token_budget = 30
     framed = scorer.pretrained.frame(passage())
     plan = plan_masked(framed.bounds, np.ones((6, 6), bool))

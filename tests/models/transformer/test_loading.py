@@ -13,9 +13,9 @@ from safetensors.torch import load_file, save_file
 
 from engine import machine
 from engine.errors import CpmiError
+from engine.models import loading
 from engine.models.pool import ModelPool
 from engine.models.resolve import resolve_model
-from engine.models.transformer import loading
 from engine.models.transformer.linear import OneDnnLinear
 from engine.scoring.request import Request
 from tests import tiny_models

@@ -10,8 +10,8 @@ Word2Vec = pytest.importorskip("gensim.models").Word2Vec
 from engine.errors import CpmiError
 from engine.models.catalogue import CATALOGUE
 from engine.models.trained.word2vec import Word2VecScorer
-from engine.models.trained.word2vec_training import convert_gensim, train_word2vec
-from tests.models.trained.toy import table
+from engine.training.word2vec import convert_gensim, train_word2vec
+from tests.training.toy import table
 
 SENTENCES = [["Owls", "hunt", "mice"], ["cats", "hunt", "too"]] * 10
 

@@ -13,13 +13,17 @@ from torch.nn.utils.rnn import pad_sequence
 
 from engine.errors import log
 from engine.models.spec import ModelSpec
-from engine.models.trained.features import encode_all, word_vectors
+from engine.models.trained.features import word_vectors
 from engine.models.trained.network_file import as_stored, save_network
 from engine.models.trained.parse_table import ROOT_LABEL
 from engine.models.trained.parser_facts import fingerprints
 from engine.models.trained.reference import head_places, parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
-from engine.models.trained.training import (
+from engine.models.trained.weights_file import WeightsInfo
+from engine.models.transformer.pretrained import Pretrained
+from engine.progress import Progress, silent
+from engine.training.encoders import encode_all
+from engine.training.loops import (
     Descent,
     TrainingData,
     fast_arithmetic,
@@ -27,9 +31,6 @@ from engine.models.trained.training import (
     length_batches,
     seed_epoch,
 )
-from engine.models.trained.weights_file import WeightsInfo
-from engine.models.transformer.pretrained import Pretrained
-from engine.progress import Progress, silent
 from engine.treebank.sentence import Sentence
 
 MOST_ENCODER_LAYERS = 7  # evenly spaced; every one is held in memory for the whole treebank

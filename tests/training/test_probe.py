@@ -4,13 +4,13 @@ import pytest
 import torch
 
 from engine.errors import CpmiError
-from engine.models.trained import probe_training
 from engine.models.trained.features import mean_by_word
 from engine.models.trained.probe import BOTTLENECK_WIDTH, Probe, load_probe
-from engine.models.trained.probe_training import train_probe
 from engine.models.trained.weights_file import WeightsInfo
-from tests.models.trained.toy import passage, toy_splits
+from engine.training import probe as probe_training
+from engine.training.probe import train_probe
 from tests.support import sentence
+from tests.training.toy import passage, toy_splits
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,16 @@ from torch.nn.utils.rnn import pad_sequence
 
 from engine.errors import log
 from engine.models.spec import ModelSpec
-from engine.models.trained.multilingual_data import Source, both_forms
 from engine.models.trained.network_file import as_stored, save_network
 from engine.models.trained.parser_facts import fingerprints
 from engine.models.trained.reference import parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
-from engine.models.trained.reference_training import (
+from engine.models.trained.weights_file import WeightsInfo
+from engine.models.transformer.pretrained import Pretrained
+from engine.progress import Progress, silent
+from engine.training.loops import Descent, fast_arithmetic, length_batches, seed_epoch
+from engine.training.multilingual_data import Source, both_forms
+from engine.training.reference import (
     BATCH_WORDS,
     DECAY,
     RATE,
@@ -23,12 +27,8 @@ from engine.models.trained.reference_training import (
     parser_loss,
     vocabularies_of,
 )
-from engine.models.trained.resume_file import ResumeFile
-from engine.models.trained.stored_vectors import StoredVectors
-from engine.models.trained.training import Descent, fast_arithmetic, length_batches, seed_epoch
-from engine.models.trained.weights_file import WeightsInfo
-from engine.models.transformer.pretrained import Pretrained
-from engine.progress import Progress, silent
+from engine.training.resume_file import ResumeFile
+from engine.training.stored_vectors import StoredVectors
 from engine.treebank.sentence import Sentence
 
 LAYER_DEPTHS = (4 / 12, 6 / 12, 8 / 12)  # the middle of an encoder holds most of its syntax

@@ -9,17 +9,17 @@ from engine.models.resolve import resolve_model
 from engine.models.trained import lstm
 from engine.models.trained.lstm import LstmScorer
 from engine.models.trained.lstm_network import LstmNetwork, plain_form
-from engine.models.trained.lstm_training import sampled_surprisal, train_lstm
 from engine.models.trained.network_file import load_network
 from engine.models.trained.ordered_lstm import OrderedLstm
-from engine.models.trained.plain_text import with_predicted_heads
-from engine.models.trained.training import length_batches
 from engine.models.trained.weights_file import read_info
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.training.loops import length_batches
+from engine.training.lstm import sampled_surprisal, train_lstm
+from engine.training.plain_text import with_predicted_heads
 from engine.treebank.typed import from_text
-from tests.models.trained.toy import passage, table, toy_splits
 from tests.support import sentence
+from tests.training.toy import passage, table, toy_splits
 
 WORDS = "The old cat sees the <EOS> owl ."
 

@@ -12,8 +12,8 @@ import torch
 import transformers
 
 from engine.errors import CpmiError
+from engine.models.architecture import described
 from engine.models.spec import ModelSpec
-from engine.models.transformer.architecture import described
 
 SOURCE = "in memory"
 _NOT_THE_MODEL = ("_name_or_path", "transformers_version", "use_cache", "architectures", "dtype")
@@ -47,9 +47,8 @@ def spec_now(model: Any, tokenizer: Any, name: str) -> ModelSpec:
         digest.update(f"{key} {weight.dtype} {tuple(weight.shape)}".encode())
         digest.update(weight.cpu().contiguous().view(-1).view(torch.uint8).numpy())
     spec = described(name, config | {"architectures": [type(model).__name__]}, SOURCE, digest.hexdigest())
-    assert spec.family.transformer
     # Specs are remembered, and must not keep the model alive.
-    ways = replace(spec.family.transformer, copy=partial(_copy, weakref.ref(model), weakref.ref(tokenizer)))
+    ways = replace(spec.transformer, copy=partial(_copy, weakref.ref(model), weakref.ref(tokenizer)))
     return replace(spec, family=replace(spec.family, transformer=ways))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.models.trained.gap_heights import gap_heights
+from engine.training.gap_heights import gap_heights
 
 
 def gaps(heads):

@@ -8,17 +8,18 @@ import pytest
 from engine.models.passage import span_of
 from engine.models.protocol import Passage
 from engine.models.resolve import resolve_model
-from engine.models.trained.features import load_encoder, mean_by_word
+from engine.models.trained.features import mean_by_word
 from engine.models.trained.lstm import LstmScorer
-from engine.models.trained.multilingual_data import parallel_sources
 from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, trained_on
 from engine.models.trained.probe import load_probe
 from engine.models.trained.reference import ReferenceScorer
 from engine.models.trained.weights_file import read_info
 from engine.models.trained.word2vec import Word2VecScorer
 from engine.paths import SHIPPED_WEIGHTS
+from engine.training.encoders import load_encoder
+from engine.training.multilingual_data import parallel_sources
 from engine.treebank.load import load_treebank
-from tests.models.trained.toy import table
+from tests.training.toy import table
 
 CELLS = ("lstm", "onlstm", "onlstm-syd")
 PROBES = ("distilbert-pos", "distilbert-pos-ib", "bert-base-pos", "bert-base-pos-ib")

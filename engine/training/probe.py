@@ -10,13 +10,13 @@ from torch import Tensor
 
 from engine.errors import log
 from engine.models.spec import ModelSpec
-from engine.models.trained.features import encode_all
 from engine.models.trained.network_file import as_stored, save_network
 from engine.models.trained.probe import Probe
-from engine.models.trained.training import TrainingData, fast_arithmetic, seed_epoch
 from engine.models.trained.weights_file import WeightsInfo
 from engine.models.transformer.pretrained import Pretrained
 from engine.progress import Progress, silent
+from engine.training.encoders import encode_all
+from engine.training.loops import TrainingData, fast_arithmetic, seed_epoch
 from engine.treebank.sentence import BLANK, Sentence
 
 RATE = 1e-3

@@ -17,7 +17,7 @@ from engine.machine import free_memory
 from engine.models import hub
 from engine.models.device import choose_device
 from engine.models.spec import EXACT, INT8, ModelSpec
-from engine.models.transformer.pretrained import Pretrained, way_of, weight_bytes
+from engine.models.transformer.pretrained import Pretrained, weight_bytes
 from engine.progress import Progress, cancellably, silent
 
 _SAFELY = {"trust_remote_code": False, "local_files_only": True}
@@ -38,7 +38,7 @@ def load_pretrained(
     if precision == INT8:
         raise CpmiError("int8 speeds up only the scoring of pairs; here use float32, bfloat16 or float16.")
     place = choose_device(device)
-    if copy := way_of(spec.family).copy:
+    if copy := spec.transformer.copy:
         with _opening(spec):
             model, tokenizer, report = copy(precision)
     else:
@@ -60,7 +60,7 @@ def load_pretrained(
         raise CpmiError(f"{spec.name} has no mask token among its embeddings to hide a word with.")
     with _opening(spec):
         model.to(place)
-    return Pretrained(model, tokenizer, spec.family, spec.bare_title)
+    return Pretrained(model, tokenizer, spec.transformer, spec.left_to_right, spec.bare_title)
 
 
 @contextmanager
@@ -84,7 +84,7 @@ def _without_weights(spec: ModelSpec, precision: str, progress: Progress) -> Any
         progress,
         f"Downloading {spec.source}",
     )
-    loader = getattr(transformers, way_of(spec.family).auto_class)
+    loader = getattr(transformers, spec.transformer.auto_class)
     with _opening(spec), torch.device("meta"):
         config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
         return loader.from_config(config, dtype=getattr(torch, precision), trust_remote_code=False)

@@ -10,9 +10,10 @@ from torch import Tensor
 
 from engine.errors import CpmiError
 from engine.models.passage import span_of
-from engine.models.trained.features import SENTENCES_AT_ONCE, word_vectors
+from engine.models.trained.features import word_vectors
 from engine.models.transformer.pretrained import Pretrained
 from engine.progress import Progress
+from engine.training.encoders import SENTENCES_AT_ONCE
 from engine.treebank.sentence import Sentence
 
 

@@ -12,11 +12,12 @@ from torch.nn.utils.rnn import pad_sequence
 from engine.errors import log
 from engine.models.device import choose_device
 from engine.models.passage import span_of
-from engine.models.trained.gap_heights import gap_heights
 from engine.models.trained.lstm_network import SPECIAL_WORDS, Cell, LstmNetwork, plain_form
 from engine.models.trained.network_file import as_stored, save_network
-from engine.models.trained.resume_file import ResumeFile
-from engine.models.trained.training import (
+from engine.models.trained.weights_file import WeightsInfo, require_writable
+from engine.progress import Progress, silent
+from engine.training.gap_heights import gap_heights
+from engine.training.loops import (
     Descent,
     TrainingData,
     fast_arithmetic,
@@ -24,8 +25,7 @@ from engine.models.trained.training import (
     length_batches,
     seed_epoch,
 )
-from engine.models.trained.weights_file import WeightsInfo, require_writable
-from engine.progress import Progress, silent
+from engine.training.resume_file import ResumeFile
 from engine.treebank.sentence import Sentence
 
 LAYERS = 2

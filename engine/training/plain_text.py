@@ -8,16 +8,16 @@ from torch.nn.utils.rnn import pad_sequence
 
 from engine.errors import CpmiError
 from engine.models.catalogue import parser_for
+from engine.models.loading import load_pretrained
 from engine.models.passage import span_of
 from engine.models.resolve import encoder_of, resolve_model
 from engine.models.trained.features import word_vectors
 from engine.models.trained.network_file import load_network
 from engine.models.trained.reference import parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
-from engine.models.trained.training import length_batches
 from engine.models.trained.weights_file import read_info
-from engine.models.transformer.loading import load_pretrained
 from engine.progress import Progress, silent
+from engine.training.loops import length_batches
 from engine.treebank.sentence import Sentence
 from engine.treebank.typed import from_text, split_sentences
 from engine.treebank.unpack import decode, file_bytes, unpack

@@ -4,15 +4,15 @@ import pytest
 
 from engine.errors import CpmiError
 from engine.models.resolve import resolve_model
-from engine.models.trained import multilingual_training
-from engine.models.trained.multilingual_data import Source, both_forms, lone_source, parallel_sources
-from engine.models.trained.multilingual_training import train_multilingual
 from engine.models.trained.parser_facts import accuracy_note, held_out_uuas, trained_on
 from engine.models.trained.reference import ReferenceScorer
+from engine.training import multilingual
+from engine.training.multilingual import train_multilingual
+from engine.training.multilingual_data import Source, both_forms, lone_source, parallel_sources
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import Treebank
-from tests.models.trained.toy import table, toy_splits
 from tests.support import INPUTS, sentence
+from tests.training.toy import table, toy_splits
 
 TOY = toy_splits(600)
 
@@ -23,7 +23,7 @@ def train(encoder, path, progress=lambda *report: None):
 
 
 def test_it_learns_resumes_and_records_what_it_can_do(encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr(multilingual_training, "BATCH_WORDS", 300)
+    monkeypatch.setattr(multilingual, "BATCH_WORDS", 300)
     info = train(encoder, whole := tmp_path / "whole.safetensors")
     assert list(held_out_uuas(info)) == ["UD_Toy"] and held_out_uuas(info)["UD_Toy"] > 0.9
     parse = table(ReferenceScorer(whole, encoder[1]), "the cat sees the dog .").parse

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.models.passage import span_of
 from engine.models.protocol import Passage
-from engine.models.trained.training import TrainingData
+from engine.training.loops import TrainingData
 from tests.support import sentence
 
 NOUNS, VERBS, ADJECTIVES = ["cat", "dog", "owl", "foxes"], ["sees", "likes", "hears"], ["old", "red"]

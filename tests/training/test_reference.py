@@ -9,10 +9,10 @@ from engine.models.protocol import Parse
 from engine.models.trained.network_file import load_network
 from engine.models.trained.reference import ReferenceScorer, parse_batch
 from engine.models.trained.reference_network import ReferenceNetwork
-from engine.models.trained.reference_training import train_reference
 from engine.models.trained.weights_file import read_info
+from engine.training.reference import train_reference
 from engine.treebank.sentence import ROOT
-from tests.models.trained.toy import table, toy_splits
+from tests.training.toy import table, toy_splits
 
 
 @pytest.fixture(scope="module")

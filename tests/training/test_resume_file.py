@@ -3,7 +3,7 @@ import torch
 from safetensors.torch import load, save
 
 from engine.errors import CpmiError
-from engine.models.trained.resume_file import CHECKSUM, ResumeFile
+from engine.training.resume_file import CHECKSUM, ResumeFile
 
 
 @pytest.fixture

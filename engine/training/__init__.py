@@ -1,0 +1,1 @@
+"""What we train and ship. The networks themselves are in `engine.models.trained`."""
