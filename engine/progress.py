@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -31,7 +31,7 @@ def cancellably(work: Callable[[Progress], Result], progress: Progress, task: st
     def report(task: str, done: float, total: float) -> None:
         nonlocal last
         if not is_wanted:
-            raise InterruptedError
+            raise CancelledError  # no OSError, which a download would take for a reason to retry
         last = task, done, total
 
     def run() -> None:

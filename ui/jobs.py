@@ -1,15 +1,16 @@
-"""A page's dealings with the worker: ask, wait a moment, draw what there is, and look again."""
+"""The jobs for a page's sentences: ask, wait a moment, draw what there is, and look again."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 import streamlit as st
 
-from engine.jobs.estimates import int8_instead, sentence_status
-from engine.jobs.worker import Job, Priority, State, Ticket, Work
+from engine.jobs.estimates import int8_instead
+from engine.jobs.job import Job, Priority, State, Ticket, Work
+from engine.jobs.scoring import job_key
 from engine.models import hub
 from engine.models.spec import INT8
 from engine.scoring.cost import duration
@@ -17,16 +18,15 @@ from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.tasks.sentence.input import Choice
 from engine.tasks.sentence.result import Result, Setup, examine
+from ui.follow import follow, wait_for
 from ui.precision import INT8_HELP
-from ui.runtime import admission, policy, service, visitor, worker
-from ui.server.admission import job_key
+from ui.runtime import admission, policy, service, submit, visitor, worker
 from ui.state import change
 from ui.text import plain, show_error
 
 FIRST_WAIT_S = 0.9  # within it a short sentence ends, and a longer one gets its near pairs
 NEARLY_DONE_S = 4.0  # a job that will end within it is waited for, since a provisional tree would delay it
-POLL_S, REDRAW_S = 1.0, 6.0  # drawing the page takes about a third of a second from the model
-IN_LINE_S = 2.0  # between updates of a place in the queue
+REDRAW_S = 6.0  # drawing the page takes about a third of a second from the model
 
 
 class Jobs:
@@ -51,7 +51,7 @@ class Jobs:
 
     def run(self, key: Hashable, work: Work, title: str) -> Job:
         """For work of a moment."""
-        return self._follow(worker().submit(key, work, visitor(), Priority.MOMENT, title=title))
+        return self._follow(submit(Job(key, work, Priority.MOMENT, title)))
 
     def _score(self, asks_to_download: bool, request: Request) -> Ticket:
         if asks_to_download and hub.needs_download(request.spec):
@@ -69,7 +69,7 @@ class Jobs:
         return ticket
 
     def _follow(self, job: Job) -> Job:
-        if job.submitted_at >= self._began and job.key not in self._jobs:
+        if job.made_at >= self._began and job.key not in self._jobs:
             self._new.append(job)
         self._jobs[job.key] = job
         if job.active:
@@ -81,7 +81,9 @@ class Jobs:
         if self._new and cancel_others:
             worker().keep_only(visitor(), set(self._jobs))  # the old sentence must not hold up the new
         if not policy().draws_provisional_trees:
-            self._wait_in_line()
+            # In a class every redraw takes processor time from the model, so a page is drawn once, complete.
+            wait_for(self._unfinished, lambda job: self._stop_button(f"_stop {len(self._jobs)}"))
+            self._unfinished = []
         deadline = time.monotonic() + FIRST_WAIT_S
         while self._new:
             job = self._new.pop()
@@ -111,10 +113,24 @@ class Jobs:
         worker().keep_only(visitor(), set(self._jobs))
         self.ask()
         if self._unfinished:
-            has_trees = any(map(_has_tree, self._unfinished))
-            st.fragment(self._watch, run_every=POLL_S)(
-                time.monotonic(), REDRAW_S if has_trees else POLL_S / 2
-            )
+            redraw_after = REDRAW_S if any(map(_has_tree, self._unfinished)) else 0
+            follow(self._unfinished, self._buttons, partial(self._has_new_tree, redraw_after))
+
+    def _has_new_tree(self, after: float, polls: Sequence[float]) -> bool:
+        return polls[-1] - polls[0] > after and any(
+            job.state is State.RUNNING and _has_tree(job) and not _is_nearly_done(job)
+            for job in self._unfinished
+        )
+
+    def _buttons(self, job: Job) -> None:
+        self._offer_int8(job.key, "tertiary", 1 - job.fraction)
+        if self._stop_button("_stop"):
+            st.rerun()
+
+    def _stop_button(self, key: str) -> bool:
+        """It takes back this visitor's go-ahead, so a job that someone else awaits goes on."""
+        refusals = {job.key: False for job in self._unfinished if job.active}
+        return st.button("Stop", key, type="tertiary", on_click=self._answers.update, args=(refusals,))
 
     def _offer_int8(self, key: Hashable, kind: Literal["secondary", "tertiary"], left: float = 1) -> None:
         request = self._requests.get(key)
@@ -125,50 +141,6 @@ class Jobs:
             rounded = replace(request, settings=replace(request.settings, precision=INT8))
             self._answers[job_key(rounded)] = True
             change(precision=INT8)
-            st.rerun()
-
-    def _wait_in_line(self) -> None:
-        """In a class every redraw takes processor time from the model, so a page is drawn once, complete.
-
-        Streamlit ends the run at the next update of the bar if the visitor moves on or closes the tab.
-        """
-        row = st.empty()
-        if active := self._keep_alive():
-            with row.container(horizontal=True, vertical_alignment="center"):
-                bar, refusals = st.empty(), {job.key: False for job in active}
-                key = f"_stop {len(self._jobs)}"
-                st.button("Stop", key, type="tertiary", on_click=self._answers.update, args=(refusals,))
-            while active := self._keep_alive():
-                job = min(active, key=lambda job: (job.state is not State.RUNNING, -job.priority))
-                bar.progress(job.fraction, plain(sentence_status(worker(), job)))
-                job.wait(IN_LINE_S)
-            row.empty()
-        self._unfinished = []
-
-    def _keep_alive(self) -> list[Job]:
-        """The jobs that have yet to end."""
-        active = [job for job in self._unfinished if job.active]
-        for job in active:
-            job.watchers[visitor()] = time.monotonic()
-        return active
-
-    def _watch(self, drawn_at: float, redraw_after: float) -> None:
-        active = self._keep_alive()
-        age = time.monotonic() - drawn_at
-        has_news = age > redraw_after and any(
-            job.state is State.RUNNING and _has_tree(job) and not _is_nearly_done(job) for job in active
-        )
-        if len(active) < len(self._unfinished) or has_news:
-            st.rerun()
-        job = min(active, key=lambda job: job.state is not State.RUNNING)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(job.fraction, plain(sentence_status(worker(), job)))
-            self._offer_int8(job.key, "tertiary", 1 - job.fraction)
-            if st.button("Stop", "_stop", type="tertiary"):
-                self._answers |= {job.key: False for job in active}
-                st.rerun()
-        # Between two polls, wait here, so that the end shows at once. The page's own run must not wait.
-        if age > POLL_S / 2 and job.wait(0.9 * POLL_S):
             st.rerun()
 
 

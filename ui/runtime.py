@@ -7,7 +7,8 @@ from functools import cache, partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine.jobs.worker import Priority, Worker
+from engine.jobs.job import Job, Lane, Priority
+from engine.jobs.worker import Worker
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.paths import library_folder
@@ -52,12 +53,17 @@ def _admission() -> Admission:
 
 
 def service() -> ScoreService:
-    """Pages may call `lookup`, `unfinished` and `skip_reason`. All that computes goes through `worker()`."""
+    """Pages may call `lookup`, `unfinished` and `skip_reason`. All that computes goes through `submit`."""
     return _admission().service
 
 
-def worker() -> Worker:
-    return _admission().worker
+def submit(job: Job) -> Job:
+    """The one way to start work, or to join an equal job. `ui.follow` shows it."""
+    return admission().submit(job, visitor())
+
+
+def worker(lane: Lane = Lane.MODELS) -> Worker:
+    return _admission().workers[lane]
 
 
 def visitor() -> str:
@@ -79,7 +85,7 @@ def open_model(name: str) -> ModelSpec:
 
 @st.cache_resource(show_spinner=False)
 def warm_up() -> None:
-    job = ("warm-up", partial(load_models, server_policy(), service()), "server", Priority.CORPUS)
-    timer = threading.Timer(WARM_UP_DELAY_S, worker().submit, job)
+    job = Job(load_models, partial(load_models, server_policy(), service()), Priority.CORPUS)
+    timer = threading.Timer(WARM_UP_DELAY_S, worker().submit, (job, "server"))
     timer.daemon = True
     timer.start()

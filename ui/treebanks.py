@@ -1,15 +1,17 @@
 """The treebanks that a visitor can open, by the names that links give them."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.progress import Progress, silent
+from engine.jobs.job import Job, Lane, Priority
+from engine.progress import Progress, cancellably, silent
 from engine.treebank.catalogue import find_entry
 from engine.treebank.download import UNVERIFIED
 from engine.treebank.load import (
@@ -23,10 +25,11 @@ from engine.treebank.load import (
 )
 from engine.treebank.reader import read_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
-from ui.runtime import library, policy
+from ui.follow import wait_for
+from ui.runtime import library, policy, submit
 from ui.server.library import Upload, named_file
 from ui.server.uploads import TREEBANK, uploaded_treebank
-from ui.text import errors_shown, plain
+from ui.text import show_error
 
 CLASS_EXAMPLES = "Class examples"
 LISTINGS_KEPT_S = 5
@@ -144,20 +147,24 @@ def add_ud_treebank(name: str) -> str:
 
 
 def download_treebanks(names: list[str]) -> None:
-    """Cancel needs no callback: any click starts a new run of the page, and this one ends at its next bar."""
+    may_download = policy().may_download
 
-    def show(task: str, done: float, total: float) -> None:
-        bar.progress(min(1.0, done / total) if total else 0.0, plain(f"Downloading {name}"))
+    def fetch(name: str, progress: Progress) -> None:
+        _shared(name, may_download, lambda file, done, total: progress(f"Downloading {name}", done, total))
+        _listings.cache_clear()
 
-    with st.empty(), errors_shown():  # an error takes the bar's place
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        bar = row.empty()
-        row.button("Cancel", "_cancel_download", icon=":material/stop:")
+    def work(progress: Progress) -> Iterator[None]:
         for name in names:
-            show(name, 0, 0)
-            _shared(name, policy().may_download, show)
-            _listings.cache_clear()
+            yield cancellably(partial(fetch, name), progress, f"Downloading {name}")
+
+    job = submit(Job(object(), work, Priority.MOMENT, "Downloading", lane=Lane.DOWNLOADS))
+    try:
+        wait_for([job])
+    finally:
+        job.cancel()  # any click ends this run of the page, and with it the download
+    if not job.error:
         st.rerun()
+    show_error(job.error)
 
 
 _opened: dict[str, Treebank] = {}  # bounded by the treebanks on offer

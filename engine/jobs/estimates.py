@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.jobs.worker import Job, State, Worker
+from engine.jobs.job import Job, State
+from engine.jobs.worker import Worker
 from engine.models import hub
 from engine.models.spec import ModelSpec
 from engine.scoring.cost import duration
@@ -10,10 +11,6 @@ from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
 
 WORTH_SAVING_S = 4
-
-
-def corpus_seconds(service: ScoreService, requests: Sequence[Request]) -> float:
-    return service.stopwatch.seconds(requests)
 
 
 def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:
@@ -36,7 +33,9 @@ def int8_instead(service: ScoreService, request: Request, left: float) -> float 
     return whole * left if (service.stopwatch.seconds([request]) - whole) * left > WORTH_SAVING_S else None
 
 
-def sentence_status(worker: Worker, job: Job) -> str:
+def status(worker: Worker, job: Job) -> str:
+    if job.is_run:
+        return f"{job.title}: {_run_status(worker, job)}"
     if job.state is State.RUNNING:
         is_long = job.result is not None and job.seconds_left > 3
         return (job.task or job.title) + (f", {duration(job.seconds_left)} left" if is_long else "")
@@ -44,9 +43,11 @@ def sentence_status(worker: Worker, job: Job) -> str:
     return f"You are number {ahead + 1} in the queue; the wait is {duration(seconds)}" if ahead else job.title
 
 
-def run_status(worker: Worker, job: Job) -> str:
+def _run_status(worker: Worker, job: Job) -> str:
     if not job.task:
-        return "waiting for its turn" if worker.place(job)[0] else "loading the model"
+        starting = "loading the model" if job.models else "starting"
+        return "waiting for its turn" if worker.place(job)[0] else starting
     done = job.work_done
     left = job.seconds_run * (1 - done) / done if done > 0.1 else job.seconds_left
-    return f"{job.task}, {job.fraction:.0%}, {duration(left)} left. It goes on if you leave this page."
+    estimate = f", {duration(left)} left" if job.expected_seconds else ""
+    return f"{job.task}, {job.fraction:.0%}{estimate}. It goes on if you leave this page."

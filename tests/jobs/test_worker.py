@@ -1,10 +1,12 @@
 import threading
 import time
+from functools import cache
 
 import pytest
 
 from engine.errors import CpmiError
-from engine.jobs.worker import Priority, State, Worker
+from engine.jobs.job import Job, Priority, State
+from engine.jobs.worker import Worker
 
 
 class Bench:
@@ -14,7 +16,7 @@ class Bench:
         self.worker, self.steps, self.jobs = Worker(**limits), [], []
         self._gate, started = threading.Event(), threading.Event()
         self.worker.submit(
-            "gate", lambda _: iter([started.set(), self._gate.wait()]), "gate", Priority.MOMENT
+            Job("gate", lambda _: iter([started.set(), self._gate.wait()]), Priority.MOMENT), "gate"
         )
         started.wait()
 
@@ -25,7 +27,7 @@ class Bench:
                 then()
                 yield name
 
-        self.jobs.append(self.worker.submit(name, work, visitor, priority, seconds))
+        self.jobs.append(self.worker.submit(Job(name, work, priority, seconds=seconds), visitor))
         return self.jobs[-1]
 
     def release(self):
@@ -55,7 +57,7 @@ def test_a_sentence_overtakes_a_corpus_run_between_two_batches():
 
 def test_a_short_corpus_run_overtakes_a_long_one():
     bench = Bench()
-    bench.add("L", "1", Priority.CORPUS, lambda: bench.add("s", "1", Priority.CORPUS), seconds=3600)
+    bench.add("L", "1", Priority.CORPUS, cache(lambda: bench.add("s", "1", Priority.CORPUS)), seconds=3600)
     assert bench.release() == "LssL"
 
 
@@ -72,6 +74,14 @@ def test_a_cancelled_job_can_be_asked_for_again_at_once():
     bench.add("a", "1").cancel()
     again = bench.add("a", "1")
     assert bench.release() == "aa" and again.state is State.DONE
+
+
+def test_an_ended_sentence_still_answers_but_an_ended_run_starts_again():
+    bench = Bench()
+    sentence, run = bench.add("a", "1"), bench.add("R", "1", Priority.CORPUS)
+    bench.release()
+    assert bench.add("a", "1") is sentence and bench.add("R", "1", Priority.CORPUS) is not run
+    assert bench.release() == "aaRRRR"
 
 
 def test_work_for_a_closed_tab_is_dropped_but_a_corpus_run_goes_on():

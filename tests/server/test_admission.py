@@ -4,15 +4,17 @@ from dataclasses import replace
 import pytest
 
 from engine.corpus.study import Analyst, Study
-from engine.jobs.estimates import run_status
-from engine.jobs.worker import Job, Priority, Worker
+from engine.jobs.estimates import status
+from engine.jobs.job import Job, Lane, Priority
+from engine.jobs.scoring import corpus_job, job_key, run_name
+from engine.jobs.worker import Worker
 from engine.models import hub
 from engine.models.resolve import resolve_model
 from engine.scoring.request import Request, Settings
 from engine.treebank.sentence import Treebank
 from engine.treebank.typed import from_words
 from tests.support import sentence
-from ui.server.admission import Admission, RunKey, job_key, run_name
+from ui.server.admission import Admission
 from ui.server.policy import CLASSROOM, Policy
 
 
@@ -31,7 +33,7 @@ def test_a_long_download_is_asked_about_or_refused(not_downloaded):
 
 def test_a_download_that_two_models_share_is_agreed_to_once(not_downloaded, monkeypatch):
     admission, answers = Admission(Policy()), {}
-    monkeypatch.setattr(admission.worker, "submit", lambda *job: job)
+    monkeypatch.setattr(admission, "submit", lambda *job: job)
     first, second = (replace(not_downloaded, spec=resolve_model(name)) for name in ("mbert", "mbert:dist"))
     assert "714 MB" in admission.score(second, "Ann", answers).question
     answers[job_key(first)] = True
@@ -48,14 +50,14 @@ def test_a_runs_time_left_comes_from_its_own_work_and_not_from_a_download():
 
     def work(progress):
         progress("Fetching", 9, 10)
-        seen.append(run_status(Worker(), job))
+        seen.append(status(Worker(), job))
         progress("Counting", 1, 4)
         yield
 
-    job = Job("run", work, Priority.CORPUS, 60, "title")
+    job = Job("run", work, Priority.CORPUS, "title", 60)
     job.step()
     job.seconds_run = 10
-    assert "90%, about 60 s left" in seen[0] and "25%, about 30 s left" in run_status(Worker(), job)
+    assert "90%, about 60 s left" in seen[0] and "25%, about 30 s left" in status(Worker(), job)
 
 
 def test_an_equal_run_is_joined_whatever_its_file_is_called():
@@ -65,7 +67,9 @@ def test_an_equal_run_is_joined_whatever_its_file_is_called():
     def start(name, models, seed, words="a b"):
         study = Study(Treebank(name, (sentence(words, "2 0"),)), models, settings=Settings(seed=seed))
         work = run_name([Analyst(admission.service).survey(study)])
-        return admission.start_run(work, [], name, name, lambda: gate.wait(20))
+        return admission.submit(
+            corpus_job(admission.service, work, [], name, finish=lambda: gate.wait(20)), name
+        )
 
     first = start("mine", models, 0)
     assert start("copy", models[::-1], 7) is first and start("mine", models, 0, "a c") is not first
@@ -75,6 +79,17 @@ def test_an_equal_run_is_joined_whatever_its_file_is_called():
 
 def test_a_classroom_shows_no_run():
     admission, gate = Admission(CLASSROOM), threading.Event()
-    admission.worker.submit(RunKey("Ann's"), lambda _: iter([gate.wait(20)]), "Ann", Priority.CORPUS)
-    assert admission.worker.queue() and not admission.active_runs()
+    teacher = admission.under(CLASSROOM.for_owner())
+    run = teacher.submit(Job("Ann's", lambda _: iter([gate.wait(20)]), Priority.CORPUS, "title"), "Ann")
+    assert teacher.active_runs() == [run] and not admission.active_runs() and not admission.find_run("Ann's")
+    gate.set()
+
+
+@pytest.mark.parametrize("lane", [Lane.TRAINING, Lane.DOWNLOADS])
+def test_a_training_or_a_download_holds_up_no_sentence(lane):
+    admission, began, gate = Admission(Policy()), threading.Event(), threading.Event()
+    slow = Job("slow", lambda _: iter([began.set(), gate.wait()]), Priority.CORPUS, "title", lane=lane)
+    assert admission.submit(slow, "Ann") and began.wait(20)
+    assert admission.submit(Job("quick", lambda _: iter([1]), Priority.SENTENCE), "Ann").wait(20)
+    assert slow.active and not admission.active_runs()
     gate.set()

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from engine.errors import CpmiError
-from engine.jobs.worker import Priority, State
+from engine.jobs.job import Priority, State
+from engine.jobs.scoring import corpus_job
 from engine.models.resolve import resolve_model
 from engine.tasks.stimuli.design import Form
 from engine.tasks.stimuli.measures import look
@@ -30,12 +31,12 @@ def test_a_classroom_scores_stimuli_in_turn_and_downloads_nothing(tiny_model, mo
     admission, spec = Admission(CLASSROOM), resolve_model(tiny_model())
     stimuli = experiments.open_stimuli(ClassroomLibraries().of("me"), CLASSROOM, "", "en")
     pending = look(admission.service, stimuli, [spec]).pending
-    assert experiments.may_start_unasked(admission, pending)
-    job = experiments.start_scoring(admission, pending, "me")
-    assert job.wait(60) and (job.state, job.priority) == (State.DONE, Priority.SENTENCE)
+    job = corpus_job(admission.service, "stimuli", pending, "Scoring", Priority.SENTENCE)
+    assert admission.may_start_unasked(job)
+    assert admission.submit(job, "me").wait(60) and job.state is State.DONE
     assert look(admission.service, stimuli, [spec]).rows["cpmi"].notna().all()
 
     monkeypatch.setattr("engine.models.hub.needs_download", lambda spec: True)
-    assert not experiments.may_start_unasked(Admission(Policy()), pending)
+    assert not Admission(Policy()).may_start_unasked(job)
     with pytest.raises(CpmiError, match="not on this server"):
-        experiments.start_scoring(admission, pending, "me")
+        admission.submit(job, "me")

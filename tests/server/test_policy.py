@@ -19,8 +19,9 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from engine.cli import serve
 from engine.errors import CpmiError
-from engine.jobs.estimates import sentence_status
-from engine.jobs.worker import Priority, Worker
+from engine.jobs.estimates import status
+from engine.jobs.job import Job, Lane, Priority
+from engine.jobs.worker import Worker
 from engine.launch import LAUNCH_VARIABLE, fetch_models
 from engine.models import hub
 from engine.models.resolve import resolve_model
@@ -175,7 +176,7 @@ def test_no_corpus_run_and_no_treebank_by_path_or_download():
     CLASSROOM.hand_over()
     treebanks._listings.cache_clear()
     with pytest.raises(CpmiError, match="scores no treebanks"):
-        Admission(CLASSROOM).start_run("work", [], "title", "Ann")
+        Admission(CLASSROOM).submit(Job("work", iter, Priority.CORPUS), "Ann")
     for name in (str(DEMO_FILE), "UD_English-PUD"):
         with pytest.raises(CpmiError, match="no treebank called"):
             treebanks.open_treebank(name)
@@ -215,25 +216,25 @@ def test_a_long_sentence_gives_way_after_its_turn():
         yield order.append("short")
 
     def long(progress):
-        worker.submit("short", short, "Ben", Priority.SENTENCE)
+        worker.submit(Job("short", short, Priority.SENTENCE), "Ben")
         for _ in range(3):
             time.sleep(0.01)
             yield order.append("long")
 
-    assert worker.submit("long", long, "Ann", Priority.SENTENCE).wait(20)
+    assert worker.submit(Job("long", long, Priority.SENTENCE), "Ann").wait(20)
     assert order == ["long", "short", "long", "long"]
 
 
 def test_a_visitor_has_only_so_many_waiting_jobs_and_is_told_their_place():
-    worker, gate = Admission(replace(CLASSROOM, max_jobs=2)).worker, threading.Event()
+    worker, gate = Admission(replace(CLASSROOM, max_jobs=2)).workers[Lane.MODELS], threading.Event()
 
     def submit(key, visitor):
-        return worker.submit(key, lambda _: iter([gate.wait(20)]), visitor, Priority.SENTENCE, seconds=3)
+        return worker.submit(Job(key, lambda _: iter([gate.wait(20)]), Priority.SENTENCE, seconds=3), visitor)
 
     submit("first", "Ann")
     second = submit("second", "Ann")
     with pytest.raises(CpmiError, match="2 jobs waiting, which is the limit"):
         submit("third", "Ann")
     submit("third", "Ben")
-    assert sentence_status(worker, second) == "You are number 3 in the queue; the wait is about 6 s"
+    assert status(worker, second) == "You are number 3 in the queue; the wait is about 6 s"
     gate.set()

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.corpus.parallel import only_translation, parallel_sentences
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study, Survey
-from engine.jobs.worker import Job
+from engine.jobs.job import Job
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec

@@ -6,12 +6,13 @@ import streamlit as st
 
 from engine.corpus.raw_text import parse_requests, parsed_treebank
 from engine.errors import CpmiError
-from engine.jobs.estimates import corpus_seconds, cost_in_words
-from engine.jobs.worker import State
+from engine.jobs.estimates import cost_in_words
+from engine.jobs.job import State
+from engine.jobs.scoring import corpus_job
 from engine.models.spec import ModelSpec
 from engine.treebank.detect import language_of
 from ui.library import upload_list
-from ui.runtime import admission, library, open_model, policy, service, visitor
+from ui.runtime import library, open_model, policy, service, submit
 from ui.server.admission import is_long_download
 from ui.server.library import Upload, named_file
 from ui.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
@@ -140,14 +141,14 @@ def _start_parsing() -> None:
     policy().check_upload(len(text))
     requests = parse_requests(text)
     if not st.session_state.pop("_parser_cost", None) and is_long_download(requests[0].spec):
-        st.session_state["_parser_cost"] = cost_in_words(corpus_seconds(scores, requests), requests)
+        st.session_state["_parser_cost"] = cost_in_words(scores.stopwatch.seconds(requests), requests)
         return
 
     def keep() -> Upload:
         """The run does this, so that a reload on the way loses nothing."""
         return add_parsed_text(kept, parsed_treebank(scores, requests, TEXT_FILE, language_of(text)))
 
-    st.session_state["_parsing"] = admission().start_run(text, requests, "Your text", visitor(), keep)
+    st.session_state["_parsing"] = submit(corpus_job(scores, text, requests, "Your text", finish=keep))
 
 
 def _take_matrices() -> None:

@@ -7,8 +7,7 @@ import streamlit as st
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
-from engine.jobs.estimates import corpus_seconds
-from engine.jobs.worker import Job
+from engine.jobs.job import Job
 from engine.report.report import Report
 from engine.scoring.cost import duration
 from engine.tasks.evaluate import task
@@ -80,7 +79,7 @@ def _show_coverage(surveys: Sequence[Survey], runs: Sequence[Job]) -> None:
         return
     counts = []
     for each in survey.coverage:
-        seconds = corpus_seconds(service(), list(each.pending.values()))
+        seconds = service().stopwatch.seconds(list(each.pending.values()))
         more = f" ({duration(seconds)} more)" if each.pending else ""
         counts.append(f"{each.ledger.spec.title} {len(each.scored):,} of {len(survey.chosen):,}{more}")
     with st.container(horizontal=True, vertical_alignment="center"):

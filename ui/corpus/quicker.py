@@ -8,12 +8,12 @@ import streamlit as st
 from engine.corpus.study import Analyst, Study, Survey
 from engine.corpus.waits import quick_sample
 from engine.jobs.estimates import WORTH_SAVING_S, cost_in_words
-from engine.jobs.worker import Job
+from engine.jobs.job import Job
+from engine.jobs.scoring import corpus_job, run_name
 from engine.models.spec import INT8
 from ui.corpus.runs import offer_run
 from ui.precision import INT8_HELP
-from ui.runtime import admission, policy, visitor
-from ui.server.admission import run_name
+from ui.runtime import admission, policy, submit
 from ui.state import change
 
 
@@ -28,7 +28,7 @@ def offer_runs(analyst: Analyst, surveys: Sequence[Survey], title: str, runs: Se
         change(**settings)
         new = [analyst.survey(study) for study in changed]
         if requests := [request for survey in new for request in survey.pending]:
-            admission().start_run(run_name(new), requests, title, visitor())
+            submit(corpus_job(analyst.service, run_name(new), requests, title))
 
     if (faster := analyst.service.int8_seconds(pending)) and seconds - faster > WORTH_SAVING_S:
         rounded = [replace(each, settings=replace(each.settings, precision=INT8)) for each in studies]

@@ -10,7 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.comparison import titles_of
 from engine.corpus.selection import sentence_id
-from engine.jobs.worker import Job
+from engine.jobs.job import Job
+from engine.jobs.scoring import run_name
 from engine.report.report import Report
 from engine.report.tables import number
 from engine.scoring.request import Request
@@ -44,7 +45,7 @@ from ui.links import sentence_view
 from ui.options import linked, more_options
 from ui.precision import chosen_precision
 from ui.runtime import admission, policy
-from ui.server.admission import NO_CORPUS_RUNS, run_name
+from ui.server.admission import NO_CORPUS_RUNS
 from ui.state import change, kept, remembered
 from ui.text import errors_shown, plain
 from ui.treebanks import treebank_title

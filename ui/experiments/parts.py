@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
-from engine.jobs.estimates import sentence_status
-from engine.jobs.worker import Job
+from engine.jobs.job import Job, Priority
+from engine.jobs.scoring import corpus_job, job_key
 from engine.models.spec import ModelSpec
 from engine.report.html_page import chart_config
 from engine.report.report import Part, Report
@@ -20,12 +20,11 @@ from engine.tasks.marks import stretches
 from engine.treebank.sentence import Sentence
 from ui.corpus.downloads import download, print_downloads
 from ui.corpus.runs import offer_run
-from ui.jobs import IN_LINE_S
+from ui.follow import wait_for
 from ui.links import View, sentence_link
 from ui.model_picker import models_picker
 from ui.options import show_command
-from ui.runtime import admission, policy, visitor, worker
-from ui.server.stimuli import may_start_unasked, start_scoring
+from ui.runtime import admission, policy, service, submit, visitor, worker
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 
@@ -48,15 +47,13 @@ def score_pending(
     name: Hashable, requests: Sequence[Request], title: str, runs: Sequence[Job], verb: str
 ) -> None:
     """Short work is done at once, and the page is then drawn anew. Longer work gets a button."""
-    if admission().find_run(name) in runs or not may_start_unasked(admission(), requests):
+    # It takes turns with other visitors' sentences.
+    job = corpus_job(service(), frozenset(map(job_key, requests)), requests, "Scoring", Priority.SENTENCE)
+    if admission().find_run(name) in runs or not admission().may_start_unasked(job):
         offer_run(name, requests, title, runs, verb)
         return
-    bar = st.empty()
-    # Asking again keeps the job alive. Streamlit ends this run at the bar if the visitor moves on.
-    while (job := start_scoring(admission(), requests, visitor())).active:
-        bar.progress(job.fraction, plain(sentence_status(worker(), job)))
-        job.wait(IN_LINE_S / 2)
-    bar.empty()
+    worker().keep_only(visitor(), {job.key})
+    wait_for([job := submit(job)], buttons=lambda job: None)
     worker().forget(job)
     if not job.error:
         st.rerun()

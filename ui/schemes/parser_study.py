@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from engine.jobs.worker import Job, Priority, Worker
+from engine.jobs.job import Job, Lane, Priority
 from engine.progress import Progress
 from engine.report.report import Report
 from engine.report.tables import Source
@@ -15,8 +15,9 @@ from engine.tasks.parser_study.results import ParserStudy
 from engine.tasks.parser_study.shipped import published, shipped_studies
 from engine.treebank.sentence import Treebank
 from ui.corpus.display import show_exhibit, show_whole_table
+from ui.follow import follow
 from ui.options import linked, more_options
-from ui.runtime import policy, visitor
+from ui.runtime import admission, policy, submit
 from ui.text import plain, show_error
 from ui.treebanks import listings
 
@@ -51,12 +52,6 @@ def shipped_tab() -> None:
     )
 
 
-@st.cache_resource(show_spinner=False)
-def _trainer() -> Worker:
-    """Apart from the models' worker: a training does not pause between batches for a typed sentence."""
-    return Worker()
-
-
 def own_tab(treebank: Treebank) -> None:
     st.markdown(
         f"Train the parser on **{plain(treebank.name)}** as it is and under each rule, three times each. "
@@ -69,9 +64,9 @@ def own_tab(treebank: Treebank) -> None:
     given = {"treebank": source, "rules": tuple(RULES), "encoding": None}
     options = linked(Options, **given)
     more_options(Options, given)
-    job = _trainer().find(options)
+    job = admission().find_run(options, Lane.TRAINING)
     if job and job.active:
-        st.fragment(_watch, run_every=0.7)(job)
+        follow([job])
     elif job and job.result:
         _show_study(job.result)
     else:
@@ -84,18 +79,7 @@ def _start(options: Options) -> None:
     def train(progress: Progress) -> Iterator[Report[ParserStudy]]:
         yield task.run(options, progress=progress)
 
-    if ended := _trainer().find(options):
-        _trainer().forget(ended)
-    if policy().may_run_corpora:
-        _trainer().submit(options, train, visitor(), Priority.CORPUS)
-
-
-def _watch(job: Job) -> None:
-    if not job.active:
-        st.rerun()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(job.fraction, plain(f"{job.task or 'Starting'}. It goes on if you leave this page."))
-        st.button("Cancel", icon=":material/stop:", on_click=job.cancel)
+    submit(Job(options, train, Priority.CORPUS, "Parser study", lane=Lane.TRAINING))
 
 
 def _show_study(report: Report[ParserStudy]) -> None:

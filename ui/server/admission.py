@@ -1,18 +1,16 @@
-"""What the worker takes on for a visitor, what it asks about first, and what it refuses."""
+"""What the workers take on for a visitor, what they ask about first, and what they refuse."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable
 from copy import copy
-from functools import partial
-from typing import NamedTuple
 
-from engine.corpus.study import Survey
 from engine.errors import CpmiError
-from engine.jobs.estimates import corpus_seconds, cost_in_words
-from engine.jobs.worker import Job, Priority, Ticket, Worker
+from engine.jobs.estimates import cost_in_words
+from engine.jobs.job import Job, Lane, Ticket
+from engine.jobs.scoring import sentence_job
+from engine.jobs.worker import Worker
 from engine.models import hub
 from engine.models.pool import ModelPool
 from engine.models.spec import ModelSpec
-from engine.progress import Progress
 from engine.scoring.cost import download_seconds
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
@@ -22,22 +20,23 @@ ASK_FIRST_S = 30
 NO_CORPUS_RUNS = "This classroom scores no treebanks: it shows the sentences that are scored already."
 
 
-class RunKey(NamedTuple):
-    work: Hashable
-
-
 class Admission:
     """One for each server."""
 
     def __init__(self, policy: Policy) -> None:
-        self.policy = policy
-        self.service, self.worker = ScoreService(pool=ModelPool(policy.device)), Worker(policy.max_jobs)
+        self.policy, self.service = policy, ScoreService(pool=ModelPool(policy.device))
+        self.workers = {lane: Worker(policy.max_jobs) for lane in Lane}
 
     def under(self, policy: Policy) -> "Admission":
-        """The same worker and scores, for someone with other rights."""
+        """The same workers and scores, for someone with other rights."""
         other = copy(self)
         other.policy = policy
         return other
+
+    def submit(self, job: Job, visitor: str) -> Job:
+        """All of a visitor's work passes here. An equal job is joined."""
+        self._check(job)
+        return self.workers[job.lane].submit(job, visitor)
 
     def score(self, request: Request, visitor: str, answers: dict[Hashable, bool]) -> Ticket:
         """`answers` holds, by job key, whether this visitor said to go ahead or to stop."""
@@ -45,81 +44,52 @@ class Admission:
         [known] = self.service.lookup([request])
         if known.complete:
             return Ticket(known)
-        spec, key = request.spec, job_key(request)
-        seconds = self.service.stopwatch.seconds([request]) * (1 - known.fraction_done)
-        download = hub.needs_download(spec)
-        if download and not self.policy.may_download:
-            return Ticket(known, refusal=f"{spec.title} is not on this server. The teacher can download it.")
-        # A model and a parser may stand on one transformer, whose download is agreed to once.
-        waiting = download_seconds(spec) if download and not answers.get(spec.source) else 0
-        if not answers.get(key, seconds + waiting <= ASK_FIRST_S):
-            cost = cost_in_words(seconds, [request])
-            work_named = (
-                "Predicting the reference tree" if spec.is_parser else f"Scoring this with {spec.title}"
-            )
-            return Ticket(known, question=f"{work_named} will take {cost}.")
-        answers[key] = answers[spec.source] = (
-            True  # the estimate may grow, but a started job is not asked about again
-        )
-        priority, verb = (Priority.MOMENT, "Parsing") if spec.is_parser else (Priority.SENTENCE, "Scoring")
-        work = partial(self.service.watched_steps, request)
+        job = sentence_job(self.service, known)
         try:
-            job = self.worker.submit(key, work, visitor, priority, seconds, f"{verb} with {spec.title}")
+            self._check(job)  # nobody is asked about what they may not do
+            if question := _question(job, request, answers):
+                return Ticket(known, question=question)
+            # The estimate may grow, but a started job is not asked about again.
+            answers[job.key] = answers[request.spec.source] = True
+            return Ticket(known, self.submit(job, visitor))
         except CpmiError as error:
             return Ticket(known, refusal=str(error))
-        return Ticket(known, job)
 
-    def start_run(
-        self,
-        name: Hashable,
-        requests: Sequence[Request],
-        title: str,
-        visitor: str,
-        finish: Callable[[], object] = lambda: None,
-    ) -> Job:
-        """A corpus run belongs to the server, so it outlasts its tab. One of the same name is joined.
+    def may_start_unasked(self, job: Job) -> bool:
+        """Where there are no corpus runs, the policy's limits keep the work short."""
+        return not self.policy.may_run_corpora or (
+            job.expected_seconds <= ASK_FIRST_S and not any(map(hub.needs_download, job.models))
+        )
 
-        `finish` is called once all is scored, and gives the job's result.
-        """
-        if not self.policy.may_run_corpora:
-            raise CpmiError(NO_CORPUS_RUNS)
-        if ended := self.find_run(name):
-            self.worker.forget(ended)
-
-        def work(progress: Progress) -> Iterator[object]:
-            yield from self.service.corpus_steps(requests, progress)
-            yield finish()
-
-        seconds = corpus_seconds(self.service, requests)
-        return self.worker.submit(RunKey(name), work, visitor, Priority.CORPUS, seconds, title)
-
-    def find_run(self, name: Hashable) -> Job | None:
-        return self.worker.find(RunKey(name)) if self.policy.has_one_user else None
+    def find_run(self, key: Hashable, lane: Lane = Lane.MODELS) -> Job | None:
+        return self.workers[lane].find(key) if self.policy.has_one_user else None
 
     def active_runs(self) -> list[Job]:
         """Ask before looking scores up: a run that ends in between would otherwise leave the page stale.
 
         A run's title names an upload and anyone who sees it can cancel it, so only the owner sees any.
         """
-        runs = self.worker.queue() if self.policy.has_one_user else []
-        return [job for job in runs if isinstance(job.key, RunKey)]
+        jobs = self.workers[Lane.MODELS].queue() if self.policy.has_one_user else []
+        return [job for job in jobs if job.is_run and job.title]  # the server's own warm-up has none
+
+    def _check(self, job: Job) -> None:
+        if job.is_run and not self.policy.may_run_corpora:
+            raise CpmiError(NO_CORPUS_RUNS)
+        if not (job.is_run or self.policy.may_download):
+            for spec in filter(hub.needs_download, job.models):
+                raise CpmiError(f"{spec.title} is not on this server. The teacher can download it.")
+
+
+def _question(job: Job, request: Request, answers: dict[Hashable, bool]) -> str:
+    spec = request.spec
+    # A model and a parser may stand on one transformer, whose download is agreed to once.
+    waiting = download_seconds(spec) if not answers.get(spec.source) and hub.needs_download(spec) else 0
+    if answers.get(job.key, job.expected_seconds + waiting <= ASK_FIRST_S):
+        return ""
+    work = "Predicting the reference tree" if spec.is_parser else f"Scoring this with {spec.title}"
+    return f"{work} will take {cost_in_words(job.expected_seconds, [request])}."
 
 
 def is_long_download(spec: ModelSpec) -> bool:
     """Whether it is one to ask about first."""
     return hub.needs_download(spec) and download_seconds(spec) > ASK_FIRST_S
-
-
-def run_name(surveys: Iterable[Survey]) -> Hashable:
-    """The tables that a run ends with. The file's name, the models' order and a scheme make no difference."""
-    return frozenset(
-        request.key
-        for survey in surveys
-        for each in survey.coverage
-        if each.ledger.spec.runs_model
-        for request in (*each.pending.values(), *(each.ledger.scores[index].request for index in each.scored))
-    )
-
-
-def job_key(request: Request) -> Hashable:
-    return request.key, request.wanted.tobytes()

@@ -1,16 +1,10 @@
-"""Experiments on a server: stimuli in the library, their limits, and their turn at the model."""
+"""Stimuli, on their way into a library and out of it."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import PurePath
 
 import pandas as pd
 
-from engine.errors import CpmiError
-from engine.jobs.estimates import corpus_seconds
-from engine.jobs.worker import Job, Priority
-from engine.models import hub
-from engine.scoring.request import Request
 from engine.tasks.stimuli.design import (
     EXAMPLE,
     WIDEST,
@@ -20,7 +14,6 @@ from engine.tasks.stimuli.design import (
     read_stimuli,
     stimuli_from_table,
 )
-from ui.server.admission import ASK_FIRST_S, Admission, job_key
 from ui.server.library import Library, Upload
 from ui.server.policy import Policy
 
@@ -62,22 +55,3 @@ def open_stimuli(
 ) -> Stimuli:
     data, file_name, encoding = stimuli_file(library, name)
     return _read(data, file_name, Form(language, encoding, (), normalize), limits_of(policy))
-
-
-def may_start_unasked(admission: Admission, requests: Sequence[Request]) -> bool:
-    """Where there are no corpus runs, the policy's limits keep the work short."""
-    if not admission.policy.may_run_corpora:
-        return True
-    is_here = not any(map(hub.needs_download, {request.spec for request in requests}))
-    return is_here and corpus_seconds(admission.service, requests) <= ASK_FIRST_S
-
-
-def start_scoring(admission: Admission, requests: Sequence[Request], visitor: str) -> Job:
-    """It takes turns with other visitors' sentences, and replaces this visitor's earlier ones."""
-    for spec in {request.spec for request in requests}:
-        if not admission.policy.may_download and hub.needs_download(spec):
-            raise CpmiError(f"{spec.title} is not on this server. The teacher can download it.")
-    key, service = frozenset(map(job_key, requests)), admission.service
-    admission.worker.keep_only(visitor, {key})
-    work, seconds = partial(service.corpus_steps, requests), corpus_seconds(service, requests)
-    return admission.worker.submit(key, work, visitor, Priority.SENTENCE, seconds, "Scoring")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError, log
-from engine.jobs.worker import Ticket
+from engine.jobs.job import Ticket
 from engine.models.catalogue import CATALOGUE, parser_for
 from engine.models.language_fit import language_warning
 from engine.models.passage import context_of

@@ -10,7 +10,8 @@ import pytest
 import cpmi_explorer
 from engine.corpus.raw_text import parse_requests
 from engine.errors import CpmiError
-from engine.jobs.worker import Ticket, Worker
+from engine.jobs.job import Lane, Ticket
+from engine.jobs.worker import Worker
 from engine.models.resolve import resolve_model
 from engine.report.diagram import Kind
 from engine.scoring.request import Settings
@@ -41,7 +42,7 @@ def unscored(choice, model="adjacent", **setup):
 
 def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkeypatch, tmp_path):
     text, admission = demo().sentences[0].text, Admission(Policy())
-    admission.worker = Worker(patience=120)  # no page keeps the job alive
+    admission.workers[Lane.MODELS] = Worker(patience=120)  # no page keeps the job alive
     setup = Setup(resolve_model(tiny_model()), before="We ran.")
     page = examine(choose(text, "en", [demo()]), setup, lambda request: admission.score(request, "Ann", {}))
     assert page.model.job.wait(120)
