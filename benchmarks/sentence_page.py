@@ -3,12 +3,15 @@
 python -m benchmarks.sentence_page
 """
 
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.plain_way import processor, timed
@@ -31,7 +34,8 @@ LONG = (
     "came from abroad to see the famous marble statues.",
     "The doctor who treated my uncle said that he should rest for a week before going back to the factory.",
 )
-SETTLE_S = 1.5
+FIRST = "This one waits for the model to load."
+SETTLE_S = 0.8
 # The page notes the time itself, so that no polling takes the processor from the model.
 _WATCH = """([word, wanted]) => new Promise((resolve) => {
   const started = performance.now(), seen = {};
@@ -56,10 +60,13 @@ def wait_for_arcs(
     return page.evaluate("window.arcs")
 
 
-def enter(page: Page, text: str) -> tuple[float, float, str]:
-    box = page.get_by_label("Type a sentence")
-    box.fill(text)
+def typed(page: Page, text: str) -> None:
+    page.get_by_label("Type a sentence").fill(text)
     time.sleep(SETTLE_S)
+
+
+def enter(page: Page, text: str) -> tuple[float, float, str]:
+    typed(page, text)
     return wait_for_arcs(page, text[:20], lambda: page.keyboard.press("Enter"))
 
 
@@ -74,7 +81,41 @@ def click(page: Page, label: str, before: str) -> tuple[float, float, str]:
     return wait_for_arcs(page, "", press, before)
 
 
-def browser_times(folder: Path) -> dict[str, float]:
+def processor_seconds(server: int) -> np.ndarray:
+    """Of the server and of the browser, so far."""
+    used = np.zeros(2)
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            used[int(process.pid != server)] += sum(process.cpu_times()[:2])
+    return used
+
+
+def compared(page: Page, server: int, alone: Callable[[str], object], text: str) -> dict[str, float]:
+    """One sentence on the page, and at once without it, so that both meet the same load."""
+    typed(page, text)
+    before = processor_seconds(server)
+    first, final, _ = wait_for_arcs(page, text[:20], lambda: page.keyboard.press("Enter"))
+    in_server, in_browser = processor_seconds(server) - before
+    time.sleep(SETTLE_S)
+    started = time.process_time()
+    seconds = timed(alone, text)[0]
+    return {
+        "20 words, first tree": first,
+        "20 words, final": final,
+        "20 words without the page": seconds,
+        "processor time of the server": in_server,
+        "processor time of the browser": in_browser,
+        "processor time without the page": time.process_time() - started,
+    }
+
+
+def browser_times(folder: Path) -> pd.DataFrame:
+    """A column a step, and a row a repetition."""
+    service, setup = ScoreService(ScoreCache(folder / "alone")), Setup(resolve_model("distilbert"))
+
+    def alone(text: str) -> None:
+        examine_now(service, choose(text, "en", []), setup, "reference")
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
@@ -82,42 +123,35 @@ def browser_times(folder: Path) -> dict[str, float]:
         with running_server(folder) as (address, server):
             page.goto(address, wait_until="commit")
             page.get_by_label("Type a sentence").wait_for()
-            times = {"launch to the first page": time.perf_counter() - launched}
+            rows = [{"launch to the first page": time.perf_counter() - launched}]
             wait_for_arcs(page, "", lambda: None)
-            times["launch to its arcs"] = time.perf_counter() - launched
+            rows.append({"launch to its arcs": time.perf_counter() - launched})
             if (maps := Path(f"/proc/{server.pid}/maps")).exists():
                 print("torch is loaded by then:", "libtorch" in maps.read_text())
-            enter(page, "This one waits for the model to load.")
-            times["10 words, final"] = statistics.median(enter(page, text)[1] for text in SHORT)
-            longs = [enter(page, text) for text in LONG]
-            times["20 words, first tree"] = statistics.median(first for first, _, _ in longs)
-            times["20 words, final"] = statistics.median(final for _, final, _ in longs)
-            cached = [enter(page, text) for text in LONG]
-            times["20 words, cached"] = statistics.median(final for _, final, _ in cached)
-            switches = [cached[-1]]
+            alone(FIRST)
+            enter(page, FIRST)
+            rows += ({"10 words, final": enter(page, text)[1]} for text in SHORT)
+            rows += (compared(page, server.pid, alone, text) for text in LONG)
+            shown = ""
+            for text in LONG:
+                _, seconds, shown = enter(page, text)
+                rows.append({"20 words, cached": seconds})
             page.get_by_role("button", name="Settings").click()
             for label in ("Upper", "Absolute value", "Lower", "Absolute value", "Sum"):
-                switches.append(click(page, label, switches[-1][2]))
-            times["20 words, a switch"] = statistics.median(final for _, final, _ in switches[1:])
-    return times
-
-
-def alone_seconds(folder: Path) -> float:
-    """Scoring and parsing the same 20-word sentences, with no page."""
-    service, setup = ScoreService(ScoreCache(folder)), Setup(resolve_model("distilbert"))
-    _, *seconds = (
-        timed(examine_now, service, choose(text, "en", []), setup, "reference")[0]
-        for text in (SHORT[0], *LONG)
-    )
-    return statistics.median(seconds)
+                _, seconds, shown = click(page, label, shown)
+                rows.append({"20 words, a switch": seconds})
+    return pd.DataFrame(rows)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        measured = browser_times(Path(scratch))
-        alone = alone_seconds(Path(scratch, "alone"))
+        times = browser_times(Path(scratch))
     print(processor())
-    for what, seconds in measured.items():
-        print(f"{what}: {seconds:.2f} s")
-    added = measured["20 words, final"] / alone - 1
-    print(f"20 words without the page: {alone:.2f} s; the page adds {added:.0%}")
+    for what, seconds in times.items():
+        print(f"{what}: {seconds.median():.2f} s ({seconds.min():.2f} to {seconds.max():.2f})")
+    work = times.filter(like="processor time of").sum(axis=1, min_count=1)
+    for what, added in {
+        "the wait": times["20 words, final"] / times["20 words without the page"] - 1,
+        "the processor time": work / times["processor time without the page"] - 1,
+    }.items():
+        print(f"The page adds {added.median():.0%} to {what} ({added.min():.0%} to {added.max():.0%})")
