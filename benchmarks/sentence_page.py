@@ -1,8 +1,11 @@
 """What a visitor of the Sentence page waits for, in Chromium, beside scoring and parsing alone.
 
-python -m benchmarks.sentence_page
+python -m benchmarks.sentence_page [--short]
+
+With --short it measures only what the page adds to a new sentence.
 """
 
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,11 +18,11 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.plain_way import processor, timed
-from engine.models.resolve import resolve_model
+from engine.corpus.study import Analyst
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
-from engine.tasks.sentence.input import choose
-from engine.tasks.sentence.result import Setup, examine_now
+from engine.tasks.sentence.options import Options
+from engine.tasks.sentence.task import run
 from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
 
 SHORT = (
@@ -109,12 +112,12 @@ def compared(page: Page, server: int, alone: Callable[[str], object], text: str)
     }
 
 
-def browser_times(folder: Path) -> pd.DataFrame:
+def browser_times(folder: Path, is_short: bool) -> pd.DataFrame:
     """A column a step, and a row a repetition."""
-    service, setup = ScoreService(ScoreCache(folder / "alone")), Setup(resolve_model("distilbert"))
+    analyst = Analyst(ScoreService(ScoreCache(folder / "alone")))
 
     def alone(text: str) -> None:
-        examine_now(service, choose(text, "en", []), setup, "reference")
+        run(Options(text=text, model="distilbert", reference="reference"), analyst)
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER)
@@ -130,8 +133,10 @@ def browser_times(folder: Path) -> pd.DataFrame:
                 print("torch is loaded by then:", "libtorch" in maps.read_text())
             alone(FIRST)
             enter(page, FIRST)
-            rows += ({"10 words, final": enter(page, text)[1]} for text in SHORT)
             rows += (compared(page, server.pid, alone, text) for text in LONG)
+            if is_short:
+                return pd.DataFrame(rows)
+            rows += ({"10 words, final": enter(page, text)[1]} for text in SHORT)
             shown = ""
             for text in LONG:
                 _, seconds, shown = enter(page, text)
@@ -145,7 +150,7 @@ def browser_times(folder: Path) -> pd.DataFrame:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        times = browser_times(Path(scratch))
+        times = browser_times(Path(scratch), "--short" in sys.argv)
     print(processor())
     for what, seconds in times.items():
         print(f"{what}: {seconds.median():.2f} s ({seconds.min():.2f} to {seconds.max():.2f})")

@@ -7,7 +7,8 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.paths import ASSETS
-from engine.tasks.sentence.result import Result, Setup
+from engine.tasks.sentence.options import Options
+from engine.tasks.sentence.result import Result
 from ui.controls import tab_bar
 from ui.jobs import Jobs
 from ui.model_picker import model_picker
@@ -24,19 +25,18 @@ with st.container(horizontal=True, key="sentence-page"):
     part = {name: st.container(key=name, horizontal=name in ("toolbar", "score-row")) for name in PARTS}
 
 
-def show_controls(language: str) -> Setup:
+def show_controls(language: str) -> Options:
     with part["toolbar"]:
         choice.treebank_buttons()
-        setup = settings.chosen_setup(open_model(model_picker(language)))
-        settings.settings_menu(setup.spec)
+        options = settings.chosen_options(open_model(model_picker(language)))
+        settings.settings_menu(options.model)
     with part["score-row"], st.container(horizontal=True, width="content", gap="xsmall", key="chips"):
-        settings.changed_settings(setup.spec)
+        settings.changed_settings(options.model)
         editing.undo_buttons()
-    return setup
+    return options
 
 
 def show_result(result: Result, jobs: Jobs) -> None:
-    setup = result.setup
     scored = result.drawable
 
     with part["score-row"]:
@@ -49,7 +49,7 @@ def show_result(result: Result, jobs: Jobs) -> None:
         show_arcs(result, scored)
     if scored and len(result.sentence.scored) > 1:
         with part["matrix"]:
-            heatmap.heatmap_panel(result.sentence, scored[0], setup.decoding)
+            heatmap.heatmap_panel(result.sentence, scored[0], result.decoding, result.options.symmetrised)
         with part["explanation"], errors_shown():
             why.why_panel(result, scored[0], jobs)
 
@@ -72,9 +72,9 @@ try:
 except CpmiError:
     show_controls("en")  # one of them may be the way out
     raise
-setup = show_controls(chosen.language)
+options = show_controls(chosen.language)
 jobs = Jobs()
-result = jobs.examine(chosen, setup)
+result = jobs.examine(chosen, options)
 jobs.wait_briefly()
 with part["notices"]:
     is_unsuited = offer.offer_instead(result)

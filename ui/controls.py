@@ -10,7 +10,9 @@ from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 from engine.glossary import GLOSSARY
 from engine.models.spec import ModelSpec
 from engine.schemes.rules import RULES
+from engine.tasks.options import Decoded
 from engine.trees.decoding import DECODERS, SYMMETRIZERS, Decoding
+from ui.options import declared
 from ui.state import change, kept, remembered
 from ui.text import plain
 
@@ -35,11 +37,8 @@ def menu(label: str, **options: Any) -> PopoverContainer:
 
 
 def chosen_decoding(specs: Sequence[ModelSpec]) -> Decoding:
-    return Decoding(
-        remembered("decoder", DECODERS[0], DECODERS),
-        remembered("symmetrize", SYMMETRIZERS[0], SYMMETRIZERS),
-        remembered("abs", False) and not refusal(specs, "abs"),
-    )
+    decoder, symmetrize, absolute = map(declared, Decoded.table().values())
+    return Decoding(decoder, symmetrize, absolute and not refusal(specs, "abs"))
 
 
 def decoding_controls(specs: Sequence[ModelSpec]) -> Decoding:

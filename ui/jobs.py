@@ -17,7 +17,8 @@ from engine.scoring.cost import duration
 from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.tasks.sentence.input import Choice
-from engine.tasks.sentence.result import Result, Setup, examine
+from engine.tasks.sentence.options import Options
+from engine.tasks.sentence.result import Result, examine
 from ui.follow import follow, wait_for
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, service, submit, visitor, worker
@@ -43,11 +44,11 @@ class Jobs:
         self._unfinished: list[Job] = []
         self._answers: dict[Hashable, bool] = st.session_state.setdefault("_go_ahead", {})
 
-    def examine(self, choice: Choice, setup: Setup, asks_to_download: bool = False) -> Result:
+    def examine(self, choice: Choice, options: Options, asks_to_download: bool = False) -> Result:
         """Read the result after `wait_briefly`."""
-        for text in (setup.before, setup.after):
+        for text in (options.before, options.after):
             policy().check_words(len(choice.context(text)))
-        return examine(choice, setup, partial(self._score, asks_to_download))
+        return examine(choice, options, partial(self._score, asks_to_download))
 
     def run(self, key: Hashable, work: Work, title: str) -> Job:
         """For work of a moment."""

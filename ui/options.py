@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.models.spec import ModelSpec
 from engine.report.options import Given, Option, TaskOptions, name_of
-from engine.tasks.evaluate.task import rules_in
+from engine.tasks.options import rules_in
 from engine.treebank.sentence import Treebank
 from ui.runtime import library
 from ui.server.library import Upload
@@ -47,10 +47,10 @@ def more_options(
                     _control(each)
 
 
-def declared(option: Option) -> Any:
-    """Its value in the link."""
-    valid = range(_least(option), LARGEST) if option.kind is int else option.choices or None
-    return remembered(option.key, _blank(option), valid)
+def declared(option: Option, valid: Collection[Any] | Callable[[Any], bool] | None = None) -> Any:
+    """Its value in the link. `valid` is for a page that allows less than the option does."""
+    bounds = range(_least(option), LARGEST) if option.kind is int else option.choices or None
+    return remembered(option.key, _blank(option), valid or bounds)
 
 
 def reproduction(options: TaskOptions) -> tuple[str, str]:

@@ -1,16 +1,17 @@
 """From a caller's arguments to the engine's values. A wrong one is refused by its name."""
 
+import inspect
 import os
-from numbers import Integral, Real
-
-import numpy as np
+from collections.abc import Callable
+from numbers import Real
+from typing import Any, TypeVar
 
 from engine.errors import CpmiError
 from engine.report.options import shown
-from engine.treebank.typed import languages
-from engine.trees.decoding import Decoding
+from engine.tasks import options_of
 
 Name = str | os.PathLike[str]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def text(argument: str, value: object) -> str:
@@ -31,28 +32,18 @@ def number(argument: str, value: object) -> float:
     return float(value)
 
 
-def seed(value: object) -> int:
-    if (whole := _whole(value)) is None:
-        raise CpmiError(f"seed must be a whole number, not {shown(value)}.")
-    return whole
+def with_keywords(task: str) -> Callable[[Function], Function]:
+    """Shows the task's options in `help()` and in a notebook's completions."""
 
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        rest = (each for name, each in options_of(task).table().items() if name not in signature.parameters)
+        keywords = (
+            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
+            for each in rest
+        )
+        function.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
+        return function
 
-def flag(argument: str, value: object) -> bool:
-    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
-        raise CpmiError(f"{argument} must be True or False, not {shown(value)}.")
-    return bool(value)
-
-
-def decoding(decoder: object, symmetrize: object = "sum", absolute: object = False) -> Decoding:
-    return Decoding(text("decoder", decoder), text("symmetrize", symmetrize), flag("absolute", absolute))
-
-
-def language(value: object) -> str:
-    if (code := text("language", value)) not in languages():
-        raise CpmiError(f"Unknown language {code!r}. Choose from {', '.join(sorted(languages()))}.")
-    return code
-
-
-def _whole(value: object) -> int | None:
-    is_whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
-    return int(value) if is_whole and not isinstance(value, bool) else None  # type: ignore[call-overload]
+    return decorate

@@ -1,41 +1,35 @@
 """`evaluate`, `find` and `stimuli`. Every name here without an underscore is a promise."""
 
-import inspect
-from collections.abc import Callable
 from html import escape
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import pandas as pd
 
 from engine.api import arguments
-from engine.api.arguments import Name
+from engine.api.arguments import Name, with_keywords
 from engine.api.figures import Figure, save_as
 from engine.api.sentences import ScoredSentence
 from engine.errors import CpmiError
-from engine.progress import progress_bar
 from engine.report.options import TaskOptions
 from engine.report.printing.page import COLUMN_CM
 from engine.report.report import Basis, Part, Report
 from engine.report.tables import TABLE_STYLE, to_html
-from engine.tasks import options_of, task_of
+from engine.tasks import options_of
 from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.evaluate.summary import precisions
 from engine.tasks.evaluate.task import Counted
 from engine.tasks.given_models import Models
 from engine.tasks.inputs import task_inputs
-from engine.tasks.running import opened_analyst
+from engine.tasks.running import run_now
+from engine.tasks.sentence.files import Export
 from engine.tasks.stimuli.task import conditions_part
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Result(Generic[Basis]):
     """A report, as a notebook has it."""
 
     def __init__(self, options: TaskOptions) -> None:
-        with opened_analyst(options) as analyst, progress_bar() as progress:
-            self._report: Report[Basis] = task_of(options.task).run(options, analyst, progress)
-        self._report.log_notes()
+        self._report: Report[Basis] = run_now(options)
         self._inputs = task_inputs(self._report.options)
         self.notes: list[str] = list(self._report.notes)
         self.signature: str = self._report.signature
@@ -93,7 +87,8 @@ class Evaluation(_Result[Counted]):
             raise CpmiError(f"{name!r} was not evaluated; the models are {', '.join(comparison.names)}.")
         index = comparison.indices[comparison.ids.index(sent_id)]
         scores = comparison.ledgers[name].scores[index]
-        return ScoredSentence(comparison.corpus.treebank.sentences[index], scores, comparison.decoding)
+        sentence = comparison.corpus.treebank.sentences[index]
+        return ScoredSentence(Export(sentence, [scores], comparison.decoding, reports=[self._report]))
 
     def _part(self, analysis: str) -> Part:
         return self._report.parts[analysis_named(arguments.text("analysis", analysis)).name]
@@ -141,36 +136,19 @@ class ScoredStimuli(_Result):
         return self.conditions if self.contrasts.empty else self.contrasts
 
 
-def _with_keywords(task: str) -> Callable[[Function], Function]:
-    """Shows the task's options in `help()` and in a notebook's completions."""
-
-    def decorate(function: Function) -> Function:
-        signature = inspect.signature(function)
-        *own, _ = signature.parameters.values()
-        rest = (each for name, each in options_of(task).table().items() if name not in signature.parameters)
-        keywords = (
-            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
-            for each in rest
-        )
-        function.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
-        return function
-
-    return decorate
-
-
-@_with_keywords("eval")
+@with_keywords("eval")
 def evaluate(treebank: Any, models: Models | None = None, **options: Any) -> Evaluation:
     """Score a treebank under one model or several. The keywords are the options of `cpmi eval`."""
     return Evaluation(options_of("eval")(treebank=treebank, models=models, **options))
 
 
-@_with_keywords("find")
+@with_keywords("find")
 def find(treebank: Any, pattern: str, models: Models | None = None, **options: Any) -> Finding:
     """Score a construction beside its controls. The keywords are the options of `cpmi find`."""
     return Finding(options_of("find")(treebank=treebank, pattern=pattern, models=models, **options))
 
 
-@_with_keywords("stimuli")
+@with_keywords("stimuli")
 def stimuli(source: Any, models: Models | None = None, **options: Any) -> ScoredStimuli:
     """Score a file, a table or a list of sentences. The keywords are the options of `cpmi stimuli`."""
     return ScoredStimuli(options_of("stimuli")(source=source, models=models, **options))

@@ -32,9 +32,9 @@ def cpmi(
 
 
 app.command()(serve.app)
-app.command()(parse.parse)
 for name in FOLDERS:
-    app.command(name)(tasks.command_of(options_of(name)))
+    kind = options_of(name)
+    app.command(name)(tasks.command_of(kind) if kind.tables else tasks.with_flags(parse.parse, kind))
 app.command()(tasks.rerun)
 app.command()(check.check)
 app.command()(transform.transform)

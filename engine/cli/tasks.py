@@ -4,19 +4,14 @@ import inspect
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from engine.cli.options import AsJson, Width, models_from_cli
 from engine.cli.terminal import print_json
 from engine.errors import CpmiError, log
-from engine.progress import progress_bar
 from engine.report.options import Option, TaskOptions
-from engine.tasks import task_of
-
-if TYPE_CHECKING:
-    from engine.report.report import Report
 
 Run = Annotated[Path, typer.Argument(help="A folder that --out filled, or its record.json.")]
 
@@ -39,6 +34,7 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         from engine.report.printing.page import points
         from engine.report.report import file_names
         from engine.tasks.inputs import task_inputs
+        from engine.tasks.running import run_now
 
         points(width)
         if figures and not out:
@@ -47,7 +43,7 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
             values["models"] = models_from_cli(values["models"])
         options = kind(**values)
         folder = out and RunFolder(out, file_names(options.tables, figures), task_inputs(options))
-        report = _run(options)
+        report = run_now(options)
         if folder:
             report.save(folder, figures, width)
             log.info("Wrote the tables to %s; report.html shows them.", out)
@@ -82,26 +78,18 @@ def cite(
 def rerun(run: Run) -> None:
     """Repeat a recorded run, and say whether its numbers agree. The status is 1 if they do not."""
     from engine.tasks.records import differences, read_record, recorded_options
+    from engine.tasks.running import run_now
 
     record, folder = read_record(run)[0], (run if run.is_dir() else run.parent).resolve()
     start = folder / str(record.get("started_in", "."))
     with chdir(start if start.is_dir() else "."):
-        report = _run(recorded_options(record))
+        report = run_now(recorded_options(record))
     if report.signature != record["signature"]:
         print(f"It was: {record['signature']}\nIt is:  {report.signature}")
     if lines := list(differences(record, folder, report)):
         print("The numbers differ.", *lines, sep="\n")
         raise typer.Exit(1)
     print("The numbers agree.")
-
-
-def _run(options: TaskOptions) -> "Report":
-    from engine.tasks.running import opened_analyst
-
-    with opened_analyst(options) as analyst, progress_bar() as progress:
-        report: Report = task_of(options.task).run(options, analyst, progress)
-    report.log_notes()
-    return report
 
 
 def _flag(option: Option) -> inspect.Parameter:

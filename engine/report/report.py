@@ -92,6 +92,10 @@ class Report(Generic[Basis]):
         """What each file says of itself."""
         return self.counted_on._replace(signature=self.signature, notes=" ".join(self.notes))
 
+    @property
+    def about(self) -> dict[str, Any]:
+        return {"notes": list(self.notes), "signature": self.signature}
+
     def log_notes(self) -> None:
         for note in self.notes:
             log.warning("%s", note)
@@ -100,7 +104,7 @@ class Report(Generic[Basis]):
         return "\n\n".join(filter(None, (self.description, self.body(), f"Signature: {self.signature}")))
 
     def json(self) -> dict[str, Any]:
-        return self.facts() | {"notes": list(self.notes), "signature": self.signature}
+        return self.facts() | self.about
 
     def record(self) -> dict[str, Any]:
         """Without the long tables, which have their own files."""

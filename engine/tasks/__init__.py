@@ -5,7 +5,13 @@ from types import ModuleType
 
 from engine.report.options import TaskOptions
 
-FOLDERS = {"eval": "evaluate", "find": "find", "stimuli": "stimuli", "schemes": "parser_study"}  # by command
+FOLDERS = {  # by command
+    "parse": "sentence",
+    "eval": "evaluate",
+    "find": "find",
+    "stimuli": "stimuli",
+    "schemes": "parser_study",
+}
 
 
 def options_of(command: str) -> type[TaskOptions]:

@@ -54,7 +54,8 @@ def choices(record: Record) -> list[str]:
     return lines
 
 
-def scores(record: Record) -> list[str]:
+def scores(record: Record, read: str = "") -> list[str]:
+    """`read` says what the models read, if that is not each sentence of many."""
     options, models = record["options"], []
     for model in record["models"]:
         score = SCORES.get(model["score"])
@@ -68,10 +69,8 @@ def scores(record: Record) -> list[str]:
         really = record.get("precision") or dict.fromkeys(transformers, options["precision"])
         precisions = _listed(sorted({really[name] for name in transformers}))
         context = f"with neighbouring sentences up to {options.get('context')} words in all"
-        lines.append(
-            f"Transformers ran in {precisions} and read each sentence "
-            f"{context if options.get('context') else 'on its own'}."
-        )
+        read = read or f"each sentence {context if options.get('context') else 'on its own'}"
+        lines.append(f"Transformers ran in {precisions} and read {read}.")
     return lines
 
 

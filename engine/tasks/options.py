@@ -15,6 +15,12 @@ MODEL_HELP = (
 )
 
 
+def rules_in(given: Given) -> tuple[str, ...]:
+    """Empty unless it names nothing but rules."""
+    rules = tuple(map(str.strip, given.split("+"))) if isinstance(given, str) else ()
+    return rules if set(rules) <= set(RULES) else ()
+
+
 class Clustered(TaskOptions):
     workers: int | None = option(
         None, "Share the work among N processes on this machine.", least=1, metavar="N", moves=False

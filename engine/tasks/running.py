@@ -10,11 +10,22 @@ from engine.corpus.study import Analyst
 from engine.errors import CpmiError
 from engine.models.pool import ModelPool
 from engine.paths import cache_folder
+from engine.progress import progress_bar
 from engine.report.options import TaskOptions
+from engine.report.report import Report
 from engine.scoring.cache import ScoreCache
 from engine.scoring.placement import open_service
 from engine.scoring.service import ScoreService
+from engine.tasks import task_of
 from engine.tasks.options import Clustered, Scored
+
+
+def run_now(options: TaskOptions) -> Report:
+    """For a command or a call, which waits and is told the notes."""
+    with opened_analyst(options) as analyst, progress_bar() as progress:
+        report: Report = task_of(options.task).run(options, analyst, progress)
+    report.log_notes()
+    return report
 
 
 @contextmanager

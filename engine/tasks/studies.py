@@ -8,7 +8,6 @@ from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.errors import CpmiError
-from engine.models.catalogue import BASELINES
 from engine.models.spec import ModelSpec
 from engine.progress import Progress
 from engine.report.options import Given, shown
@@ -51,7 +50,7 @@ def decoding_of(options: Decoded) -> Decoding:
     return Decoding(options.decoder, options.symmetrize, options.absolute)
 
 
-def ignored_notes(specs: Sequence[ModelSpec], decoding: Decoding, has_context: bool) -> list[str]:
+def ignored_by(spec: ModelSpec, decoding: Decoding, has_context: bool) -> list[str]:
     """For each option that was given and cannot change a model's result."""
     given = {
         "decoder": decoding.decoder != "eisner",
@@ -59,8 +58,9 @@ def ignored_notes(specs: Sequence[ModelSpec], decoding: Decoding, has_context: b
         "abs": decoding.absolute,
         "context": has_context,
     }
-    refusals = (each for spec in specs if spec.name not in BASELINES for each in spec.refusals().items())
-    return [f"The {name} option is ignored: {reason}" for name, reason in refusals if given[name]]
+    return [
+        f"The {name} option is ignored: {reason}" for name, reason in spec.refusals().items() if given[name]
+    ]
 
 
 def other_treebank(given: Given, hint: str, encoding: str | None, progress: Progress) -> Treebank:

@@ -74,7 +74,9 @@ def test_stimuli_are_counted_by_items(cpmi, tmp_path):
         )
 
 
-@pytest.mark.parametrize(("task", "name"), [("eval", "evaluate"), ("find", "find"), ("stimuli", "stimuli")])
+@pytest.mark.parametrize(
+    ("task", "name"), [("parse", "score"), ("eval", "evaluate"), ("find", "find"), ("stimuli", "stimuli")]
+)
 def test_python_has_every_option(task, name):
     assert set(inspect.signature(getattr(cpmi_explorer, name)).parameters) == set(options_of(task).table())
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import cpmi_explorer
 from engine.errors import CpmiError
-from engine.tasks.sentence.result import choose_now
+from engine.tasks.sentence.input import chosen_by
+from engine.tasks.sentence.options import Options
 from engine.treebank.catalogue import entries
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin
@@ -59,8 +60,11 @@ def test_words_are_spaced_by_the_usual_rules(words, text):
 )
 def test_words_are_spaced_as_their_language_spaces_them(language, words, text):
     assert from_words(words.split(), language).text == text
-    for split in (words, from_words(words.split())):
-        assert choose_now(split, language, None, True, False)[0].sentence.text == text
+    for split in (words, words.split()):
+        assert (
+            chosen_by(Options(text=split, language=language, words=True, normalize=False)).sentence.text
+            == text
+        )
 
 
 def test_swedish_opens_a_quotation_with_the_closing_mark():
@@ -69,7 +73,7 @@ def test_swedish_opens_a_quotation_with_the_closing_mark():
 
 def test_the_language_of_a_list_need_not_be_named():
     words = ["Je", "crois", "qu'", "il", "pleut", "sur", "l'", "île", "depuis", "ce", "matin"]
-    choice, _ = choose_now(from_words(words), "", None, False, True)
+    choice = chosen_by(Options(text=words))
     assert choice.sentence.text == "Je crois qu'il pleut sur l'île depuis ce matin"
 
 

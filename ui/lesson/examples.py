@@ -3,9 +3,8 @@
 import streamlit as st
 
 from engine.errors import CpmiError
-from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
-from engine.tasks.sentence.result import Setup
+from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank
@@ -69,7 +68,7 @@ def own_scores(sentence: Sentence) -> Scores | None:
     try:
         spec = open_model(rules.default_model(choice.language))
         result = jobs.examine(
-            choice, Setup(spec, settings=Settings(precision=rules.precision), parser="none")
+            choice, Options(text=sentence.text, model=spec, precision=rules.precision, reference=NO_PARSER)
         )
     except CpmiError as error:
         show_error(error)

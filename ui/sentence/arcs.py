@@ -8,17 +8,16 @@ from engine.tasks.sentence.result import Result
 from engine.tasks.sentence.trees import diagram_of
 from ui.sentence import editing
 from ui.sentence.pair import choose_pair, explained_pair
-from ui.state import setting
 
 NARROWEST, WIDEST_BESIDE_TEXT = 480, 900  # a wider diagram may get a row to itself
 HEIGHT_ABOVE_TEXT = 330
 
 
 def show_arcs(result: Result, scored: list[Scores]) -> None:
-    sentence, setup = result.sentence, result.setup
-    pair = explained_pair(scored[0], setup.decoding) if scored else None
+    sentence, decoding = result.sentence, result.decoding
+    pair = explained_pair(scored[0], decoding) if scored else None
     diagram = diagram_of(
-        sentence, scored, setup.decoding, frozenset([pair] if pair else []), setting("surprisal")
+        sentence, scored, decoding, frozenset([pair] if pair else []), result.options.surprisal
     )
     width = max(NARROWEST, word_centres(diagram)[1])
     st.html(f"<style>.st-key-sentence-page {{ --natural-width: {width:.0f}px; }}</style>")

@@ -8,6 +8,7 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.schemes.second_gold import with_trees_from
 from engine.tasks.sentence.input import Choice, choose, demo, find, language_for
+from engine.tasks.sentence.options import Options
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank, one_line
 from engine.treebank.sentence import Treebank
@@ -15,9 +16,11 @@ from engine.treebank.typed import languages, split_sentences
 from ui import treebanks
 from ui.controls import menu
 from ui.links import sentence_place
+from ui.options import declared
 from ui.state import change, kept, remembered, setting
 from ui.text import errors_shown
 
+OPTIONS = Options.table()
 MAX_CHARACTERS = 20_000
 LISTED_SENTENCES = 3000  # more would slow every redraw
 # The settings that belong to one sentence, and end with it.
@@ -36,7 +39,8 @@ def text_box() -> None:
         remembered(key, "")
     remembered("place", 0)
     remembered("part", 1)
-    remembered("normalize", True)
+    declared(OPTIONS["normalize"])
+    declared(OPTIONS["words"])
     st.text_input(
         "Type a sentence and press Enter",
         placeholder="Any sentence, or a whole paragraph",
@@ -65,7 +69,9 @@ def chosen_sentence() -> Choice:
     if (index := _placed(source := _source())) is not None:
         alone = replace(source, sentences=(source.sentences[index],))
         return spelled(replace(choose(text, language, [alone], tree=tree), treebank=source, index=index))
-    return spelled(choose(text, language, searched_treebanks(), setting("id"), tree, likely=likely))
+    return spelled(
+        choose(text, language, searched_treebanks(), setting("id"), tree, setting("words"), likely)
+    )
 
 
 def spelled(choice: Choice) -> Choice:
@@ -192,7 +198,7 @@ def _new_source() -> None:
 
 def _go_to(treebank: Treebank, index: int | None) -> None:
     if index is not None:
-        change(**OF_ONE_SENTENCE | sentence_place(treebank, index))
+        change(**OF_ONE_SENTENCE | sentence_place(treebank, index), words=None)
 
 
 def _step(step: int) -> None:

@@ -15,6 +15,7 @@ from engine.tasks.sentence.edit import from_link
 from engine.tasks.sentence.files import Export
 from engine.tasks.sentence.input import Choice, choose
 from engine.tasks.sentence.result import Result
+from engine.tasks.sentence.task import export_of, report
 from engine.tasks.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge, Sentence
 from ui.diagram import show_diagram
@@ -31,13 +32,13 @@ SHIFTS_SHOWN = 5
 
 
 def models_panel(result: Result, jobs: Jobs) -> Export | None:
-    decoding = result.setup.decoding
+    decoding = result.decoding
     others = []
     for spec in models_picker("Compare with", "with", models_to_compare(result.choice.language)):
-        if spec.name != result.setup.spec.name:
+        if spec.name != result.spec.name:
             with errors_shown():
-                setup = replace(result.setup, spec=spec)
-                others.append(jobs.examine(result.choice, setup, asks_to_download=True))
+                options = result.options.changed(model=spec)
+                others.append(jobs.examine(result.choice, options, asks_to_download=True))
     jobs.wait_briefly(cancel_others=False)
     jobs.ask()
     show_warnings(_new_warnings(others, result))
@@ -58,8 +59,8 @@ def models_panel(result: Result, jobs: Jobs) -> Export | None:
             for first, second, shared, arcs in shared_arcs(scored, decoding)
         ]
         table.dataframe(rows, hide_index=True, width="content")
-    complete = [scores for scores in scored if scores.complete]
-    return Export(result.sentence, complete, decoding) if len(complete) > 1 else None
+    complete = [report(each) for each in (result, *others) if each.drawable and each.scores.complete]
+    return export_of(complete) if len(complete) > 1 else None
 
 
 def pair_panel(result: Result, jobs: Jobs) -> Export | None:
@@ -75,11 +76,17 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
         st.caption("Copy the sentence here and change a word, to see which arcs move.")
         return None
     text = typed.strip() or suggestion
-    choice = choose(text, setting("lang"), searched_treebanks(), likely=result.choice.language)
+    choice = choose(
+        text,
+        setting("lang"),
+        searched_treebanks(),
+        already_split=result.options.words,
+        likely=result.choice.language,
+    )
     choice = paired_with(choice, result.choice)
     if tree := setting("other_tree"):
         choice = replace(choice, sentence=from_link(tree, choice.sentence))
-    other = jobs.examine(spelled(choice), result.setup)
+    other = jobs.examine(spelled(choice), result.options)
     jobs.wait_briefly(cancel_others=False)
     if offer_instead(other, "second"):
         return None
@@ -88,7 +95,7 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
         show_failure(other.model, "pair")
     if other.parse and other.parse.error:
         show_failure(other.parse, "pair's parser", "The second sentence has no reference tree. ")
-    firsts, seconds, decoding = result.drawable, other.drawable, result.setup.decoding
+    firsts, seconds, decoding = result.drawable, other.drawable, result.decoding
     if not (firsts and seconds and firsts[0].complete and seconds[0].complete):
         return None
     changes = pair_changes(firsts[0], seconds[0], decoding)
@@ -110,7 +117,7 @@ def pair_panel(result: Result, jobs: Jobs) -> Export | None:
     st.markdown(
         f"**Scores that moved most:** {'; '.join(shifts) or 'the two have no pair of words in common'}"
     )
-    return Export(result.sentence, firsts, decoding, pair=(other.sentence, seconds[0]))
+    return export_of([report(result), report(other)], is_pair=True)
 
 
 def _new_warnings(results: list[Result], first: Result) -> list[str]:

@@ -54,9 +54,9 @@ def editable_diagram(
     def attach(word: int, head: int) -> None:
         apply(name, result, lambda old: edit.with_head(old, word, head), key)
 
-    if not result.setup.rules:
+    if not result.options.scheme:
         hint = f"{hint} To correct the upper tree, click a word and then its head.".strip()
-    on_link = None if result.setup.rules else attach
+    on_link = None if result.options.scheme else attach
     show_diagram(diagram, name, on_link=on_link, offer_root=True, hint=hint, **options)
     show_refusal(name)
 
@@ -87,7 +87,7 @@ def _outcome() -> list[str]:
 
 def edit_panel(result: Result, jobs: Jobs) -> None:
     sentence = result.sentence
-    if result.setup.rules:
+    if result.options.scheme:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("These are the heads under the scheme. Corrections are made to the tree as annotated.")
             st.button("Clear the scheme and edit", on_click=lambda: change(scheme=None))

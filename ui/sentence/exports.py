@@ -1,7 +1,6 @@
 """The Export menu: files of what is on the screen."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -11,7 +10,7 @@ from engine.report.text import visible
 from engine.scoring.scores import Scores
 from engine.tasks.sentence.files import FORMATS, Export
 from engine.tasks.sentence.result import Result
-from ui.state import remembered, setting
+from engine.tasks.sentence.task import export_of, report
 from ui.text import plain
 
 MENU_WIDTH = 420
@@ -23,12 +22,11 @@ def export_menu(result: Result, scored: Sequence[Scores], beside: Export | None)
     with st.popover("Export", icon=":material/download:", disabled=not ready), st.container(width=MENU_WIDTH):
         if not ready:
             return
-        export = Export(result.sentence, scored, result.setup.decoding, surprisal=setting("surprisal"))
+        export = export_of([report(result)])
         if beside:
             more = "Both sentences" if beside.pair else f"All {len(beside.scored)} models"
             if st.radio("What to export", (more, "The top figure alone"), horizontal=True) == more:
                 export = beside
-        export = replace(export, symmetrised=remembered("symmetrised", False))
         no_font = missing_font(visible(word) for sentence in export.sentences for word in sentence.words)
         with st.container(horizontal=True, gap="xsmall"):
             for name, form in FORMATS.items():

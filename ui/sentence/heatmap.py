@@ -9,16 +9,15 @@ from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Decoding
 from ui.components import show_component
 from ui.sentence.pair import choose_pair, explained_pair
-from ui.state import kept, remembered
+from ui.state import kept
 
 
-def heatmap_panel(sentence: Sentence, scores: Scores, decoding: Decoding) -> None:
+def heatmap_panel(sentence: Sentence, scores: Scores, decoding: Decoding, symmetric: bool) -> None:
     def clicked() -> None:
         match st.session_state["_heatmap"].get("cell"):  # it comes from the browser, so it is checked
             case [int(low), int(high)] if 0 <= low < high < len(sentence):
                 choose_pair((low, high))
 
-    symmetric = remembered("symmetrised", False)
     matrix, caption = shown_matrix(scores, decoding, symmetric), caption_of(scores, decoding)
     edges, pair = scores.edges(decoding), explained_pair(scores, decoding)
     st.html(f"<style>.st-key-matrix {{ --words: {len(sentence)}; }}</style>")

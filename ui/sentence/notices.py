@@ -30,7 +30,7 @@ def _failures(result: Result) -> None:
 def _no_tree(result: Result, scored: list[Scores]) -> None:
     if len(result.sentence.scored) < 2:
         st.info("There is nothing to link: a tree needs two words that are not punctuation.")
-    elif result.setup.spec.copies_tree and not scored:
+    elif result.spec.copies_tree and not scored:
         st.info("This baseline copies the arc lengths of the reference tree, so it needs one.")
 
 
@@ -45,7 +45,7 @@ def _warnings(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show_warnings(warnings)
         better = default_model(result.choice.language)
-        if not result.setup.spec.reads(result.choice.language) and policy().offers(better):
+        if not result.spec.reads(result.choice.language) and policy().offers(better):
             st.button(
                 f"Use {title_of(better)}",
                 type="tertiary",

@@ -10,8 +10,8 @@ import streamlit as st
 from engine.glossary import GLOSSARY
 from engine.models.families.spacy import installed_pipelines
 from engine.models.spec import ModelSpec
-from engine.scoring.request import MAX_WORDS, Settings
-from engine.tasks.sentence.result import OUR_PARSER, Setup
+from engine.scoring.request import MAX_WORDS
+from engine.tasks.sentence.options import NO_PARSER, OUR_PARSER, Options
 from engine.treebank.typed import languages
 from ui.controls import (
     LARGEST_SEED,
@@ -24,15 +24,16 @@ from ui.controls import (
     scheme_control,
 )
 from ui.model_picker import score_picker, split_score
+from ui.options import declared, linked, more_options
 from ui.precision import chosen_precision
 from ui.runtime import policy
-from ui.sentence.choice import MAX_CHARACTERS
+from ui.sentence.choice import MAX_CHARACTERS, OPTIONS
 from ui.state import change, is_default, kept, remembered, setting
 from ui.text import plain
 from ui.treebanks import treebank_title
 
 MENU_WIDTH, CHIP_LETTERS = 440, 40
-_PARSERS = {OUR_PARSER: "Our UD parser", "none": "None"}
+_PARSERS = {OUR_PARSER: "Our UD parser", NO_PARSER: "None"}
 _pipelines = cache(installed_pipelines)
 
 # What a setting's chip says, given its value.
@@ -47,27 +48,36 @@ CHIPS: dict[str, Callable[[Any], str]] = {
     "after": lambda text: f"Context after: {shorten(text, CHIP_LETTERS, placeholder='…')}",
     "context": lambda words: f"Context: {words} words",
     "parser": lambda name: f"Parser: {name}",
+    "words": lambda _: "Split at spaces",
     "punctuation": lambda _: "Punctuation scored",
     "normalize": lambda _: "Words as written",
     "surprisal": lambda _: "Surprisal shown",
     "precision": lambda name: f"Precision: {name}",
     "seed": lambda seed: f"Seed: {seed}",
 }
+# The options that have a control of their own. Any other gets a plain one.
+_CONTROLLED = {"text", "model", "language", "reference", "absolute", *CHIPS} - {"words"}
 
 
-def chosen_setup(spec: ModelSpec) -> Setup:
-    before, after = (
-        remembered(key, "", lambda text: len(text) <= MAX_CHARACTERS) for key in ("before", "after")
+def chosen_options(spec: ModelSpec) -> Options:
+    """Those not named here come from the link as they are. The text is in the choice."""
+    own = {
+        side: declared(OPTIONS[side], lambda text: len(text) <= MAX_CHARACTERS)
+        for side in ("before", "after")
+    }
+    own |= {name: declared(OPTIONS[name]) for name in ("surprisal", "symmetrised")}
+    return linked(
+        Options,
+        text="",
+        model=spec,
+        language=setting("lang") or None,
+        reference=remembered("parser", OUR_PARSER, _parsers()),
+        absolute=chosen_decoding([spec]).absolute,
+        scheme=chosen_rules(),
+        context=declared(OPTIONS["context"], range(_widest_context() + 1)),
+        precision=chosen_precision(),
+        **own,
     )
-    settings = Settings(
-        remembered("context", 0, range(_widest_context() + 1)),
-        remembered("punctuation", False),
-        chosen_precision(),
-        remembered("seed", 0, range(LARGEST_SEED)),
-    )
-    remembered("surprisal", False)
-    parser = remembered("parser", OUR_PARSER, _parsers())
-    return Setup(spec, chosen_decoding([spec]), settings, before, after, chosen_rules(), parser)
 
 
 def settings_menu(spec: ModelSpec) -> None:
@@ -95,6 +105,7 @@ def settings_menu(spec: ModelSpec) -> None:
         st.toggle("Show each word's surprisal", help=GLOSSARY["Surprisal"], **kept("surprisal"))
         if spec.is_baseline:
             st.number_input("Seed", 0, LARGEST_SEED - 1, help="For the random baselines.", **kept("seed"))
+        more_options(Options, _CONTROLLED)
 
 
 def changed_settings(spec: ModelSpec) -> None:

@@ -16,7 +16,7 @@ from ui.treebanks import open_treebank
 
 def score_row(result: Result, scored: list[Scores]) -> None:
     sentence, figures = result.sentence, dict[str, str]()
-    counts = agreement(sentence, scored[0].edges(result.setup.decoding)) if scored else None
+    counts = agreement(sentence, scored[0].edges(result.decoding)) if scored else None
     if counts and sentence.has_tree and counts.uuas is not None and counts.adjacent_uuas is not None:
         margin = counts.uuas - counts.adjacent_uuas
         figures = {"UUAS": number(counts.uuas), "Adjacent baseline": number(counts.adjacent_uuas)}

@@ -31,7 +31,7 @@ def _guide(result: Result, jobs: Jobs) -> None:
 
 
 def _about(result: Result, jobs: Jobs) -> None:
-    st.markdown(model_summary(result.setup.spec))
+    st.markdown(model_summary(result.spec))
     model_table()
 
 

@@ -27,7 +27,7 @@ Guesses = dict[tuple[int, int | None], list[tuple[str, float]]]
 
 
 def why_panel(result: Result, scores: Scores, jobs: Jobs) -> None:
-    sentence, decoding = result.sentence, result.setup.decoding
+    sentence, decoding = result.sentence, result.decoding
     if (pair := explained_pair(scores, decoding)) is None:
         return
     clicked, score = clicked_pair(sentence), scores.pair_scores(decoding)[pair]
@@ -56,7 +56,7 @@ def _offer_search(result: Result, scores: Scores, pair: Edge) -> None:
         "pattern": like.pattern,
         "pair": like.pair,
         "treebank": link.get("source"),
-        "scheme": result.setup.rules,
+        "scheme": result.options.scheme,
         "second_gold": second_gold_of(result.choice),
         "normalize": link.get("normalize"),
         "experiment_models": None if scores.spec.is_imported else scores.spec.name,

@@ -10,6 +10,7 @@ from engine.corpus.corpus import Scheme
 from engine.corpus.study import Analyst, Study, Survey
 from engine.corpus.versus import Rival, side_by_side_surveys
 from engine.corpus.waits import announce_wait
+from engine.models.catalogue import BASELINES
 from engine.progress import Progress, silent
 from engine.report.options import Given
 from engine.report.report import Record, Report
@@ -20,7 +21,8 @@ from engine.tasks.evaluate import files, summary
 from engine.tasks.evaluate.analyses.common.exhibit import counted_on
 from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.evaluate.options import Options
-from engine.tasks.studies import ignored_notes, other_treebank, settled, study_of
+from engine.tasks.options import rules_in
+from engine.tasks.studies import ignored_by, other_treebank, settled, study_of
 from engine.treebank.sentence import Treebank
 
 
@@ -64,7 +66,12 @@ def report(options: Options, analyst: Analyst, found: Mapping[str, Survey]) -> R
         [
             *survey.notes,
             *(f"{title}: {note}" for title, notes in elsewhere for note in notes),
-            *ignored_notes(specs, study.decoding, options.context > 0),
+            *(
+                note
+                for spec in specs
+                if spec.name not in BASELINES
+                for note in ignored_by(spec, study.decoding, options.context > 0)
+            ),
         ],
         [
             spec.for_record()
@@ -104,12 +111,6 @@ def methods(record: Record) -> str:
         corrected = f", with Holm's correction for {pairs} comparisons" if pairs > 1 else ""
         lines.append(f"Models were compared by exact two-sided paired permutation tests{corrected}.")
     return " ".join(lines)
-
-
-def rules_in(given: Given) -> tuple[str, ...]:
-    """Empty unless it names nothing but rules."""
-    rules = tuple(map(str.strip, given.split("+"))) if isinstance(given, str) else ()
-    return rules if set(rules) <= set(RULES) else ()
 
 
 def _rival(given: Given, encoding: str | None, progress: Progress) -> Rival:

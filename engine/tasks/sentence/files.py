@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from engine.report.diagram import Diagram
 from engine.report.printing.arcs import printed_diagrams
 from engine.report.printing.convert import CONVERTERS, MEDIA_TYPES
 from engine.report.printing.page import COLUMN_CM
+from engine.report.report import Report
 from engine.report.svg import to_png, to_svg
-from engine.report.text import csv_cell
+from engine.report.text import csv_cell, storable
 from engine.report.tikz import to_tikz
 from engine.scoring.scores import Scores, decoding_for
 from engine.tasks.sentence.compare import pair_changes
@@ -44,6 +46,7 @@ class Export:
     pair: tuple[Sentence, Scores] | None = None
     width_cm: float = COLUMN_CM  # of a figure for print
     surprisal: bool = False  # under the words of one sentence
+    reports: Sequence[Report] = ()  # one for each of `results`
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -52,6 +55,14 @@ class Export:
     @property
     def results(self) -> list[tuple[Sentence, Scores]]:
         return [(self.sentence, scores) for scores in self.scored] + ([self.pair] if self.pair else [])
+
+    @property
+    def reported(self) -> Iterator[tuple[tuple[Sentence, Scores], Report | None]]:
+        return zip_longest(self.results, self.reports)  # type: ignore[return-value]
+
+    @property
+    def methods(self) -> list[str]:
+        return list(dict.fromkeys(report.methods() for report in self.reports))
 
     @property
     def diagrams(self) -> list[Diagram]:
@@ -83,10 +94,20 @@ class Export:
 
 
 def as_text(export: Export) -> str:
-    return "\n".join(_text(sentence, scores, export.decoding) for sentence, scores in export.results)
+    return "\n".join(
+        arcs_text(*result, export.decoding) + (f"\nSignature: {report.signature}\n" if report else "\n")
+        for result, report in export.reported
+    )
 
 
-def _text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
+def _remarks(*reports: Report) -> list[str]:
+    """The notes and the signatures, each on one line."""
+    notes = (f"Note: {note}" for report in reports for note in report.notes)
+    lines = (*notes, *(f"Signature: {report.signature}" for report in reports))
+    return [storable(" ".join(line.split())) for line in dict.fromkeys(lines)]
+
+
+def arcs_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     pairs, words = scores.pair_scores(decoding), sentence.words
     edges = scores.edges(decoding)
     links = {edge: f"{words[edge[0]]} – {words[edge[1]]}" for edge in sorted(edges)}
@@ -106,11 +127,14 @@ def _text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
         )
     if (likelihood := scores.pseudo_log_likelihood) is not None:
         lines.append(f"Pseudo-log-likelihood: {number(likelihood)}")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def as_json(export: Export) -> str:
-    result, *others = (_record(export, *each) for each in export.results)
+    result, *others = (
+        json_record(*result, export.decoding, export.symmetrised) | (report.about if report else {})
+        for result, report in export.reported
+    )
     if export.pair:
         result["pair"] = others.pop()
     if others:
@@ -118,7 +142,9 @@ def as_json(export: Export) -> str:
     return json.dumps(result, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _record(export: Export, sentence: Sentence, scores: Scores) -> dict[str, Any]:
+def json_record(
+    sentence: Sentence, scores: Scores, decoding: Decoding, symmetrised: bool = False
+) -> dict[str, Any]:
     reference = {"origin": sentence.origin, "edges": sorted(sentence.edges), "rewritten_by": sentence.scheme}
     record = {
         "model": scores.spec.name,
@@ -128,14 +154,14 @@ def _record(export: Export, sentence: Sentence, scores: Scores) -> dict[str, Any
         "cpmi": _with_nulls(scores.matrix),
         "mirrored": scores.spec.left_to_right,
         "context": context_read(scores),
-        "decoding": asdict(decoding_for(scores.spec, export.decoding)),
-        "edges": sorted(scores.edges(export.decoding)),
+        "decoding": asdict(decoding_for(scores.spec, decoding)),
+        "edges": sorted(scores.edges(decoding)),
         "pseudo_log_likelihood": scores.pseudo_log_likelihood,
         "unknown_words": scores.unknown_words,
         "reference": reference if sentence.has_tree else None,
     }
-    if export.symmetrised:
-        record["symmetrised"] = _with_nulls(scores.pair_scores(export.decoding))
+    if symmetrised:
+        record["symmetrised"] = _with_nulls(scores.pair_scores(decoding))
     return record
 
 
@@ -146,20 +172,23 @@ def _with_nulls(matrix: Matrix) -> list[list[float | None]]:
 def as_csv(export: Export) -> str:
     """A row a target, a column a hidden word. The byte-order mark tells Excel that it is UTF-8."""
     file = io.StringIO()
-    for place, (sentence, scores) in enumerate(export.results):
+    for place, (result, report) in enumerate(export.reported):
         if place:
             csv.writer(file).writerow([])
-        csv.writer(file).writerows(_matrix_rows(export, sentence, scores))
+        csv.writer(file).writerows(_matrix_rows(export, *result, _remarks(report) if report else []))
     return "\ufeff" + file.getvalue()
 
 
-def _matrix_rows(export: Export, sentence: Sentence, scores: Scores) -> Iterator[list[str]]:
+def _matrix_rows(
+    export: Export, sentence: Sentence, scores: Scores, remarks: list[str]
+) -> Iterator[list[str]]:
+    """The remarks go into the corner, since a further row or column would be read as a word's."""
     matrix = shown_matrix(scores, export.decoding, export.symmetrised)
     axes = "target \\ hidden"
     if export.symmetrised:
         axes = f"symmetrised ({decoding_for(scores.spec, export.decoding).symmetrize})"
     words = [csv_cell(word) for word in sentence.words]
-    yield [csv_cell(f"{caption_of(scores, export.decoding)}: {axes}"), *words]
+    yield [csv_cell(" – ".join([f"{caption_of(scores, export.decoding)}: {axes}", *remarks])), *words]
     for word, row in zip(words, matrix, strict=True):
         yield [word, *("" if np.isnan(value) else f"{value:.6g}" for value in row)]
 
@@ -218,7 +247,12 @@ def as_html(export: Export) -> str:
         *([(export.pair[0], [export.pair[1]])] if export.pair else []),
     ]
     parts = [Part(*group, diagram) for group, diagram in zip(groups, export.diagrams, strict=True)]
-    return live_page(parts, export.decoding, export.symmetrised)
+    about = [*_remarks(*export.reports), *export.methods]
+    return live_page(parts, export.decoding, export.symmetrised, about)
+
+
+def as_tikz(export: Export) -> str:
+    return to_tikz(*export.diagrams) + "".join(f"% {line}\n" for line in _remarks(*export.reports))
 
 
 def print_arcs(export: Export, kind: str) -> bytes:
@@ -259,10 +293,13 @@ FORMATS = {
         for kind, media_type in MEDIA_TYPES.items()
     },
     "html": Format("Live page", "arcs.html", "text/html", as_html),
-    "tikz": Format("TikZ", "arcs.tex", "application/x-tex", lambda export: to_tikz(*export.diagrams)),
+    "tikz": Format("TikZ", "arcs.tex", "application/x-tex", as_tikz),
     "conllu": Format("CoNLL-U of the model's tree", "model.conllu", "text/plain", as_conllu),
     "reference": Format("CoNLL-U of the reference tree", "reference.conllu", "text/plain", as_reference),
     "csv": Format("Matrix as CSV", "matrix.csv", "text/csv", as_csv),
     "json": Format("JSON", "result.json", "application/json", as_json),
     "text": Format("Plain text", "arcs.txt", "text/plain", as_text),
+    "methods": Format(
+        "Methods paragraph", "methods.txt", "text/plain", lambda export: "\n\n".join(export.methods) + "\n"
+    ),
 }

@@ -1,17 +1,24 @@
 """From typed text to a sentence: a treebank's own, if one has that text."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from pathlib import Path
 
 from engine.errors import CpmiError
+from engine.models.catalogue import CATALOGUE
 from engine.models.passage import span_of
 from engine.models.protocol import Span
+from engine.models.trained.weights_file import read_info
 from engine.tasks.sentence.edit import from_link
+from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.treebank.detect import other_language, treebank_language
 from engine.treebank.load import DEMO, load_treebank
 from engine.treebank.normalize import normalize_sentence, normalize_text, normalize_treebank, one_line
-from engine.treebank.sentence import Sentence, Treebank
+from engine.treebank.objects import from_object
+from engine.treebank.reader import read_treebank
+from engine.treebank.sentence import BLANK, Sentence, Treebank
 from engine.treebank.typed import from_split_text, from_text, from_words
 
 
@@ -45,6 +52,38 @@ def demo() -> Treebank:
 def language_for(text: str, named: str = "", likely: str = "en") -> str:
     """The named language. With none named, the likely one, unless the text is plainly in another."""
     return named or other_language(text, likely) or likely
+
+
+def chosen_by(options: Options) -> Choice:
+    """For a command or a call. A named `reference` replaces even the demo's tree."""
+    language = options.language or ""
+    if isinstance(options.text, str):
+        choice = choose(options.text, language, [demo()], already_split=options.words)
+    else:
+        choice = choose_words(from_object(options.text, "text"), language, [demo()])
+    if file := tree_file(options.reference):
+        choice = in_file(choice, read_treebank(file), language)
+    elif options.reference:
+        size = len(choice.sentence)
+        bare = replace(choice.sentence, heads=(None,) * size)
+        if options.reference != NO_PARSER:  # a parser brings its own tags
+            bare = replace(bare, upos=(BLANK,) * size, xpos=(BLANK,) * size)
+        choice = replace(choice, sentence=bare)
+    return choice.normalized() if options.normalize else choice
+
+
+def tree_file(reference: str | None) -> Path | None:
+    """The treebank file that a reference names, if it names no parser."""
+    if not reference or reference in (NO_PARSER, *CATALOGUE) or "\0" in reference:
+        return None
+    path = Path(os.path.expanduser(reference))  # noqa: PTH111 (it never raises)
+    if not os.path.isfile(path):  # noqa: PTH113
+        return path if ".conll" in path.name.lower() else None
+    try:
+        read_info(path)
+    except CpmiError:
+        return path
+    return None
 
 
 def choose(

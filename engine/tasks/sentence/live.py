@@ -34,13 +34,15 @@ class Part(NamedTuple):
     diagram: Diagram
 
 
-def live_page(parts: Sequence[Part], decoding: Decoding, symmetrised: bool = False) -> str:
+def live_page(
+    parts: Sequence[Part], decoding: Decoding, symmetrised: bool = False, about: Sequence[str] = ()
+) -> str:
     """To stay small, a very long sentence explains only its arcs, and the longest lose their heatmaps too."""
     pairs = sum(len(part.scored) * math.comb(len(part.sentence), 2) for part in parts)
     choices = [(True, True), (False, True), (False, False)]
     for all_pairs, heatmaps in choices[pairs > MOST_PAIRS :]:
         data = [_data(part, decoding, symmetrised, all_pairs, heatmaps) for part in parts]
-        if len((page := _page(parts[0].sentence.text, data)).encode()) <= LARGEST_BYTES:
+        if len((page := _page(parts[0].sentence.text, data, about)).encode()) <= LARGEST_BYTES:
             break
     return page
 
@@ -51,7 +53,7 @@ def framed(page: str) -> str:
     return f'<iframe title="Arcs and heatmap" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
-def _page(title: str, data: list[dict[str, Any]]) -> str:
+def _page(title: str, data: list[dict[str, Any]], about: Sequence[str]) -> str:
     """Users' words travel packed, so none of them is ever read as markup."""
     sources = {name: [_asset(f"{name}.{kind}") for kind in ("html", "css")] for name in COMPONENTS}
     packed = gzip.compress(json.dumps({"parts": data, "sources": sources}).encode(), mtime=0)
@@ -60,6 +62,7 @@ def _page(title: str, data: list[dict[str, Any]]) -> str:
     )
     return Template(_asset("live.html")).substitute(
         title=xml_text(title[:200]),
+        about="".join(f"<p>{xml_text(line)}</p>" for line in about),
         style=_asset("live.css"),
         data=base64.b64encode(packed).decode(),
         components=scripts,

@@ -14,14 +14,15 @@ from engine.jobs.job import Lane, Ticket
 from engine.jobs.worker import Worker
 from engine.models.resolve import resolve_model
 from engine.report.diagram import Kind
-from engine.scoring.request import Settings
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
 from engine.tasks.sentence.compare import models_to_compare
 from engine.tasks.sentence.edit import to_link, with_head, with_words
 from engine.tasks.sentence.files import FORMATS
 from engine.tasks.sentence.input import choose, demo
-from engine.tasks.sentence.result import Setup, examine
+from engine.tasks.sentence.options import Options
+from engine.tasks.sentence.result import examine
+from engine.tasks.sentence.task import export_of, report
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin, Treebank
@@ -34,21 +35,20 @@ GERMAN = "Der Hund bellt."
 SLEEPS = sentence("Der alte Hund schläft gern .", "3 3 4 0 4 4")
 
 
-def unscored(choice, model="adjacent", **setup):
-    return examine(
-        choice, Setup(resolve_model(model), **setup), lambda r: Ticket(*ScoreService().lookup([r]))
-    )
+def unscored(choice, model="adjacent", **more):
+    options = Options(text=choice.sentence.text, model=model, reference="reference", **more)
+    return examine(choice, options, lambda request: Ticket(*ScoreService().lookup([request])))
 
 
 def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkeypatch, tmp_path):
     text, admission = demo().sentences[0].text, Admission(Policy())
     admission.workers[Lane.MODELS] = Worker(patience=120)  # no page keeps the job alive
-    setup = Setup(resolve_model(tiny_model()), before="We ran.")
-    page = examine(choose(text, "en", [demo()]), setup, lambda request: admission.score(request, "Ann", {}))
+    options = Options(text="", model=resolve_model(tiny_model()), before="We ran.", reference="reference")
+    page = examine(choose(text, "en", [demo()]), options, lambda request: admission.score(request, "Ann", {}))
     assert page.model.job.wait(120)
     monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "other"))
     run = cpmi("parse", text, "--model", tiny_model(), "--before", "We ran.", "--format", "json")
-    assert run.out == FORMATS["json"].write(page.sentence, page.scores, setup.decoding)
+    assert run.out == FORMATS["json"].of(export_of([report(page)]))
 
 
 def test_german_gets_the_multilingual_parser_everywhere(cpmi):
@@ -140,15 +140,15 @@ def test_a_treebank_gives_its_sentence_language_and_context():
     choice = choose(f" {first.text} ", "en", [treebank, demo()], "twin")
     assert (choice.treebank, choice.index, choice.language) == (treebank, 2, "de")
     assert choose(first.text, "en", [treebank]).index == 0
-    settings = Settings(context=len(first) + 1)
-    assert unscored(choice, settings=settings).scores.request.left.words[0] == second.words[0]
-    assert unscored(choice, settings=settings, before="Yes").scores.request.left.words == ("Yes",)
+    size = len(first) + 1
+    assert unscored(choice, context=size).scores.request.left.words[0] == second.words[0]
+    assert unscored(choice, context=size, before="Yes").scores.request.left.words == ("Yes",)
     edited = choose(first.text, "en", [treebank], "twin", to_link(with_head(first, 0, 3)))
     assert (edited.index, edited.sentence.heads[0], edited.sentence.origin) == (2, 3, Origin.EDITED)
 
 
 def test_a_baseline_copies_the_tree_under_the_scheme_and_waits_for_the_parser():
-    result = unscored(choose(demo().sentences[0].text, "en", [demo()]), "lengthmatched", rules=("case",))
+    result = unscored(choose(demo().sentences[0].text, "en", [demo()]), "lengthmatched", scheme="case")
     assert result.drawable[0].sentence.heads == result.sentence.heads != result.annotated.heads
     typed = unscored(choose("Otters juggle pebbles.", "en", []), "lengthmatched")
     assert typed.parse and typed.drawable == []
