@@ -28,7 +28,11 @@ OF_ONE_SENTENCE = dict.fromkeys(
     ("id", "place", "part", "tree", "pair", "before", "after", "other", "other_tree", "anyway")
 )
 
-_with_trees_from = lru_cache(maxsize=4)(with_trees_from)
+
+@lru_cache(maxsize=4)
+def _with_trees_from(source: Treebank, second: Treebank) -> Treebank:
+    """Named for where its trees come from, as the page and a signature must say."""
+    return replace(with_trees_from(source, second), name=second.name)
 
 
 def text_box() -> None:

@@ -9,9 +9,7 @@ from engine.tasks.sentence.result import Result
 from engine.tasks.sentence.trees import number
 from engine.treebank.sentence import Origin
 from engine.trees.metrics import agreement
-from ui.sentence.choice import second_gold_of
 from ui.text import plain
-from ui.treebanks import open_treebank
 
 
 def score_row(result: Result, scored: list[Scores]) -> None:
@@ -36,8 +34,6 @@ def origin_note(result: Result) -> str:
         return "**No reference tree.** The parser is off, so the model's tree stands alone. You can draw one."
     name = sentence.sent_id or result.choice.index + 1
     place = plain(f"{treebank.name}, sentence {name}") if treebank else ""
-    if second := second_gold_of(result.choice):
-        place = plain(f"{open_treebank(second).name}, sentence {name}")
     if sentence.scheme:
         start = "the parser's tree" if result.parse else f"the tree from {place}"
         start = "your edited tree" if sentence.origin is Origin.EDITED else start
