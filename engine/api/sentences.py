@@ -121,8 +121,8 @@ def decode(
     matrix: ArrayLike, *, decoder: str = "eisner", symmetrize: str = "sum", absolute: bool = False
 ) -> list[tuple[int, int]]:
     """The best tree of a words × words matrix, as sorted edges. A word without any score is left out."""
-    decoding = decoding_of(Decoded(decoder=decoder, symmetrize=symmetrize, absolute=absolute))
-    scores = score_matrix(matrix, "matrix")
+    options: dict[str, Any] = {"decoder": decoder, "symmetrize": symmetrize, "absolute": absolute}
+    decoding, scores = decoding_of(Decoded(**options)), score_matrix(matrix, "matrix")
     known = np.isfinite(scores) & ~np.eye(len(scores), dtype=bool)
     scored = np.flatnonzero(known.any(axis=0) | known.any(axis=1)).tolist()
     return sorted(trees.decode(np.where(known, scores, np.nan), scored, decoding))

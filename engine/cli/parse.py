@@ -36,7 +36,8 @@ def parse(
     if output_format.endswith(("png", "pdf")) and not out and sys.stdout.isatty():
         raise CpmiError(f"A {output_format[-3:].upper()} cannot be shown in a terminal; add -o FILE.")
     points(width)
-    options = Options(**values | {"model": model_from_cli(values["model"]) if values["model"] else None})
+    values["model"] = model_from_cli(values["model"]) if values["model"] else None
+    options = Options(**values)
     destination = Destination(out, _inputs(options)) if out else None
     compares_trees = output_format in (*get_args(Figure), "reference")  # the others need wait for no parser
     if compares_trees and not (options.reference or chosen_by(options).sentence.has_tree):

@@ -116,6 +116,14 @@ def test_each_download_is_the_command_lines_file(page, server, cpmi, tmp_path):
         )
     assert ET.parse(tmp_path / "arcs.svg").getroot().tag.endswith("svg")
 
+    visit(page, server, text="Hens don't lay.", words=1, model="random", seed=3, parser="none")
+    expect(main_diagram(page).locator(".word")).to_have_text(["Hens", "don't", "lay."])
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON", exact=True).click()
+    run = cpmi("parse", "Hens don't lay.", "--words", "--model", "random", "--seed", "3", "--format", "json")
+    assert download.value.path().read_text("utf-8") == run.out
+
 
 def test_awkward_words_stay_text_everywhere_on_the_page(page, server):
     files = ("markup_words", "formula_words", "special_token_words")

@@ -67,9 +67,8 @@ def own_scores(sentence: Sentence) -> Scores | None:
     jobs, rules, choice = Jobs(), policy(), example_choice(sentence, treebanks.open_treebank(_chosen_file()))
     try:
         spec = open_model(rules.default_model(choice.language))
-        result = jobs.examine(
-            choice, Options(text=sentence.text, model=spec, precision=rules.precision, reference=NO_PARSER)
-        )
+        options = Options(text=sentence.text, model=spec, reference=NO_PARSER)
+        result = jobs.examine(choice, options.changed(precision=rules.precision))
     except CpmiError as error:
         show_error(error)
         return None

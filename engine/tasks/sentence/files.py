@@ -58,7 +58,7 @@ class Export:
 
     @property
     def reported(self) -> Iterator[tuple[tuple[Sentence, Scores], Report | None]]:
-        return zip_longest(self.results, self.reports)  # type: ignore[return-value]
+        return zip_longest(self.results, self.reports)
 
     @property
     def methods(self) -> list[str]:
