@@ -15,7 +15,7 @@ from engine.treebank.detect import language_of
 from engine.treebank.load import load_treebank
 from engine.treebank.sentence import Origin, Treebank
 from engine.treebank.typed import from_text, languages, split_sentences
-from engine.treebank.unpack import decode, file_bytes, unpack
+from engine.treebank.unpack import file_text
 
 _TEXT_FILE = re.compile(r"\.txt(\.gz|\.xz)?$", re.IGNORECASE)
 # A damaged treebank must get its own message: columns, an empty cell, an id, or Penn's brackets.
@@ -28,7 +28,7 @@ def treebank_or_text(
     """A `.txt` file without columns is raw text, which is parsed first."""
     path = Path(source)
     if _TEXT_FILE.search(source) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
-        text = decode(unpack(file_bytes(path), path.name), path.name, encoding)
+        text = file_text(path, encoding)
         if text.strip() and not _ANNOTATION.search(text):
             log.warning(
                 "%s is read as raw text, in %s. A parser predicts its trees, so they are not gold.",

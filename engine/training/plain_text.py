@@ -20,7 +20,7 @@ from engine.progress import Progress, silent
 from engine.training.loops import length_batches
 from engine.treebank.sentence import Sentence
 from engine.treebank.typed import from_text, split_sentences
-from engine.treebank.unpack import decode, file_bytes, unpack
+from engine.treebank.unpack import file_text
 from engine.treebank.word_cuts import LONGEST_RUN
 
 # Anything longer is nearly always a table or a list. It also keeps a sentence within an encoder's window.
@@ -32,7 +32,7 @@ def text_sentences(paths: Sequence[Path], language: str, progress: Progress = si
     """Each line is a paragraph or a document. A sentence that is repeated counts once."""
     sentences: dict[str, Sentence] = {}
     for path in paths:
-        lines = decode(unpack(file_bytes(path), str(path)), str(path)).splitlines()
+        lines = file_text(path).splitlines()
         before = len(sentences)
         for number, line in enumerate(lines):
             progress(f"Reading {path.name}", number, len(lines))

@@ -16,7 +16,7 @@ from engine.models.trained.weights_file import WeightsInfo, write_weights
 from engine.progress import Progress, silent
 from engine.treebank.load import load_treebank
 from engine.treebank.typed import from_text
-from engine.treebank.unpack import file_bytes, unpack
+from engine.treebank.unpack import file_text
 
 try:
     from gensim.models import KeyedVectors, Word2Vec
@@ -120,10 +120,7 @@ def _word_runs(
         for sentence in load_treebank(source, "train", progress=progress).sentences:
             yield span_of(sentence).words
     for path in texts:
-        try:
-            text = unpack(file_bytes(path), str(path)).decode()
-        except UnicodeDecodeError as error:
-            raise CpmiError(f"{path} is not UTF-8 text, plain or packed as .gz or .xz.") from error
+        text = file_text(path)
         for stretch in _STRETCH.finditer(text):
             progress(f"Reading {path.name}", stretch.start(), len(text))
             if any(map(str.isalnum, stretch[0])):

@@ -1,9 +1,10 @@
 """From a file's bytes to its text: compression, the size limit and encodings."""
 
-import codecs
 import gzip
 import io
+import json
 import lzma
+import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -12,33 +13,18 @@ from engine.errors import CpmiError, log
 
 MAX_UNPACKED_BYTES = 10**9
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
-_HELD_UNMEASURED = 2**25  # a larger file is measured before it is kept in memory
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a zip archive or an Office file",
-    b"\xd0\xcf\x11\xe0": "an Office file",
-    b"%PDF": "a PDF file",
-    b"{\\rtf": "rich text",
-    b"BZh": "packed with bzip2",
-    b"\x28\xb5\x2f\xfd": "packed with zstd",
-}
+
+
+def file_text(path: Path, encoding: str | None = None) -> str:
+    return decode(unpack(file_bytes(path), path.name), path.name, encoding)
 
 
 def file_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_UNPACKED_BYTES:
             raise _too_large(str(path), MAX_UNPACKED_BYTES)
-        data = bytearray()
-        with path.open("rb") as file:  # a pipe has no size
-            while len(data) <= MAX_UNPACKED_BYTES and (chunk := file.read(2**22)):
-                data += chunk
-        return bytes(data)
+        with path.open("rb") as file:
+            return file.read(-1 if path.is_file() else MAX_UNPACKED_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise CpmiError(f"Cannot read {path}: {error.strerror}.") from error
 
@@ -49,18 +35,14 @@ def unpack(data: bytes, name: str, max_bytes: int = MAX_UNPACKED_BYTES) -> bytes
         if len(data) > max_bytes:
             raise _too_large(name, max_bytes)
         return data
-    opener = gzip.open if data.startswith(_GZIP) else lzma.open
     try:
-        with opener(io.BytesIO(data), "rb") as stream:
-            start: bytes = stream.read(min(max_bytes, _HELD_UNMEASURED))
-            if not stream.read(1):
-                return start
-            if stream.seek(max_bytes + 1) <= max_bytes:  # seeking unpacks without keeping, up to the end
-                stream.seek(0)
-                return stream.read()
+        with (gzip.open if data.startswith(_GZIP) else lzma.open)(io.BytesIO(data), "rb") as stream:
+            if stream.seek(max_bytes + 1) > max_bytes:  # seeking unpacks without keeping, up to the end
+                raise _too_large(name, max_bytes)
+            stream.seek(0)
+            return stream.read()
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise CpmiError(f"{name}: the compressed file is damaged or cut short.") from error
-    raise _too_large(name, max_bytes)
 
 
 def _too_large(name: str, max_bytes: int) -> CpmiError:
@@ -69,45 +51,24 @@ def _too_large(name: str, max_bytes: int) -> CpmiError:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """UTF-8, unless the file marks itself as another Unicode form or `encoding` is given."""
-    for mark, kind in _OTHER_FORMATS.items():
-        if data.startswith(mark):
-            raise CpmiError(f"{name} is {kind}. Give the treebank as plain text, .gz or .xz.")
-    if data[257:263] in (b"ustar\0", b"ustar "):
-        raise CpmiError(f"{name} is a tar archive. Unpack it and give a treebank's folder or file.")
-    evident = _evident_encoding(data)
-    if encoding and not evident:
-        _check_legacy_encoding(data, name, encoding)
-    chosen = evident or encoding or "utf-8"
-    try:
-        return data.decode(chosen)
-    except UnicodeDecodeError as error:
-        before = data[: error.start].decode(chosen, "replace")
-        line = before.count("\n") + before.count("\r") - before.count("\r\n") + 1
+    """In the Unicode form that the file shows, or else in `encoding`, or else as UTF-8."""
+    form = json.detect_encoding(data)
+    if form == "utf-8" and (b"\0" in data[:512] or data.startswith((b"{\\rtf", b"%PDF"))):
         raise CpmiError(
-            f"{name}, line {line}: the text is not {chosen.upper()}. "
+            f"{name} is not plain text. Unpack a tar or zip archive, and save a document as text."
+        )
+    chosen = encoding if encoding and form == "utf-8" else form
+    try:
+        text = data.decode(chosen)
+    except UnicodeDecodeError as error:
+        line = len(re.split(r"\r\n?|\n", error.object[: error.start].decode(form, "replace")))
+        raise CpmiError(
+            f"{name}, line {line}: the text is not {chosen.upper().removesuffix('-SIG')}. "
             "Save it as UTF-8, or name its encoding (such as --encoding latin-1)."
         ) from error
-
-
-def _check_legacy_encoding(data: bytes, name: str, encoding: str) -> None:
-    try:
-        usable = b"1\t_\n".decode(encoding, "replace") == "1\t_\n"
-    except (LookupError, ValueError):
-        usable = False
-    if not usable:
-        raise CpmiError(f"Cannot read {name} in the encoding {encoding!r}. Try latin-1, cp1252 or koi8-r.")
+    except (LookupError, ValueError) as error:
+        raise CpmiError(f"Cannot read {name} in the encoding {chosen!r}. Try latin-1 or cp1252.") from error
     with suppress(UnicodeDecodeError):
-        if data.decode() != data.decode(encoding, "replace"):
+        if chosen != form and text != data.decode():
             log.warning("%s is valid UTF-8. Read as %s, its letters may come out wrong.", name, encoding)
-
-
-def _evident_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # A treebank starts with ASCII, so zero bytes in every other place give away unmarked UTF-16.
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else None
+    return text

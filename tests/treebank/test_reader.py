@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import tarfile
 import tracemalloc
 import zipfile
 
@@ -198,8 +199,7 @@ def test_a_file_that_understates_its_size_is_refused_without_being_held():
     assert peak < 10**8
 
 
-def test_a_large_packed_file_is_measured_and_then_read(monkeypatch):
-    monkeypatch.setattr("engine.treebank.unpack._HELD_UNMEASURED", 100)
+def test_a_large_packed_file_is_measured_and_then_read():
     for pack in (gzip.compress, lzma.compress):
         assert len(read_bytes(pack(QUOTES.encode() * 20), "upload")) == 60
         with pytest.raises(CpmiError, match="cut short"):
@@ -219,6 +219,15 @@ def test_a_zip_archive_is_named_as_one():
         files.writestr("a.conllu", QUOTES)
     with pytest.raises(CpmiError, match="zip archive"):
         read_bytes(archive.getvalue(), "a.zip")
+
+
+def test_a_tar_archive_or_rich_text_is_never_read_as_text():
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as files:
+        files.add(INPUTS / "crlf.conllu", "a.conllu")
+    for data in (archive.getvalue(), rb"{\rtf1\ansi Dogs bark.}"):
+        with pytest.raises(CpmiError, match="is not plain text"):
+            read_bytes(data, "saved")
 
 
 FRAGMENTS = [
