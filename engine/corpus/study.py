@@ -1,10 +1,12 @@
 """A study names data, models and settings. The `Analyst` turns it into a `Comparison`, and remembers."""
 
 import threading
-from collections import Counter, OrderedDict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+
+from cachetools import LRUCache
 
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import AS_ANNOTATED, Corpus, Scheme
@@ -146,7 +148,7 @@ class Analyst:
     def __init__(self, service: ScoreService | None = None) -> None:
         self.service = service or ScoreService()
         self.corpus = lru_cache(CORPORA_KEPT)(Corpus)
-        self._ledgers: OrderedDict[tuple[ModelSpec, Treebank, Settings], Ledger] = OrderedDict()
+        self._ledgers: LRUCache[Hashable, Ledger] = LRUCache(SENTENCES_KEPT, _room_for)
         self._lock = threading.Lock()
 
     def survey(self, study: Study) -> Survey:
@@ -168,8 +170,7 @@ class Analyst:
                 "so there are no trees to compare with."
             )
         _require_arcs(corpus, chosen)
-        ledgers = [self._ledger(spec, corpus, study.settings) for spec in dict.fromkeys(study.models)]
-        coverage = [ledger.update(self.service, chosen) for ledger in ledgers]
+        coverage = [self._cover(spec, corpus, study.settings, chosen) for spec in dict.fromkeys(study.models)]
         return Survey(study, corpus, chosen, len(passing) - len(chosen), coverage)
 
     def compare(self, survey: Survey) -> Comparison:
@@ -187,8 +188,7 @@ class Analyst:
         chosen = tuple(ledgers)
         for name in BASELINES:
             if name not in chosen:
-                ledgers[name] = self._ledger(CATALOGUE[name], corpus, study.settings)
-                ledgers[name].update(self.service, shared)
+                ledgers[name] = self._cover(CATALOGUE[name], corpus, study.settings, shared).ledger
         return Comparison(corpus, shared, ledgers, chosen, study.decoding)
 
     def complete(self, study: Study, progress: Progress = silent) -> Survey:
@@ -199,7 +199,7 @@ class Analyst:
         self.service.score_corpus(survey.pending, progress)
         return self.survey(study)
 
-    def _ledger(self, spec: ModelSpec, corpus: Corpus, settings: Settings) -> Ledger:
+    def _cover(self, spec: ModelSpec, corpus: Corpus, settings: Settings, indices: list[int]) -> Coverage:
         # A scheme changes no score, and no tree but the one that copies the gold lengths.
         treebank = corpus.treebank if spec.copies_tree else corpus.source
         key = (
@@ -209,12 +209,15 @@ class Analyst:
         )
         with self._lock:
             ledger = self._ledgers.setdefault(key, Ledger(*key))
-            self._ledgers.move_to_end(key)
-            while len(self._ledgers) > LEDGERS_KEPT or (
-                len(self._ledgers) > 1 and sum(map(len, self._ledgers.values())) > SENTENCES_KEPT
-            ):
-                self._ledgers.popitem(last=False)
-        return ledger
+        coverage = ledger.update(self.service, indices)
+        with self._lock:
+            self._ledgers[key] = ledger  # it has grown
+        return coverage
+
+
+def _room_for(ledger: Ledger) -> int:
+    """A small one takes a fixed share. One over the bound takes all the room, and so still stays."""
+    return min(max(len(ledger), SENTENCES_KEPT // LEDGERS_KEPT), SENTENCES_KEPT)
 
 
 def left_out_note(left_out: dict[str, int]) -> str:

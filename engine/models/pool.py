@@ -2,10 +2,13 @@
 
 import gc
 import os
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from cachetools import Cache, LRUCache
 
 from engine.errors import CpmiError, log
 from engine.machine import hand_back_memory
@@ -23,15 +26,23 @@ MEMORY_PER_FILE_BYTE = 2
 Loaded = TypeVar("Loaded")
 
 
+@dataclass
+class _Group:
+    """A transformer is kept, and dropped, with all scorers built on it."""
+
+    size: float  # in bytes
+    loaded: dict[Hashable, Any] = field(default_factory=dict)
+
+
 class ModelPool:
     """One thread at a time may use a pool. The model in use stays even if it alone is over the budget."""
 
     def __init__(self, device: str = "auto", budget_gb: float | None = None) -> None:
         self.device = device
-        self._budget = 1e9 * (_budget_from_environment() if budget_gb is None else budget_gb)
-        # Least recently used first. A transformer is kept, and dropped, with all scorers built on it.
-        self._groups: OrderedDict[Hashable, dict[Hashable, Any]] = OrderedDict()
-        self._sizes: dict[Hashable, float] = {}
+        budget = max(1, 1e9 * (_budget_from_environment() if budget_gb is None else budget_gb))
+        self._groups: LRUCache[Hashable, _Group] = LRUCache(
+            budget, lambda group: int(min(group.size, budget))
+        )
         self._copied: Hashable = None  # the one copy that is kept of a model in the user's memory
         self._on_gpu = device not in ("auto", "cpu")  # for "auto", known once a transformer is loaded
 
@@ -50,34 +61,38 @@ class ModelPool:
         return "" if has_fast_int8() else "int8 needs an x86 processor with AVX2"
 
     def is_loaded(self, spec: ModelSpec, precision: str = "float32") -> bool:
-        return bool(self._groups.get(_group(spec, precision)))
+        with suppress(KeyError):  # a page's look is no use of the model, so it leaves the order alone
+            return bool(Cache.__getitem__(self._groups, _group(spec, precision)).loaded)
+        return False
 
     def _keep(self, spec: ModelSpec, precision: str, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
         name = _group(spec, precision)
         if spec.family.transformer and spec.family.transformer.copy and name not in self._groups:
             self._groups.pop(self._copied, None)  # weights that are being trained never come back
-            self._sizes.pop(self._copied, None)
             self._copied = name
-        group = self._groups.setdefault(name, {})
-        self._groups.move_to_end(name)
-        if key not in group:
-            self._sizes.setdefault(name, spec.megabytes * 1e6 * MEMORY_PER_FILE_BYTE)
-            self._make_room(self._budget)
-            group[key] = load()
-            self._sizes[name] = getattr(group[key], "memory_bytes", self._sizes[name])
-            self._make_room(self._budget)
-        return group[key]
+        group = self._groups.get(name) or _Group(spec.megabytes * 1e6 * MEMORY_PER_FILE_BYTE)
+        if key not in group.loaded:
+            self._make_room(name, group)
+            group.loaded[key] = load()
+            group.size = getattr(group.loaded[key], "memory_bytes", group.size)
+            self._make_room(name, group)
+        return group.loaded[key]
 
-    def _make_room(self, budget: float) -> None:
-        while len(self._groups) > 1 and sum(self._sizes.values()) > budget:
-            del self._sizes[self._groups.popitem(last=False)[0]]
-            gc.collect()  # a tokenizer's memo refers to itself
-            hand_back_memory()
+    def _make_room(self, name: Hashable, group: _Group) -> None:
+        before = set(self._groups)
+        self._groups[name] = group
+        if before - set(self._groups):
+            _collect()
+
+    def _unload_others(self) -> None:
+        while len(self._groups) > 1:
+            self._groups.popitem()
+        _collect()
 
     def _transformer(self, spec: ModelSpec, precision: str, progress: Progress) -> "Pretrained":
         from engine.models.loading import load_pretrained
 
-        load = partial(load_pretrained, spec, self.device, precision, progress, partial(self._make_room, 0))
+        load = partial(load_pretrained, spec, self.device, precision, progress, self._unload_others)
         pretrained = self._keep(spec, precision, "network", load)
         self._on_gpu = pretrained.device.type != "cpu"
         return pretrained
@@ -100,6 +115,11 @@ class ModelPool:
         if spec.score.scorer is None:
             raise ValueError(f"{spec.name} has no scorer")
         return spec.score.scorer(transformer(spec), spec)
+
+
+def _collect() -> None:
+    gc.collect()  # a tokenizer's memo refers to itself
+    hand_back_memory()
 
 
 def _group(spec: ModelSpec, precision: str) -> Hashable:

@@ -1,11 +1,13 @@
 """Where score tables are found: memory, over the disk, over the packs that ship in `assets/`."""
 
 import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from engine.errors import CpmiError, log
 from engine.models.protocol import ScoreTable
@@ -59,8 +61,7 @@ class ScoreCache:
         self.disk = DiskStore(folder or cache_folder())
         self.shipped = ShippedPacks(packs)
         self.trouble = ""  # the disk's last fault, for a page to show
-        self._memory: OrderedDict[str, ScoreTable] = OrderedDict()
-        self._memory_bytes = 0
+        self._memory: LRUCache[str, ScoreTable] = LRUCache(MEMORY_BYTES, _bytes_in_memory)
         self._lock = threading.Lock()
 
     def get(self, requests: Sequence[Request]) -> list[ScoreTable | None]:
@@ -96,7 +97,7 @@ class ScoreCache:
         with self._lock:
             for request, table in zip(requests, tables, strict=True):
                 if table is not None:
-                    self._remember(request.key, table)
+                    self._memory[request.key] = table
         return tables
 
     def put(self, request: Request, table: ScoreTable) -> None:
@@ -109,7 +110,7 @@ class ScoreCache:
             for asked, table in (each for pair in tables for each in _by_layer(*pair)):
                 request = asked.exact if table.rounded is None else asked
                 fullest = merged(self._memory.get(request.key), table)
-                self._remember(request.key, fullest)
+                self._memory[request.key] = fullest
                 entries[request.key] = Entry(request.key, request.identity, fullest)
         try:
             if entries:
@@ -117,18 +118,14 @@ class ScoreCache:
         except StoreError as error:
             self._warn(error)
 
-    def _remember(self, key: str, table: ScoreTable) -> None:
-        if key not in self._memory:
-            self._memory_bytes += table.values.nbytes + BYTES_AROUND_A_TABLE
-        self._memory[key] = table
-        self._memory.move_to_end(key)
-        while self._memory_bytes > MEMORY_BYTES:
-            self._memory_bytes -= self._memory.popitem(last=False)[1].values.nbytes + BYTES_AROUND_A_TABLE
-
     def _warn(self, error: StoreError) -> None:
         if not self.trouble:
             log.warning("%s Results are not affected, but new scores will not be saved.", error)
         self.trouble = str(error)
+
+
+def _bytes_in_memory(table: ScoreTable) -> int:
+    return table.values.nbytes + BYTES_AROUND_A_TABLE
 
 
 def _by_layer(request: Request, table: ScoreTable) -> list[tuple[Request, ScoreTable]]:

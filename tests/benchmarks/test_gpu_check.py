@@ -5,7 +5,7 @@ from tests.support import REPOSITORY
 
 WITHOUT_THE_DASHBOARD = """
 import runpy, sys
-sys.modules.update(dict.fromkeys(("streamlit", "spacy", "gensim", "plotly", "conllu", "pooch")))
+sys.modules.update(dict.fromkeys(("streamlit", "spacy", "gensim", "plotly", "conllu", "cachetools")))
 runpy.run_module("benchmarks.gpu_check", run_name="__main__")
 """
 

@@ -1,10 +1,11 @@
 """Treebanks and imported matrices, on their way into a library and out of it."""
 
 import threading
-from collections import OrderedDict
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from cachetools import LRUCache
 
 from engine.errors import CpmiError
 from engine.models.families.imported import imported_table
@@ -21,7 +22,7 @@ TREEBANK, MATRICES = "treebank", "matrices"
 TREEBANKS_KEPT_OPEN = 48
 
 # Pages know a treebank by its identity, so it is read once. Students share theirs, but not the owner's.
-_opened: OrderedDict[tuple[type, str, str], Treebank] = OrderedDict()
+_opened: LRUCache[tuple[type, str, str], Treebank] = LRUCache(TREEBANKS_KEPT_OPEN)
 _lock = threading.Lock()
 
 
@@ -50,7 +51,8 @@ def add_parsed_text(library: Library, treebank: Treebank) -> Upload:
 
 def uploaded_treebank(library: Library, name: str) -> Treebank:
     upload = library.require(TREEBANK, name)
-    treebank = _opened.get((type(library), upload.id, upload.title))
+    with _lock:
+        treebank = _opened.get((type(library), upload.id, upload.title))
     if treebank is None:
         treebank = read_bytes(library.read(upload), upload.file_name, upload.encoding or None)
     return _keep_open(library, upload, treebank)
@@ -85,9 +87,4 @@ def upload_of(library: Library, spec: ModelSpec) -> Upload | None:
 def _keep_open(library: Library, upload: Upload, treebank: Treebank) -> Treebank:
     key = type(library), upload.id, upload.title
     with _lock:
-        if key not in _opened:
-            _opened[key] = replace(treebank, name=upload.title, language=upload.language)
-        _opened.move_to_end(key)
-        if len(_opened) > TREEBANKS_KEPT_OPEN:
-            _opened.popitem(last=False)
-        return _opened[key]
+        return _opened.setdefault(key, replace(treebank, name=upload.title, language=upload.language))
