@@ -59,6 +59,8 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         )
     chosen = encoding if encoding and form == "utf-8" else form
     try:
+        if chosen != form and b"1\t".decode(chosen) != "1\t":
+            raise ValueError("it would turn any text into other signs")
         text = data.decode(chosen)
     except UnicodeDecodeError as error:
         line = len(re.split(r"\r\n?|\n", error.object[: error.start].decode(form, "replace")))
