@@ -1,4 +1,4 @@
-"""Installs unlike ours: read-only, or under a Python for which gensim has no wheel."""
+"""Installs unlike ours: read-only, or without the extras."""
 
 import subprocess
 import sys
@@ -8,9 +8,12 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
+from engine.extras import EXTRAS
 from engine.report.report import versions
+from engine.treebank.segmenters import SEGMENTERS
 from tests.support import REPOSITORY
 
+PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
 READ_ONLY = """
 import numpy as np
 from numba import njit
@@ -41,8 +44,8 @@ def test_all_compiled_code_goes_through_the_one_decorator():
 
 @pytest.mark.parametrize(("python", "has_gensim"), [("3.13", True), ("3.14", False)])
 def test_gensim_is_required_only_where_it_has_wheels(python, has_gensim):
-    ranges = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    pins = (REPOSITORY / "requirements.txt").read_text("utf-8").splitlines()
+    ranges = PROJECT["optional-dependencies"]["word2vec"]
+    pins = (REPOSITORY / "requirements-dev.txt").read_text("utf-8").splitlines()
     markers = [Requirement(line).marker for line in (*ranges, *pins) if line.startswith("gensim")]
     assert [marker.evaluate({"python_version": python}) for marker in markers] == [has_gensim] * 2
 
@@ -50,9 +53,9 @@ def test_gensim_is_required_only_where_it_has_wheels(python, has_gensim):
 def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkeypatch):
     installed = metadata.distributions
     monkeypatch.setattr(
-        metadata, "distributions", lambda name: [] if name == "gensim" else installed(name=name)
+        metadata, "distributions", lambda name=None: [] if name == "gensim" else installed(name=name)
     )
-    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    monkeypatch.setitem(sys.modules, "gensim", None)
     monkeypatch.delitem(sys.modules, "engine.training.word2vec", raising=False)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.model").write_text("words")
@@ -60,3 +63,53 @@ def test_without_gensim_only_training_word2vec_is_refused(cpmi, tmp_path, monkey
     assert "needs gensim" in cpmi("parse", "Dogs bark", "--model", "mine.model").refusal()
     assert cpmi("parse", "--words", "Dogs bark", "--model", "word2vec").code == 0
     assert versions()["gensim"] is None and versions()["numpy"] == metadata.version("numpy")
+
+
+def test_the_extras_are_pinned_for_the_tests_and_left_out_of_a_plain_install():
+    def names(lines):
+        return {Requirement(line).name for line in lines if not line.startswith("#")}
+
+    extras = PROJECT["optional-dependencies"]
+    plain, dev = (
+        names((REPOSITORY / file).read_text("utf-8").splitlines())
+        for file in ("requirements.txt", "requirements-dev.txt")
+    )
+    assert extras.keys() == EXTRAS.keys() and plain == names(PROJECT["dependencies"])
+    assert names(line for lines in extras.values() for line in lines) <= dev - plain
+
+
+@pytest.fixture
+def no_extras(monkeypatch, tmp_path):
+    for modules, _ in EXTRAS.values():
+        for module in modules:
+            monkeypatch.setitem(sys.modules, module, None)
+    for segmenter in SEGMENTERS.values():
+        segmenter.cache_clear()
+    monkeypatch.chdir(tmp_path)
+
+
+ADJACENT = ("--model", "adjacent")
+DOGS = ("parse", "Dogs bark", *ADJACENT, "--reference", "none")
+
+
+@pytest.mark.parametrize(
+    ("extra", "command"),
+    [
+        ("japanese", ("parse", "猫が好きです。", *ADJACENT)),
+        ("thai", ("parse", "แมวกินปลา", *ADJACENT)),
+        ("print", (*DOGS, "--format", "pdf", "-o", "arcs.pdf")),
+        ("print", (*DOGS, "--format", "png", "-o", "arcs.png")),
+        ("print", ("eval", "demo", *ADJACENT, "--out", "run", "--figures", "svg")),
+        ("cluster", ("eval", "demo", "--workers", "2")),
+    ],
+)
+def test_a_missing_extra_is_refused_with_its_install_command(cpmi, no_extras, tmp_path, extra, command):
+    before = set(tmp_path.iterdir())
+    assert f'pip install -e ".[{extra}]"' in cpmi(*command).refusal()
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_the_rest_needs_no_extra(cpmi, no_extras):
+    assert "猫" in cpmi("parse", "--words", "猫 が 好き です", *ADJACENT).out
+    assert "<svg" in cpmi(*DOGS, "--format", "svg").out
+    assert cpmi("eval", "demo", *ADJACENT, "--sample", "5", "--out", "run").code == 0

@@ -11,6 +11,7 @@ import typer
 from engine.cli.options import AsJson, Width, models_from_cli
 from engine.cli.terminal import print_json
 from engine.errors import CpmiError, log
+from engine.extras import require_extra
 from engine.report.options import Option, TaskOptions
 
 Run = Annotated[Path, typer.Argument(help="A folder that --out filled, or its record.json.")]
@@ -39,6 +40,8 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         points(width)
         if figures and not out:
             raise CpmiError("--figures needs a folder to write to; add --out DIR.")
+        if figures:
+            require_extra("print")
         if values.get("models"):
             values["models"] = models_from_cli(values["models"])
         options = kind(**values)

@@ -7,6 +7,7 @@ from html import unescape
 from typing import Any
 
 from engine.errors import CpmiError
+from engine.extras import missing_extra, require_extra
 from engine.report.text import xml_text
 
 _DOCUMENT = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
@@ -19,6 +20,7 @@ _NO_FONT = (
 
 
 def as_pdf(svg: str) -> bytes:
+    require_extra("print")
     if (pdf := _pdf(svg)) is None:
         require_fonts(svg)
         raise CpmiError(_NO_FONT.format("a label"))
@@ -45,6 +47,8 @@ def require_fonts(svg: str) -> None:
 
 def missing_font(texts: Iterable[str]) -> str:
     """Why these cannot be set, or nothing."""
+    if absence := missing_extra("print"):
+        return absence
     words = (word for text in texts for word in text.split())
     return _refusal(tuple(dict.fromkeys(word for word in words if not _LATIN.fullmatch(word))))
 

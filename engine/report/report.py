@@ -12,6 +12,7 @@ import plotly.graph_objects as go
 
 from engine import __version__
 from engine.errors import CpmiError, log
+from engine.extras import require_extra
 from engine.files.run_folder import RunFolder
 from engine.paths import ASSETS
 from engine.report.charts import Chart
@@ -143,6 +144,8 @@ class Report(Generic[Basis]):
 
     def save(self, folder: RunFolder, figures: str | None = None, width_cm: float = COLUMN_CM) -> None:
         """Everything, as `--out` writes it. `figures` is the format of the figures, if they are wanted."""
+        if figures:
+            require_extra("print")
         record = self.record() | {"started_in": folder.way_back()}
         folder.write(self._files(record, figures, width_cm), record)
 

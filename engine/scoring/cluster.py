@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from itertools import count
 from typing import Any
 
 from engine.errors import CpmiError, first_line, log
+from engine.extras import require_extra
 from engine.machine import all_cores
 
 LOOPBACK = "127.0.0.1"
@@ -39,10 +39,7 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator[Cluster
     if not scheduler and (workers or 1) == 1:
         yield None
         return
-    if not find_spec("distributed"):
-        raise CpmiError(
-            'Several workers need Dask. In the checkout, run: .venv/bin/pip install -e ".[cluster]"'
-        )
+    require_extra("cluster")
     import distributed
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its faults reach us as exceptions

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import CpmiError, first_line
+from engine.extras import require_extra
 from engine.models.passage import span_of
 from engine.models.trained.weights_file import WeightsInfo, write_weights
 from engine.progress import Progress, silent
@@ -18,15 +19,10 @@ from engine.treebank.load import load_treebank
 from engine.treebank.typed import from_text
 from engine.treebank.unpack import file_text
 
-try:
-    from gensim.models import KeyedVectors, Word2Vec
-    from gensim.models.callbacks import CallbackAny2Vec
-    from gensim.utils import SaveLoad
-except ModuleNotFoundError as absence:
-    raise CpmiError(
-        "Training or converting Word2Vec needs gensim, which is installed only under Python 3.11 to 3.13. "
-        "The model word2vec, and any that was trained before, works without it."
-    ) from absence
+require_extra("word2vec")
+from gensim.models import KeyedVectors, Word2Vec  # noqa: E402
+from gensim.models.callbacks import CallbackAny2Vec  # noqa: E402
+from gensim.utils import SaveLoad  # noqa: E402
 
 WIDTH = 100
 WINDOW = 5

@@ -6,6 +6,8 @@ from functools import cache
 
 import regex
 
+from engine.extras import require_extra
+
 # A segmenter takes a run of text without spaces, and gives pieces as long as its words.
 Segmenter = Callable[[str], list[str]]
 
@@ -36,6 +38,7 @@ def _chinese() -> Segmenter:
 
 
 def _japanese() -> Segmenter:
+    require_extra("japanese")
     import sudachipy
 
     tokenizer = sudachipy.Dictionary(dict="small").tokenizer("A")  # the short units, which are UD's
@@ -43,6 +46,7 @@ def _japanese() -> Segmenter:
 
 
 def _thai() -> Segmenter:
+    require_extra("thai")
     os.environ.setdefault("PYTHAINLP_READ_ONLY", "1")  # or importing it makes a folder in the user's home
     from pythainlp.corpus import thai_icu_words
     from pythainlp.tokenize.newmm import segment

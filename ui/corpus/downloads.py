@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from engine.extras import missing_extra
 from engine.report.fonts import missing_font
 from engine.report.printing.convert import MEDIA_TYPES, chart_file, chart_texts
 from engine.report.printing.page import COLUMN_CM, TYPE_SIZE
@@ -28,7 +29,7 @@ def print_downloads(stem: str, chart: go.Figure, table: Callable[[], str] | None
     with st.popover("For print", icon=":material/print:"):
         with st.container(horizontal=True, gap="xsmall"):
             for kind, media_type in MEDIA_TYPES.items():
-                if kind == "svg" or not no_font:
+                if not no_font or (kind == "svg" and not missing_extra("print")):
                     download(kind.upper(), partial(chart_file, chart, kind), f"{stem}.{kind}", media_type)
             if table:
                 download("Compact table", table, f"{stem}-compact.tex", "application/x-tex")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from engine.extras import require_extra
 from engine.report.fonts import as_pdf, as_png
 from engine.report.printing.page import COLUMN_CM
 
@@ -14,6 +15,7 @@ MEDIA_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/p
 
 
 def chart_file(chart: "go.Figure", kind: str, width_cm: float = COLUMN_CM) -> bytes:
+    require_extra("print")
     from engine.report.printing.chart import printed_chart  # matplotlib is slow to import
 
     return CONVERTERS[kind](printed_chart(chart, width_cm))
