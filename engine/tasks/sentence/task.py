@@ -75,7 +75,7 @@ def methods(record: Record) -> str:
     options, [model], reference = record["options"], record["models"], record["reference"]
     context = " and ".join(f"“{text}” {side} it" for side, text in record["context"].items())
     lines = [
-        f"{said.program(record)}, to score the sentence “{options['text']}”.",
+        f"{said.program(record)}, to score “{options['text']}” as one sentence.",
         *said.choices({**record, "scheme": reference["rewritten_by"] if reference else ()}),
         *said.scores(
             {**record, "precision": {model["name"]: record["precision"]}},
