@@ -5,7 +5,7 @@ from tests.report.printed import Printed
 
 
 def test_a_chart_and_its_table_are_downloaded_for_print(page, server):
-    page.goto(f"{server}/corpus?analysis=label&mean_length=1&sample=30")
+    page.goto(f"{server}/corpus?analysis=label&recall_by_mean_length=1&sample=30")
     see(page, "Mean length of a label's arcs (longer than 1)")
     settle(page)
     page.get_by_role("button", name="For print").click()

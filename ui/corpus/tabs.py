@@ -37,10 +37,9 @@ def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) 
 
 def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants: Analysis) -> None:
     for variant in variants:
-        key, label = variant.toggle or (variant.name, variant.title)
-        if remembered(key, False):
+        if remembered(variant.name, False):
             analysis = variant
-        st.toggle(label, **kept(key))
+        st.toggle(variant.toggle or variant.title, **kept(variant.name))
     if analysis.takes_model_list and policy().may_name_models:
         _model_list(models_key)
     if analysis.comments and (comments := analysis.comments(comparison)):

@@ -54,7 +54,7 @@ def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, mon
         app = AppTest.from_function(tabs_alone, args=(page, LINK_PARAMETERS[page], comparison))
         app.query_params[LINK_PARAMETERS[page]] = analysis.tab.split()[0].lower()
         if analysis.toggle:
-            app.query_params[analysis.toggle[0]] = "1"
+            app.query_params[analysis.name] = "1"
         app.run(timeout=60)
         assert not app.exception
         [tab] = (tab for tab in app.tabs if tab.label == analysis.tab)

@@ -11,5 +11,5 @@ ANALYSIS = replace(
     table=partial(recall_by_label.recall_by_label, far_only=True),
     focus=partial(recall_by_label.gold_with_label, far_only=True),
     needs="These sentences have no labelled arc longer than 1.",
-    toggle=("far", "Leave out arcs between neighbours"),
+    toggle="Leave out arcs between neighbours",
 )

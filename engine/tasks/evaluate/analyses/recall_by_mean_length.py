@@ -90,7 +90,7 @@ ANALYSIS = Analysis(
     tab="Label",
     citation=PAPER,
     needs="These sentences have no relation labels (the DEPREL column is _).",
-    toggle=("mean_length", "Plot against mean arc length"),
+    toggle="Plot against mean arc length",
     compact=lambda table, noun, models: compact.by_model(
         "recall", "{label} ({mean_length:.1f})", "Label (mean length)"
     )(table[table["arcs"] == ALL], noun, models),

@@ -37,7 +37,7 @@ class Analysis:
     overview: Callable[[pd.DataFrame, charts.Legend], go.Figure] | None = None  # a figure, if it has no chart
     pages: tuple[str, ...] = ("corpus", "models")
     pickers: tuple[str, ...] = ()  # the page shows one model at a time, or a pair: a label for each
-    toggle: tuple[str, str] | None = None  # the link parameter and label that swap it into another's tab
+    toggle: str = ""  # the label of the switch that swaps it into another's tab
     comments: Callable[[Comparison], list[str]] | None = None  # the page groups by one of these at a time
     opens_table: bool = False
     takes_model_list: bool = False
