@@ -9,7 +9,7 @@ from typing import Literal
 import streamlit as st
 
 from engine.jobs.estimates import int8_instead
-from engine.jobs.job import Job, Priority, State, Ticket, Work
+from engine.jobs.job import Job, Priority, State, Work
 from engine.jobs.scoring import job_key
 from engine.models import hub
 from engine.models.spec import INT8
@@ -19,6 +19,7 @@ from engine.scoring.scores import Scores
 from engine.tasks.sentence.input import Choice
 from engine.tasks.sentence.options import Options
 from engine.tasks.sentence.result import Result, examine
+from engine.tasks.sentence.ticket import Ticket
 from ui.follow import follow, wait_for
 from ui.precision import INT8_HELP
 from ui.runtime import admission, policy, service, submit, visitor, worker
@@ -65,7 +66,7 @@ class Jobs:
                 return ticket  # the question before this one is about the same download
         if ticket.question and job_key(request) not in self._asked:
             self._questions[job_key(request)] = ticket.question
-        if ticket.job:
+        if isinstance(ticket.job, Job):
             self._follow(ticket.job)
         return ticket
 

@@ -3,14 +3,12 @@
 import threading
 import time
 from collections.abc import Callable, Collection, Generator, Hashable, Iterator
-from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import Any
 
 from engine.errors import CpmiError, log
 from engine.models.spec import ModelSpec
 from engine.progress import Progress
-from engine.scoring.scores import Scores
 
 Work = Callable[[Progress], Iterator[Any]]
 
@@ -140,25 +138,6 @@ class Job:
         self.task, self.done, self.total = task, done, total
         if self._cancelled:
             raise _CancelledError
-
-
-@dataclass(frozen=True)
-class Ticket:
-    """A request's scores so far, and the job that adds to them or the reason why there is none."""
-
-    known: Scores
-    job: Job | None = None
-    refusal: str = ""
-    question: str = ""  # to be answered before a slow job starts
-
-    @property
-    def scores(self) -> Scores:
-        latest = self.job.result if self.job else None
-        return Scores(self.known.request, latest.table) if latest else self.known
-
-    @property
-    def error(self) -> str:
-        return self.refusal or (self.job.error if self.job else "")
 
 
 def _started(work: Work, progress: Progress) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from copy import copy
 
 from engine.errors import CpmiError
 from engine.jobs.estimates import cost_in_words
-from engine.jobs.job import Job, Lane, Ticket
+from engine.jobs.job import Job, Lane
 from engine.jobs.scoring import sentence_job
 from engine.jobs.worker import Worker
 from engine.models import hub
@@ -14,6 +14,7 @@ from engine.models.spec import ModelSpec
 from engine.scoring.cost import download_seconds
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.tasks.sentence.ticket import Ticket
 from ui.server.policy import Policy
 
 ASK_FIRST_S = 30

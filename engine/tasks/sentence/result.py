@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from engine.errors import CpmiError
-from engine.jobs.job import Ticket
 from engine.models.catalogue import parser_for
 from engine.models.defaults import default_model
 from engine.models.language_fit import language_warning
@@ -20,6 +19,7 @@ from engine.tasks.given_models import specs_of
 from engine.tasks.sentence.input import Choice
 from engine.tasks.sentence.mismatch import Mismatch, mismatch
 from engine.tasks.sentence.options import NO_PARSER, OUR_PARSER, Options
+from engine.tasks.sentence.ticket import Ticket
 from engine.tasks.sentence.trees import scorable
 from engine.tasks.studies import decoding_of
 from engine.treebank.sentence import Sentence, Treebank

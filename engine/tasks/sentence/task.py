@@ -5,7 +5,6 @@ from functools import partial
 
 from engine.corpus.study import Analyst
 from engine.errors import log
-from engine.jobs.job import Ticket
 from engine.models.trained.parser_facts import accuracy_note
 from engine.progress import Progress, silent
 from engine.report.options import Given
@@ -15,6 +14,7 @@ from engine.tasks.sentence.files import Export, arcs_text, json_record
 from engine.tasks.sentence.input import Choice, chosen_by, tree_file
 from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.tasks.sentence.result import Result, examine
+from engine.tasks.sentence.ticket import Ticket
 from engine.tasks.studies import ignored_by
 from engine.treebank.load import DEMO
 from engine.treebank.objects import from_object

@@ -10,7 +10,7 @@ import pytest
 import cpmi_explorer
 from engine.corpus.raw_text import parse_requests
 from engine.errors import CpmiError
-from engine.jobs.job import Lane, Ticket
+from engine.jobs.job import Lane
 from engine.jobs.worker import Worker
 from engine.models.resolve import resolve_model
 from engine.report.diagram import Kind
@@ -23,6 +23,7 @@ from engine.tasks.sentence.input import choose, demo
 from engine.tasks.sentence.options import Options
 from engine.tasks.sentence.result import examine
 from engine.tasks.sentence.task import export_of, report
+from engine.tasks.sentence.ticket import Ticket
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.reader import read_text
 from engine.treebank.sentence import Origin, Treebank
