@@ -11,7 +11,8 @@ from engine.cli.terminal import save_or_print
 from engine.errors import CpmiError
 from engine.tasks.sentence.options import NO_PARSER, OUR_PARSER, Options
 
-Figure = Literal["svg", "png", "pdf", "html", "tikz", "heatmap-pdf", "heatmap-svg", "heatmap-png"]
+Picture = Literal["svg", "png", "pdf", "screen-svg", "screen-png"]
+Figure = Literal[Picture, "html", "tikz", "heatmap-pdf", "heatmap-svg", "heatmap-png"]
 Format = Literal["text", "json", "conllu", "reference", "csv", "methods", Figure]
 
 

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from engine.report.palette import GREY, INK, model_colour
 from engine.report.tables import cell, heading, shown_columns
-from engine.report.text import plotly_text
+from engine.report.text import plotly_text, shortened
 from engine.stats.significance import LEVEL, is_real
 
 GOLD_COLOUR = "#b8860b"
@@ -71,10 +71,6 @@ class Legend:
             for record in rows.to_dict("records")
         ]
         return {"hovertext": texts, "hoverinfo": "text", "customdata": rows.index.tolist()}
-
-
-def shortened(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def whiskers(rows: pd.DataFrame, column: str, colour: str = GREY) -> Trace | None:

@@ -53,15 +53,19 @@ class Diagram:
     above: Tier | None = None
     below: tuple[Tier, ...] = ()
 
+    @property
+    def tiers(self) -> tuple[Tier, ...]:
+        return (self.above, *self.below) if self.above else self.below
+
     def description(self) -> str:
         """The diagram in words, for those who cannot see it."""
-        tiers = (self.above, *self.below) if self.above else self.below
         trees = (
-            f"{tier.title}: {', '.join(self.describe(tier, arc) for arc in tier.arcs)}." for tier in tiers
+            f"{tier.title}: {', '.join(self.describe(tier, arc) for arc in tier.arcs)}."
+            for tier in self.tiers
         )
         notes = (
             f"Under the words: {', '.join(map(' '.join, zip(self.words, tier.notes, strict=True)))}."
-            for tier in tiers
+            for tier in self.tiers
             if tier.notes
         )
         return " ".join((f"Arc diagram of: {' '.join(self.words)}", *trees, *notes))

@@ -1,93 +1,104 @@
-"""A score matrix as SVG, with the trees marked on it.
+"""A score matrix as SVG, with the trees marked on it, for the screen and for print.
 
 Plotly needs over half a second to redraw one on a laptop, which would hold up every switch on the page.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import ceil, isnan
-from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import log
 from engine.report import palette
 from engine.report.layout import SMALLEST_TEXT, text_width
-from engine.report.svg import FONTS
-from engine.report.text import visible, xml_text
+from engine.report.printing.page import COLUMN_CM, POINTS_A_CM, TYPE_SIZE, points, wrapped
+from engine.report.svg import svg_file, svg_text
+from engine.report.text import shortened, visible
 from engine.treebank.sentence import Edge, Sentence
 
-# Purple to green: safe for colour-blind readers, and unlike the blue and orange of the arcs.
-_STOPS = {
-    -1.0: (153, 112, 171),
-    -0.3: (231, 212, 232),
-    0.0: (247, 247, 247),
-    0.25: (201, 233, 195),
-    1.0: (47, 145, 80),
-}
-SHADES = 40  # on each side of 0; the cells of one shade are one path, so that 200 words stay light
+Matrix = NDArray[np.float64]
+SHADES = 80  # the cells of one shade are one path, so that 200 words stay light
 TICK_LETTERS, TEXT_SIZE = 16, 13
-GRID, LARGEST_CELL, SMALLEST_CELL = 380, 44, SMALLEST_TEXT + 2
-SCALE_ROOM, KEY_ROOM, TITLE_ROOM, NOTE_ROOM = 76, 34, 22, 18
+GRID, LARGEST_CELL, SMALLEST_CELL, NARROWEST = 380, 44, SMALLEST_TEXT + 2, 300
+LARGEST_PRINTED_CELL = 22
+TITLE_ROOM, TICK_GAP, ROW, BAR = 2.2, 0.45, 1.4, 7  # in sizes of the type
+_KEY_SQUARE = '<path d="M0 -.7h.7v.7h-.7z" fill="none" stroke="currentColor" stroke-width=".1"/>'
+_KEY_DOT = '<circle cx=".35" cy="-.35" r=".3" fill="currentColor"/>'
+
+
+def _shades(stops: dict[float, str]) -> list[str]:
+    channels = zip(*(bytes.fromhex(colour[1:]) for colour in stops.values()), strict=True)
+    shares = np.linspace(0, 1, SHADES + 1)
+    mixed = np.column_stack([np.interp(shares, list(stops), channel) for channel in channels])
+    return ["#" + bytes(colour).hex() for colour in mixed.round().astype(int).tolist()]
+
+
+# Safe for colour-blind readers, and unlike the blue and orange of the arcs.
+PURPLE_TO_GREEN = _shades({0: "#9970ab", 0.35: "#e7d4e8", 0.5: "#f7f7f7", 0.625: "#c9e9c3", 1: "#2f9150"})
+# Darker is higher all along, so grey loses nothing.
+LIGHT_TO_DARK = _shades({0: "#ffffd9", 0.25: "#c7e9b4", 0.5: "#41b6c4", 0.75: "#225ea8", 1: "#081d58"})
+
+
+class _Look(NamedTuple):
+    cell: float
+    text: float  # the size of the type
+    tick: float
+    slants: bool  # the columns' words, which else stand upright
+    shades: Sequence[str]
+    ends: tuple[float, float]  # the scores of the first shade and the last
+    blank: str  # the colour of a cell without a score
 
 
 def heatmap_svg(
     sentence: Sentence,
-    matrix: NDArray[np.float64],
+    matrix: Matrix,
     score_name: str,
     edges: frozenset[Edge] = frozenset(),
     chosen: Edge | None = None,
     symmetric: bool = False,
     caption: str = "",
 ) -> str:
-    """Rows and columns go by position, so a word that stands twice has two of each."""
-    size = len(sentence)
-    matrix = np.where(np.eye(size, dtype=bool), np.nan, matrix)
-    reach = float(np.nanmax(np.abs(matrix), initial=1e-6))
-    words = [
-        w if len(w) <= TICK_LETTERS else w[: TICK_LETTERS - 1] + "…" for w in map(visible, sentence.words)
-    ]
-    cell = max(SMALLEST_CELL, min(LARGEST_CELL, GRID // size))
-    font, side = min(TEXT_SIZE, cell - 2), cell * size
-    longest = max(text_width(word, font) for word in words)
-    angle, rise, shift = (45, 0.72, 2) if cell >= 1.7 * font else (90, 1, font // 3)  # slanted ones need room
-    left, top = round(TITLE_ROOM + longest + 8), round(TITLE_ROOM + rise * longest + 14)
-    width, height = left + max(side, 200) + SCALE_ROOM, top + side + KEY_ROOM
-    lines = wrap(caption, int((width - left) / text_width("n", TEXT_SIZE)))
-    note = "".join(_text(line, 0, side + 22 + NOTE_ROOM * row) for row, line in enumerate(lines, 1))
-    height += NOTE_ROOM * len(lines)
-    ticks = "".join(
-        _text(word, -6, middle + font / 3, f'class="row" text-anchor="end" font-size="{font}"')
-        + _text(word, 0, 0, f'transform="translate({middle + shift} -6) rotate(-{angle})" font-size="{font}"')
-        for word, middle in zip(words, (np.arange(size) + 0.5) * cell, strict=True)
-    )
-    titles = _text("hidden word", side / 2, TEXT_SIZE - top, 'text-anchor="middle"') + _text(
-        "target word", -side / 2, TEXT_SIZE - left, 'text-anchor="middle" transform="rotate(-90)"'
-    )
-    marks = (
-        _squares(_marked(sentence.edges, matrix), 0.12, palette.INK, 1.4 / cell, "reference")
-        + _squares(_marked([chosen] if chosen else [], matrix), 0, palette.HIGHLIGHT, 3.5 / cell, "chosen")
-        + "".join(
-            f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="{min(0.2, 4.5 / cell):.3f}" fill="{palette.INK}"/>'
-            for y, x in _marked(edges, matrix)
+    """For the screen. Rows and columns go by position, so a word that stands twice has two of each."""
+    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption)
+    reach = float(np.nanmax(np.abs(grid.matrix), initial=1e-6))
+    cell = max(SMALLEST_CELL, min(LARGEST_CELL, GRID // len(sentence)))
+    tick = min(TEXT_SIZE, cell - 2)
+    look = _Look(cell, TEXT_SIZE, tick, cell >= 1.7 * tick, PURPLE_TO_GREEN, (-reach, reach), "#888")
+    content, width, height = grid.drawn(look, NARROWEST, chosen)
+    zoom = f' data-smallest-zoom="{ceil(100 * SMALLEST_TEXT / tick) / 100}"'
+    return svg_file(ceil(width), ceil(height), "", grid.description, content, zoom)
+
+
+def printed_heatmap(
+    sentence: Sentence,
+    matrix: Matrix,
+    score_name: str,
+    edges: frozenset[Edge] = frozenset(),
+    symmetric: bool = False,
+    caption: str = "",
+    width_cm: float = COLUMN_CM,
+) -> str:
+    """Words without a score are left out."""
+    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption, only_scored=True)
+    room = points(width_cm) - grid.margin(TYPE_SIZE, TYPE_SIZE) - 2
+    cell = max(TYPE_SIZE, min(LARGEST_PRINTED_CELL, room / len(grid.words)))
+    known = grid.matrix[np.isfinite(grid.matrix)].tolist() or [0]
+    look = _Look(cell, TYPE_SIZE, TYPE_SIZE, False, LIGHT_TO_DARK, (min(known), max(known)), "none")
+    content, width, height = grid.drawn(look, points(width_cm))
+    if width > points(width_cm):
+        log.warning(
+            "With type of %s pt, a heatmap of %s words is %.1f cm wide, not %g.",
+            *(TYPE_SIZE, len(grid.words), width / POINTS_A_CM, width_cm),
         )
-    )
-    label = xml_text(f"Heatmap of {score_name} for each pair of words in: {' '.join(sentence.words)}")
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img" aria-label="{label}" font-family="{FONTS}" '
-        f'data-smallest-zoom="{ceil(100 * SMALLEST_TEXT / font) / 100}" '
-        f'font-size="{TEXT_SIZE}" color="{palette.INK}"><g transform="translate({left} {top})">'
-        f'{ticks}{"" if symmetric else titles}<g class="grid" transform="scale({cell})">'
-        f'<rect class="frame" width="{size}" height="{size}" fill="#888" fill-opacity="0.25"/>'
-        f"{_cells(matrix / reach)}{marks}</g>{_scale(side + 16, min(side, 220), reach, score_name)}"
-        f"{_key(side + 22, sentence, bool(edges))}{note}</g></svg>\n"
-    )
+    paper = f'<rect width="100%" height="100%" fill="{palette.PAPER}"/>'
+    return svg_file(round(width, 1), round(height, 1), "pt", grid.description, paper + content)
 
 
 def heatmap_data(
     sentence: Sentence,
-    matrix: NDArray[np.float64],
+    matrix: Matrix,
     score_name: str,
     edges: frozenset[Edge],
     chosen: Edge | None,
@@ -103,27 +114,127 @@ def heatmap_data(
     }
 
 
-def _colour(share: float) -> str:
-    channels = (np.interp(share, list(_STOPS), channel) for channel in zip(*_STOPS.values(), strict=True))
-    return "#" + "".join(f"{round(channel):02x}" for channel in channels)
+class _Grid:
+    def __init__(
+        self,
+        sentence: Sentence,
+        matrix: Matrix,
+        score_name: str,
+        edges: frozenset[Edge],
+        symmetric: bool,
+        caption: str,
+        only_scored: bool = False,
+    ) -> None:
+        self.sentence, self.score_name, self.edges = sentence, score_name, edges
+        self.symmetric, self.caption = symmetric, caption
+        self.description = f"Heatmap of {score_name} for each pair of words in: {' '.join(sentence.words)}"
+        matrix = np.where(np.eye(len(matrix), dtype=bool), np.nan, matrix)
+        scored = np.flatnonzero(~(np.isnan(matrix) & np.isnan(matrix.T)).all(axis=0)).tolist()
+        kept = scored if only_scored and scored else list(range(len(matrix)))
+        self.matrix, self.rows = matrix[np.ix_(kept, kept)], {word: row for row, word in enumerate(kept)}
+        self.words = [shortened(visible(sentence.words[word]), TICK_LETTERS) for word in kept]
+
+    def margin(self, text: float, tick: float, slant: float = 1) -> float:
+        """The room for the words and their axis's title."""
+        return TITLE_ROOM * text + slant * max(text_width(word, tick) for word in self.words)
+
+    def drawn(self, look: _Look, narrowest: float, chosen: Edge | None = None) -> tuple[str, float, float]:
+        """With its width and height."""
+        (cell, text, tick, slants, *_), size = look, len(self.words)
+        angle, slant, shift = (45, 0.72, 2) if slants else (90, 1, tick / 3)
+        middles, side, gap = (np.arange(size) + 0.5) * cell, cell * size, TICK_GAP * text
+        places = list(zip(self.words, middles.tolist(), strict=True))
+        margin, top = self.margin(text, tick), self.margin(text, tick, slant) + gap * slants
+        reach = max(
+            side, *(middle + slants * (slant * text_width(word, tick) + gap) for word, middle in places)
+        )
+        width = max(narrowest, margin + reach + 1)
+        left = margin + (width - margin - reach) / 2
+        ticks = "".join(
+            svg_text(word, -gap, middle + tick / 3, tick, ' class="row" text-anchor="end"')
+            + svg_text(
+                word, 0, 0, tick, f' transform="translate({middle + shift:.1f} {-gap:.1f}) rotate(-{angle})"'
+            )
+            for word, middle in places
+        )
+        if not self.symmetric:
+            ticks += svg_text("hidden word", side / 2, text - top, text, ' text-anchor="middle"')
+            ticks += svg_text(
+                "target word", -side / 2, text - margin, text, ' text-anchor="middle" transform="rotate(-90)"'
+            )
+        marks = (
+            _squares(self._marked(self.sentence.edges), 0.12, palette.PAPER, 0.22 * text / cell, "rim")
+            + _squares(self._marked(self.sentence.edges), 0.12, palette.INK, 0.1 * text / cell, "reference")
+            + _squares(self._marked([chosen] if chosen else []), 0, palette.HIGHLIGHT, 3.5 / cell, "chosen")
+            + "".join(
+                _dot(x + 0.5, y + 0.5, min(0.22, 0.37 * text / cell)) for y, x in self._marked(self.edges)
+            )
+        )
+        foot, height = self._foot(look, width, top + side + gap)
+        content = (
+            f'<g transform="translate({left:.1f} {top:.1f})">{ticks}'
+            f'<g class="grid" transform="scale({cell:g})">'
+            f'<rect class="frame" width="{size}" height="{size}" fill="{look.blank}" fill-opacity="0.25"/>'
+            f"{self._cells(look)}{marks}</g></g>{foot}"
+        )
+        return content, width, height
+
+    def _cells(self, look: _Look) -> str:
+        low, high = look.ends
+        shades = np.round((self.matrix - low) / (high - low or 1) * SHADES).clip(0, SHADES)
+        paths = []
+        for shade in np.unique(shades[~np.isnan(shades)]):
+            squares = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade).tolist())
+            paths.append(f'<path d="{squares}" fill="{look.shades[int(shade)]}"/>')
+        return f'<g stroke="#fff" stroke-width="0.04">{"".join(paths)}</g>'
+
+    def _marked(self, edges: Iterable[Edge]) -> list[Edge]:
+        """Both cells of each edge, unless only one of them has a score."""
+        shown = (
+            (self.rows[low], self.rows[high])
+            for low, high in sorted(edges)
+            if {low, high} <= self.rows.keys()
+        )
+        cells = (cell for edge in shown for cell in (edge[::-1], edge))
+        return [cell for cell in cells if not isnan(self.matrix[cell]) or isnan(self.matrix[cell[::-1]])]
+
+    def _foot(self, look: _Look, width: float, y: float) -> tuple[str, float]:
+        """The scale, the key beside or under it, and the caption; and where they end."""
+        size, row = look.text, ROW * look.text
+        y += size
+        foot, x = _scale(self.score_name, look, y)
+        key = {f"{self.sentence.noun} arc": _KEY_SQUARE} if self.sentence.edges else {}
+        key |= {"model's arc": _KEY_DOT} if self.edges else {}
+        widths = [text_width(meaning, size) + 1.7 * size for meaning in key]
+        if key and x + sum(widths) > width:
+            x, y = 1, y + row
+        for (meaning, mark), room in zip(key.items(), widths, strict=True):
+            foot += f'<g transform="translate({x:.1f} {y:.1f}) scale({size})">{mark}</g>'
+            foot += svg_text(meaning, x + size, y, size)
+            x += room
+        for line in wrapped(self.caption, width - 2, size):
+            y += row
+            foot += svg_text(line, 1, y, size)
+        return foot, y + row - size
 
 
-_COLOURS = {shade: _colour(shade / SHADES) for shade in range(-SHADES, SHADES + 1)}
-
-
-def _cells(shares: NDArray[np.float64]) -> str:
-    shades = np.round(shares * SHADES)
-    paths = []
-    for shade in np.unique(shades[~np.isnan(shades)]):
-        squares = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade).tolist())
-        paths.append(f'<path d="{squares}" fill="{_COLOURS[int(shade)]}"/>')
-    return f'<g stroke="#fff" stroke-width="0.04">{"".join(paths)}</g>'
-
-
-def _marked(edges: Iterable[Edge], matrix: NDArray[np.float64]) -> list[Edge]:
-    """Both cells of each edge, unless only one of them has a score."""
-    cells = (cell for edge in sorted(edges) for cell in (edge[::-1], edge))
-    return [cell for cell in cells if not isnan(matrix[cell]) or isnan(matrix[cell[::-1]])]
+def _scale(name: str, look: _Look, y: float) -> tuple[str, float]:
+    """With where it ends."""
+    (low, high), size = look.ends, look.text
+    first, last = (f"{end:+z.3g}".replace("-", "−") for end in look.ends)
+    left, length = text_width(f"{name}: {first} ", size) + 1, BAR * size
+    shades = look.shades[::4]
+    step = length / len(shades)
+    bar = "".join(
+        f'<rect x="{left + at * step:.1f}" y="{y - 0.85 * size:.1f}" width="{step + 0.3:.1f}" '
+        f'height="{size}" fill="{shade}"/>'
+        for at, shade in enumerate(shades)
+    )
+    if low < 0 < high and 0.04 < (zero := low / (low - high)) <= 0.5:  # where the bar is light
+        bar += svg_text("0", left + zero * length, y, size, ' text-anchor="middle"', palette.INK)
+    right = left + length + 0.4 * size
+    ends = svg_text(f"{name}: {first}", 1, y, size) + svg_text(last, right, y, size)
+    return bar + ends, right + text_width(last, size) + size
 
 
 def _squares(cells: Iterable[Edge], inset: float, colour: str, width: float, name: str) -> str:
@@ -132,22 +243,7 @@ def _squares(cells: Iterable[Edge], inset: float, colour: str, width: float, nam
     return f'<path class="{name}" d="{path}" fill="none" stroke="{colour}" stroke-width="{width:.3f}"/>'
 
 
-def _scale(x: float, height: float, reach: float, name: str) -> str:
-    shades = range(SHADES, -SHADES - 1, -4)
-    step = height / len(shades)
-    bar = "".join(
-        f'<rect x="{x}" y="{at * step:.1f}" width="12" height="{step + 0.5:.1f}" fill="{_COLOURS[shade]}"/>'
-        for at, shade in enumerate(shades)
-    )
-    ends = ((f"+{reach:.2g}", 10), ("0", height / 2 + 4), (f"−{reach:.2g}", height - 1))
-    return bar + "".join(_text(text, x + 16, y) for text, y in ends) + _text(name, x - 4, -8)
-
-
-def _key(y: float, sentence: Sentence, has_model: bool) -> str:
-    entries = [f"□ {sentence.noun} arc"] if sentence.edges else []
-    entries += ["● model's arc"] if has_model else []
-    return "".join(_text(entry, 115 * at, y) for at, entry in enumerate(entries))
-
-
-def _text(text: str, x: float, y: float, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" fill="currentColor" {attributes}>{xml_text(text)}</text>'
+def _dot(x: float, y: float, radius: float) -> str:
+    """Its rim shows on a dark cell."""
+    rim = f'stroke="{palette.PAPER}" stroke-width="{radius / 4:.3f}"'
+    return f'<circle cx="{x}" cy="{y}" r="{radius:.3f}" fill="{palette.INK}" {rim}/>'

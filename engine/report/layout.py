@@ -1,7 +1,7 @@
 """Where a diagram's words and arc ends go. There is no font to ask, so widths are generous estimates."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,7 +10,6 @@ from engine.report.text import visible
 
 WORD_SIZE, LABEL_SIZE = 18, 12
 SMALLEST_TEXT = 11  # pixels; a page may shrink a figure only until its smallest label has this size
-END_GAP, BOX_MARGIN = 7, 8
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,10 @@ class Spacing:
     label_margin: float
     box_margin: float
     root: float  # the width of a root's label
+    overhangs: bool = False  # a label may reach past its arc, over a word that has no other
 
 
-ON_SCREEN = Spacing(WORD_SIZE, LABEL_SIZE, 14, END_GAP, 18, BOX_MARGIN, 28)
+ON_SCREEN = Spacing(WORD_SIZE, LABEL_SIZE, word_gap=14, end_gap=7, label_margin=18, box_margin=8, root=28)
 
 
 def text_width(text: str, size: float) -> float:
@@ -50,7 +50,7 @@ def is_right_to_left(words: tuple[str, ...]) -> bool:
     return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
-def end_offsets(tier: Tier, spacing: Spacing = ON_SCREEN) -> dict[tuple[int, int], float]:
+def end_offsets(tier: Tier, spacing: Spacing) -> dict[tuple[int, int], float]:
     """(word, partner) → how far from the word's centre their arc ends, so that arcs fan out."""
     partners = defaultdict(list)
     for arc in tier.arcs:
@@ -66,9 +66,18 @@ def end_offsets(tier: Tier, spacing: Spacing = ON_SCREEN) -> dict[tuple[int, int
     return offsets
 
 
+def overhangs(diagram: Diagram, tier: Tier, spacing: Spacing) -> list[float]:
+    """For each word, how far a label may reach past the arc that ends there."""
+    ends = Counter([*tier.roots, *(word for arc in tier.arcs for word in arc.edge)])
+    return [
+        text_width(visible(text), spacing.word) / 2 if spacing.overhangs and ends[word] == 1 else 0
+        for word, text in enumerate(diagram.words)
+    ]
+
+
 def word_centres(diagram: Diagram, spacing: Spacing = ON_SCREEN) -> tuple[list[float], float]:
     """Each word's centre and the whole width, with room for every word, arc end and label."""
-    tiers = [tier for tier in (diagram.above, *diagram.below) if tier]
+    tiers = diagram.tiers
     widths = [text_width(visible(word), spacing.word) for word in diagram.words]
     for word, note in (item for tier in tiers for item in enumerate(tier.notes)):
         widths[word] = max(widths[word], text_width(note, spacing.label))
@@ -77,11 +86,12 @@ def word_centres(diagram: Diagram, spacing: Spacing = ON_SCREEN) -> tuple[list[f
         widths[word] = max(widths[word], 2 * abs(offset) + (spacing.root if word == other else 0))
     steps = [(widths[word] + widths[word + 1]) / 2 + spacing.word_gap for word in range(len(widths) - 1)]
     for tier, ends in zip(tiers, offsets, strict=True):
+        beyond = overhangs(diagram, tier, spacing)
         for arc in sorted(tier.arcs, key=lambda arc: abs(arc.start - arc.end)):
             low, high = arc.edge
             needed = text_width(arc.label, spacing.label) + ends[low, high] - ends[high, low]
             needed += spacing.label_margin + (spacing.box_margin if arc.is_boxed else 0)
-            extra = max(0, needed - sum(steps[low:high])) / (high - low)
+            extra = max(0, needed - beyond[low] - beyond[high] - sum(steps[low:high])) / (high - low)
             steps[low:high] = [step + extra for step in steps[low:high]]
     centres = list(accumulate(steps, initial=widths[0] / 2))
     return centres, centres[-1] + widths[-1] / 2

@@ -37,6 +37,10 @@ def visible(word: str) -> str:
     return word
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def storable(text: str) -> str:
     """Without the characters that XML cannot hold."""
     return _NOT_IN_XML.sub("\ufffd", text)

@@ -117,7 +117,9 @@ def test_exports_hold_the_view_and_a_download_is_asked_about(page, offline):
     visit(page, offline, tab="models", symmetrised=1, **{"with": "gpt2"})
     expect(page.locator(".st-key-_stacked .tier")).to_have_count(3)
     button(page, "Export").click()
-    assert downloaded(page, page.get_by_role("button", name="SVG", exact=True)).count('data-tier="below') == 2
+    assert (
+        downloaded(page, page.get_by_role("button", name="SVG as on screen")).count('data-tier="below') == 2
+    )
     assert re.search(r",10\.7\d+,", downloaded(page, button(page, "Matrix as CSV")))  # both directions
     page.keyboard.press("Escape")
     open_tab(page, "Minimal pair")

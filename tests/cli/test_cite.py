@@ -50,7 +50,8 @@ def test_a_run_leaves_what_a_paper_needs(cpmi, tmp_path):
 
 def test_parse_writes_what_python_saves(cpmi, tmp_path):
     result = cpmi_explorer.score(text := "The little girl found a shell on the beach.")
-    for name, drawing in (("pdf", result), ("html", result), ("heatmap-svg", result.heatmap())):
+    drawings = dict.fromkeys(("pdf", "svg", "png", "html"), result) | {"heatmap-svg": result.heatmap()}
+    for name, drawing in drawings.items():
         drawing.save(saved := tmp_path / f"saved.{name.rpartition('-')[2]}", width=9)
         assert cpmi("parse", text, "--format", name, "--width", "9", "-o", tmp_path / "written").code == 0
         assert (tmp_path / "written").read_bytes() == saved.read_bytes()

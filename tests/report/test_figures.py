@@ -42,7 +42,7 @@ def written(name, tree):
 
 
 def drawn_words(tree):
-    root = ET.fromstring(written("svg", tree))
+    root = ET.fromstring(written("screen-svg", tree))
     return root, [group.find(f"{SVG}text") for group in root.iter(f"{SVG}g") if "data-word" in group.attrib]
 
 
@@ -117,7 +117,9 @@ def test_the_heatmap_keeps_a_repeated_word_apart_and_diverges_about_zero():
     assert [text.text for text in root.iterfind(f".//{SVG}text[@class='row']")] == ["<b>", "x", "<b>"]
     fills = {path.get("fill"): re.findall(r"M(\d \d)h1", path.get("d")) for path in root.iter(f"{SVG}path")}
     assert (fills["#2f9150"], fills["#9970ab"], fills["#f7f7f7"]) == (["1 0"], ["0 1"], ["2 1", "0 2", "1 2"])
-    assert [(dot.get("cx"), dot.get("cy")) for dot in root.iter(f"{SVG}circle")] == [("0.5", "2.5")]
+    assert [(dot.get("cx"), dot.get("cy")) for dot in root.iterfind(f".//*[@class='grid']/{SVG}circle")] == [
+        ("0.5", "2.5")
+    ]
 
 
 def test_short_arcs_lie_lowest():
@@ -125,7 +127,9 @@ def test_short_arcs_lie_lowest():
 
 
 def test_misses_differ_from_matches_by_more_than_colour():
-    groups = ET.fromstring(written("svg", sentence("a b c d e f g h", "2 3 4 5 6 7 8 0"))).iter(f"{SVG}g")
+    groups = ET.fromstring(written("screen-svg", sentence("a b c d e f g h", "2 3 4 5 6 7 8 0"))).iter(
+        f"{SVG}g"
+    )
     dashed = {
         (g.get("class"), "stroke-dasharray" in g[2].attrib)
         for g in groups
@@ -146,7 +150,9 @@ def test_a_negative_score_is_boxed_so_that_its_sign_is_no_dash():
 @pytest.mark.parametrize("size", [3, 26, 80])
 def test_no_label_is_under_11_pixels_at_a_figures_smallest_zoom(size):
     tree = sentence("word " * size, "0" + " 1" * (size - 1))
-    for root in map(ET.fromstring, (written("svg", tree), heatmap_svg(tree, np.ones((size, size)), "CPMI"))):
+    for root in map(
+        ET.fromstring, (written("screen-svg", tree), heatmap_svg(tree, np.ones((size, size)), "CPMI"))
+    ):
         sizes = [float(each.get("font-size")) for each in root.iter() if "font-size" in each.attrib]
         assert 11 <= min(sizes) * float(root.get("data-smallest-zoom")) < 11.2
 
@@ -159,7 +165,7 @@ def test_tikz_names_the_trees_and_has_their_key():
 
 def test_the_png_is_the_svg_enlarged():
     tree = sentence("We poured tea", "2 0 2")
-    image = Image.open(io.BytesIO(written("png", tree)))
+    image = Image.open(io.BytesIO(written("screen-png", tree)))
     assert image.width == pytest.approx(3 * float(drawn_words(tree)[0].get("width")), abs=2)
     assert len(image.getcolors(10**6)) > 10
 

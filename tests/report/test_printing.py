@@ -9,8 +9,8 @@ from plotly.subplots import make_subplots
 
 import cpmi_explorer as cpmi
 from engine.report.fonts import as_pdf
-from engine.report.printing.arcs import printed_diagrams
 from engine.report.printing.chart import printed_chart
+from engine.report.svg import printed_diagrams
 from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 from engine.tasks.parser_study import charts as scheme_charts
 from engine.tasks.parser_study.shipped import shipped_studies
@@ -97,13 +97,14 @@ def test_a_long_sentence_breaks_into_lines_and_loses_nothing(tmp_path, caplog):
 
 
 def test_a_short_sentence_keeps_to_one_line_and_a_broken_arc_has_a_letter_at_both_ends():
-    def letters(name):
+    def letters(name, width_cm=7.7):
         scores = demo_scores()[name]
-        svg = printed_diagrams(diagram_of(scores.sentence, [scores]))
+        svg = printed_diagrams(diagram_of(scores.sentence, [scores]), width_cm=width_cm)
         assert Printed(as_pdf(svg)).fits_a_column()
         return re.findall(r"<circle [^>]*><text [^>]*>(\w)", svg)
 
-    assert letters("demo-004") == [] and letters("demo-085") == ["a", "b", "a", "b"]
+    assert letters("demo-004") == letters("demo-085") == []
+    assert sorted(letters("demo-085", 6.5)) == ["a", "a", "b", "b"]
 
 
 def test_panels_that_match_on_the_screen_have_one_scale():

@@ -15,11 +15,11 @@ import numpy as np
 from engine.errors import log
 from engine.models.spec import EXACT
 from engine.report.diagram import Diagram
-from engine.report.printing.arcs import printed_diagrams
+from engine.report.heatmap import printed_heatmap
 from engine.report.printing.convert import CONVERTERS, MEDIA_TYPES
 from engine.report.printing.page import COLUMN_CM
 from engine.report.report import Report
-from engine.report.svg import to_png, to_svg
+from engine.report.svg import printed_diagrams, to_png, to_svg
 from engine.report.text import csv_cell, storable
 from engine.report.tikz import to_tikz
 from engine.scoring.scores import Scores, decoding_for
@@ -261,8 +261,6 @@ def print_arcs(export: Export, kind: str) -> bytes:
 
 def print_heatmap(export: Export, kind: str) -> bytes:
     """Of the first model."""
-    from engine.report.printing.matrix import printed_heatmap  # matplotlib is slow to import
-
     scores, decoding, symmetrised = export.scored[0], export.decoding, export.symmetrised
     matrix, name = shown_matrix(scores, decoding, symmetrised), scores.spec.score_name
     edges, caption = scores.edges(decoding), caption_of(scores, decoding)
@@ -283,9 +281,16 @@ class Format:
 
 
 FORMATS = {
-    "svg": Format("SVG", "arcs.svg", "image/svg+xml", lambda export: to_svg(*export.diagrams)),
-    "png": Format("PNG", "arcs.png", "image/png", lambda export: to_png(*export.diagrams)),
-    "pdf": Format("PDF for print", "arcs.pdf", MEDIA_TYPES["pdf"], partial(print_arcs, kind="pdf")),
+    **{
+        kind: Format(kind.upper(), f"arcs.{kind}", media_type, partial(print_arcs, kind=kind))
+        for kind, media_type in MEDIA_TYPES.items()
+    },
+    "screen-svg": Format(
+        "SVG as on screen", "arcs-screen.svg", MEDIA_TYPES["svg"], lambda export: to_svg(*export.diagrams)
+    ),
+    "screen-png": Format(
+        "PNG as on screen", "arcs-screen.png", MEDIA_TYPES["png"], lambda export: to_png(*export.diagrams)
+    ),
     **{
         f"heatmap-{kind}": Format(
             f"Heatmap as {kind.upper()}", f"heatmap.{kind}", media_type, partial(print_heatmap, kind=kind)

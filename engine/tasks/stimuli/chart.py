@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from engine.corpus.comparison import titles_of
 from engine.report import charts
-from engine.report.text import plotly_text
+from engine.report.text import plotly_text, shortened
 from engine.tasks.stimuli.measures import Outcome
 from engine.tasks.stimuli.tables import conditions, measure_title
 
@@ -29,6 +29,6 @@ def conditions_chart(outcome: Outcome, measure: str) -> go.Figure:
         traces,
         120 + len(names) * (30 + 14 * count),
         xaxis=charts.axis(f"{measure_title(measure)}, in nats", showgrid=True, zeroline=False),
-        yaxis=charts.downward([plotly_text(charts.shortened(name, 30)) for name in names]),
+        yaxis=charts.downward([plotly_text(shortened(name, 30)) for name in names]),
         showlegend=True,
     )

@@ -1,8 +1,7 @@
 import pytest
 
 from engine.models.resolve import resolve_model
-from engine.report.printing.arcs import printed_diagrams
-from engine.report.svg import to_svg
+from engine.report.svg import printed_diagrams, to_svg
 from engine.report.tikz import to_tikz
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService

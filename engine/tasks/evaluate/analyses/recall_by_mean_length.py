@@ -7,7 +7,7 @@ from engine.corpus.comparison import ADJACENT, Comparison
 from engine.report import charts, compact
 from engine.report.charts import Chart
 from engine.report.layout import text_width
-from engine.report.text import plotly_text
+from engine.report.text import plotly_text, shortened
 from engine.tasks.evaluate.analyses.common.focus import Focus
 from engine.tasks.evaluate.analyses.common.record import PAPER, Analysis
 from engine.tasks.evaluate.analyses.recall_by_label import gold_with_label, recall_by_label
@@ -42,7 +42,7 @@ def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) ->
             trace = on | {"x": own["mean_length"].tolist(), "y": own["recall"].tolist(), "mode": "markers"}
             trace |= {"name": legend.title(name), "legendgroup": name, "showlegend": not place}
             if name == comparison.chosen[0]:
-                names = [plotly_text(charts.shortened(label, 16)) for label in own["label"]]
+                names = [plotly_text(shortened(label, 16)) for label in own["label"]]
                 trace |= {"mode": "markers+text", "text": names, "textposition": _sides(own)}
             traces.append(
                 trace | {"marker": marker | {"size": 7 if name in legend.minor else 10}} | legend.marks(own)
