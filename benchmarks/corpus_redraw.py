@@ -79,7 +79,7 @@ def visit(folder: Path, treebank: Treebank) -> Iterator[tuple[str, float]]:
     def draw(name: str = "accuracy", **change: object) -> None:
         analysis = analysis_named(name)
         comparison = analyst.compare(analyst.survey(replace(study, **change)))  # type: ignore[arg-type]
-        analysis.exhibit(replace(comparison, chosen=comparison.chosen[: len(analysis.pickers) or None]))
+        analysis.part(replace(comparison, chosen=comparison.chosen[: len(analysis.pickers) or None]))
 
     yield "first view, from disk", seconds(draw)
     yield from ((name, seconds(partial(draw, **change))) for name, change in CHANGES.items())

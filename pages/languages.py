@@ -7,8 +7,9 @@ import streamlit as st
 from engine.corpus.parallel import in_translation
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
+from engine.report.report import signature_of
 from engine.scoring.request import Settings
-from engine.tasks.replication.language_chart import language_exhibit
+from engine.tasks.replication.language_chart import language_part
 from engine.tasks.replication.languages import (
     CREDIT,
     ENGLISH_PUD,
@@ -19,7 +20,7 @@ from engine.tasks.replication.languages import (
 )
 from engine.trees.decoding import DEFAULT_DECODING
 from ui.corpus import languages
-from ui.corpus.display import show_exhibit, show_tabs
+from ui.corpus.display import show_part, show_tabs
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
 from ui.corpus.settings import reading_controls, sample_control, sidebar
@@ -54,20 +55,21 @@ def study_of(language: str) -> Study:
 def all_languages() -> None:
     progress, meanwhile = st.container(), st.empty()
     if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
-        meanwhile.plotly_chart(language_exhibit({}, spec, decoding).figure, config={"displayModeBar": False})
+        meanwhile.plotly_chart(language_part({}, spec, decoding).figure(), config={"displayModeBar": False})
     with progress:
         surveys = languages.survey_all(here, study_of)
     meanwhile.empty()
     st.session_state["_languages_read"] = True
     languages.offer_scoring(surveys, runs, "The PUD treebanks")
     ready = {name: each for name, each in surveys.items() if each.shared and not each.pending}
-    exhibit = language_exhibit(
-        {name: analyst().compare(each) for name, each in ready.items()}, spec, decoding
-    )
-    show_exhibit(exhibit)
+    comparisons = {name: analyst().compare(each) for name, each in ready.items()}
+    options = languages.options_for(english(), ready) if ready else None
+    signature = signature_of(options, [spec.for_record()]) if options else ""
+    part = language_part(comparisons, spec, decoding, signature)
+    show_part(part)
     st.caption(CREDIT)
     with top:
-        languages.export_menu(exhibit, english, list(ready))
+        languages.export_menu(part, options)
 
 
 one_sentence = partial(languages.parallel_sentence, here, study_of, runs)

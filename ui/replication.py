@@ -4,15 +4,17 @@ import pandas as pd
 import streamlit as st
 
 from engine.glossary import GLOSSARY
-from engine.report.tables import Source
-from engine.tasks.parser_study.shipped import published
+from engine.report.part import Part
+from engine.tasks.parser_study.charts import shipped_source
+from engine.tasks.parser_study.shipped import published, shipped_studies
 from engine.tasks.replication import charts, languages, tables
+from engine.tasks.replication.languages import ENGLISH_SOURCE
 from engine.tasks.replication.training_curve import training_curve
-from ui.corpus.display import show_exhibit, show_whole_table
+from ui.corpus.display import show_part
 from ui.state import kept, remembered
 from ui.text import plain
 
-_ENGLISH = Source(languages.ENGLISH_PUD, "test")
+_PUBLISHED_SETTING = ENGLISH_SOURCE._replace(context=f"{languages.PUBLISHED_CONTEXT} words")
 _TABLES = {
     1: "Table 1: CPMI on the Wall Street Journal",
     3: "Table 3: POS-CPMI",
@@ -32,7 +34,7 @@ def same_data_tab() -> None:
     title = "Multilingual BERT on English PUD: correct arcs of 17,725"
     table = tables.decoding_table()
     _explain_statuses(table)
-    show_whole_table(title, "pud_decodings", table, source=_ENGLISH)
+    show_part(Part.of("pud_decodings", title, table, _PUBLISHED_SETTING))
     st.markdown("This gives the first row:")
     st.code(tables.PUD_COMMAND, "bash", wrap_lines=True)
 
@@ -48,9 +50,9 @@ def english_tab() -> None:
     _explain_statuses(table)
     for number, title in _TABLES.items():
         rows = table[table["table"] == number].drop(columns=["table", "data"])
-        show_whole_table(title, f"hoover_table_{number}", charts.titled(rows), source=_ENGLISH)
+        show_part(Part.of(f"hoover_table_{number}", title, charts.titled(rows), ENGLISH_SOURCE))
     others = charts.titled(tables.other_models())
-    show_whole_table("Models that these tables leave out", "pud_other_models", others, source=_ENGLISH)
+    show_part(Part.of("pud_other_models", "Models that these tables leave out", others, ENGLISH_SOURCE))
     st.markdown(
         "If you have the Penn Treebank as CoNLL-X, converted to Stanford Dependencies, "
         "this scores the paper's section:"
@@ -65,32 +67,26 @@ def breakdown_tab() -> None:
     if not chosen:
         st.info("Choose a model to see its recall by arc length and by label.")
         return
-    for exhibit in charts.breakdowns(chosen):
-        show_exhibit(exhibit, source=_ENGLISH)
+    for part in charts.breakdowns(chosen):
+        show_part(part)
 
 
 def training_tab() -> None:
-    show_exhibit(training_curve(), source=_ENGLISH)
+    show_part(training_curve())
 
 
 def language_tab() -> None:
     table = charts.titled(tables.language_table())
     _explain_statuses(table)
-    show_whole_table(
-        "UUAS in each language", "pud_languages", table, source=Source("each language's PUD", "test")
-    )
-    st.caption(plain(languages.CREDIT))
+    source = _PUBLISHED_SETTING._replace(treebank="each language's PUD")
+    show_part(Part.of("pud_languages", "UUAS in each language", table, source, languages.CREDIT))
 
 
 def parser_tab() -> None:
     table = tables.parser_table()
     _explain_statuses(table)
-    show_whole_table(
-        "Which annotation scheme a parser learns better",
-        "parser_study",
-        table,
-        source=Source("UD 1.3", "test"),
-    )
+    title = "Which annotation scheme a parser learns better"
+    show_part(Part.of("parser_study", title, table, shipped_source(shipped_studies())))
     st.caption(f"Published figures: {plain(published()['source'])}. The Schemes page has the whole study.")
 
 

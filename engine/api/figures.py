@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 import plotly.graph_objects as go
@@ -11,7 +10,7 @@ from engine.api import arguments
 from engine.api.arguments import Name
 from engine.errors import CpmiError
 from engine.files.destination import Destination
-from engine.report.printing.convert import CONVERTERS, chart_file
+from engine.report.printing.convert import chart_writers
 from engine.report.printing.page import COLUMN_CM, points
 from engine.tasks.sentence.live import framed
 
@@ -48,13 +47,6 @@ class Figure(go.Figure):
         """As PDF, SVG or PNG for print, `width` centimetres wide, or as HTML."""
         page = {"html": lambda width: self.to_html(include_plotlyjs=True)}
         save_as(path, width, chart_writers(lambda: self) | page)
-
-
-def chart_writers(chart: Callable[[], go.Figure]) -> dict[str, Callable[[float], str | bytes]]:
-    def write(kind: str, width: float) -> bytes:
-        return chart_file(chart(), kind, width)
-
-    return {kind: partial(write, kind) for kind in CONVERTERS}
 
 
 def save_as(path: object, width: object, writers: Writers, inputs: Sequence[Path] = ()) -> None:

@@ -11,8 +11,9 @@ from engine.api.figures import Figure, save_as
 from engine.api.sentences import ScoredSentence
 from engine.errors import CpmiError
 from engine.report.options import TaskOptions
+from engine.report.part import Part
 from engine.report.printing.page import COLUMN_CM
-from engine.report.report import Basis, Part, Report
+from engine.report.report import Basis, Report
 from engine.report.tables import TABLE_STYLE, to_html
 from engine.tasks import options_of
 from engine.tasks.evaluate.analyses.registry import analysis_named

@@ -128,8 +128,8 @@ def decode(
     return sorted(trees.decode(np.where(known, scores, np.nan), scored, decoding))
 
 
-def _drawing(svg: str, export: Export, printed: Callable[[Export, str], bytes]) -> Drawing:
-    def write(kind: str, width: float) -> bytes:
+def _drawing(svg: str, export: Export, printed: Callable[[Export, str], str | bytes]) -> Drawing:
+    def write(kind: str, width: float) -> str | bytes:
         return printed(replace(export, width_cm=width), kind)
 
     writers = {kind: partial(write, kind) for kind in CONVERTERS}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.report.palette import GREY, INK, model_colour
+from engine.report.palette import GREY, HIGHEST, INK, LOWEST, UNSEEN, model_colour
 from engine.report.tables import cell, heading, shown_columns
 from engine.report.text import plotly_text, shortened
 from engine.stats.significance import LEVEL, is_real
@@ -222,7 +222,7 @@ def heatmap(
         .to_numpy()
         .tolist(),
         "texttemplate": "%{text}",
-        "colorscale": [[0, "#eef5fa"], [1, "#4aa3dc"]],
+        "colorscale": [[0, LOWEST], [1, HIGHEST]],
         "textfont": {"color": INK, **FONT},
         "showscale": False,
         "hoverinfo": "skip",
@@ -232,7 +232,7 @@ def heatmap(
     # On a narrow screen the columns' names stand upright, and need their length in height.
     longest = max(len(line) for name in column_names for line in name.split("<br>"))
     return figure(
-        [cells, cover | {"marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, **legend.marks(table)}],
+        [cells, cover | {"marker": {"color": UNSEEN, "line": {"width": 0}}, **legend.marks(table)}],
         80 + 6 * longest + 36 * len(row_names),
         xaxis=axis(
             ticks=[name.replace(" ", "<br>", 1) for name in column_names],

@@ -1,31 +1,21 @@
 """The part of an analysis's table that a paper would print, with readable names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from engine.report.printing.page import COLUMN_CM
-from engine.report.printing.table import compact_latex
-from engine.report.tables import Source, heading, interval_note, latex_comments, shown_columns
+from engine.report.tables import heading, interval_note
 
 
 class Compact(NamedTuple):
     table: pd.DataFrame
-    headings: list[str]
+    headings: Sequence[str] = ()  # by default, those of its columns
     intervals: str = ""  # what its brackets hold, if its own columns do not show that
-
-    def latex(self, source: Source | None = None, width_cm: float = COLUMN_CM) -> str:
-        comments = latex_comments(self.intervals or interval_note(self.table), source)
-        return compact_latex(self.table, self.headings, comments, width_cm)
 
 
 # From a table whose models have their titles, what its trees may be called, and the titles worth a column.
 Condense = Callable[[pd.DataFrame, str, list[str]], Compact]
-
-
-def whole(table: pd.DataFrame, noun: str = "gold") -> Compact:
-    return Compact(table, [heading(column, noun) for column in shown_columns(table)])
 
 
 def columns(*values: str, rows: str = "{model}", title: str = "Model") -> Condense:

@@ -1,14 +1,13 @@
 """One HTML file that needs no network: the charts' library is inside it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from html import escape
 
-import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from engine.report.diagram import Diagram
+from engine.report.part import Part
 from engine.report.svg import to_svg
 from engine.report.tables import TABLE_STYLE, to_html
 
@@ -20,18 +19,6 @@ pre { background: #f2f4f7; padding: .7rem; white-space: pre-wrap; }
 figure { margin: 1.5rem 0; overflow-x: auto; }
 summary { cursor: pointer; }
 """
-
-
-@dataclass(frozen=True, eq=False)
-class Section:
-    """One analysis, as a page or the report shows it."""
-
-    name: str  # of its files
-    title: str
-    aid: str  # how to read it; without a figure, why there is none
-    table: pd.DataFrame
-    figure: go.Figure | None
-    source: str = field(default="", kw_only=True)  # the publication that it follows
 
 
 def chart_config(name: str) -> dict[str, object]:
@@ -47,20 +34,19 @@ def chart_config(name: str) -> dict[str, object]:
 def to_report(
     notes: Sequence[str],
     commands: str,
-    sections: Iterable[Section],
-    noun: str,
+    parts: Iterable[Part],
     examples: Sequence[tuple[str, Diagram]] = (),
     methods: str = "",
 ) -> str:
     """Each example is a caption and its trees."""
-    parts = [
+    lines = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><link rel="icon" href="data:,">',
         f"<title>CPMI Explorer report</title><style>{_STYLE}{TABLE_STYLE}</style>",
         f"<script>{get_plotlyjs()}</script></head><body><h1>CPMI Explorer report</h1>",
         *(f"<p>{escape(note)}</p>" for note in notes if note),
         "<p>Brackets and whiskers are 95% intervals.</p>",
         f"<pre>{escape(commands)}</pre>" if commands else "",
-        *(_section(section, noun) for section in sections),
+        *map(_section, parts),
         "<h2>Example trees</h2>" if examples else "",
         *(
             f"<figure><figcaption>{escape(text)}</figcaption>{to_svg(trees)}</figure>"
@@ -69,18 +55,21 @@ def to_report(
         f"<h2>Methods</h2><p>{escape(methods)}</p>" if methods else "",
         "</body></html>\n",
     ]
-    return "\n".join(parts)
+    return "\n".join(lines)
 
 
-def _section(section: Section, noun: str) -> str:
-    html = f"<h2>{escape(section.title)}</h2><p>{escape(section.aid)}</p>"
-    if section.figure is None:
+def _section(part: Part) -> str:
+    where = f"The option --out writes the table as {part.name}.csv."
+    aid = f"{part.aid} {where}" if part.is_long else part.explanation
+    html = f"<h2>{escape(part.title)}</h2><p>{escape(aid)}</p>"
+    if part.is_long or part.table.empty:
         return html
-    if section.source:
-        html += f"<p><small>After {escape(section.source)}.</small></p>"
-    chart = go.Figure(section.figure).update_layout(template="plotly_white")
-    html += chart.to_html(
-        chart_config(section.name), include_plotlyjs=False, full_html=False, div_id=section.name
-    )
-    state = " open" if len(section.table) <= LONGEST_OPEN_TABLE else ""
-    return f"{html}<details{state}><summary>Table</summary>{to_html(section.table, noun)}</details>"
+    if part.citation:
+        html += f"<p><small>After {escape(part.citation)}.</small></p>"
+    if part.chart:
+        chart = go.Figure(part.figure()).update_layout(template="plotly_white")
+        html += chart.to_html(
+            chart_config(part.name), include_plotlyjs=False, full_html=False, div_id=part.name
+        )
+    state = " open" if len(part.table) <= LONGEST_OPEN_TABLE or not part.chart else ""
+    return f"{html}<details{state}><summary>Table</summary>{to_html(part.readable, part.noun)}</details>"

@@ -6,6 +6,8 @@ import zlib
 
 INK, GREY, PAPER, HIGHLIGHT = "#1f2933", "#7b8794", "#ffffff", "#f0c000"
 MATCH, MISS = "#0072b2", "#d55e00"
+LOWEST, HIGHEST = "#eef5fa", "#4aa3dc"  # of a chart's cells, which bear dark numbers
+UNSEEN = "rgba(0,0,0,0)"  # for marks that only catch clicks
 
 _MODELS = {
     "distilbert": "#009e73",

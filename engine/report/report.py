@@ -3,67 +3,30 @@
 import platform
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from importlib import metadata
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from engine import __version__
 from engine.errors import CpmiError, log
 from engine.extras import require_extra
 from engine.files.run_folder import RunFolder
 from engine.paths import ASSETS
-from engine.report.charts import Chart
-from engine.report.compact import Compact, whole
 from engine.report.diagram import Diagram
-from engine.report.html_page import Section, to_report
+from engine.report.html_page import to_report
 from engine.report.options import TaskOptions
-from engine.report.printing.convert import CONVERTERS, chart_file
+from engine.report.part import Part
+from engine.report.printing.convert import Writer, chart_writers
 from engine.report.printing.page import COLUMN_CM
-from engine.report.tables import Source, to_csv, to_latex
+from engine.report.tables import Source, titled
 from engine.report.text import storable
 
 RECORD_VERSION = 2
 LIBRARIES = ("numpy", "numba", "pandas", "torch", "transformers", "tokenizers", "gensim")
 Basis = TypeVar("Basis")
 Record = Mapping[str, Any]
-Writer = Callable[[float], str | bytes]  # it takes the width in centimetres
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A table, which is computed when it is first asked for, with its figure and its form for print."""
-
-    title: str
-    compute: Callable[[], pd.DataFrame]
-    aid: str = ""  # how to read it
-    draw: Callable[[pd.DataFrame], Chart | None] | None = None
-    condense: Callable[[pd.DataFrame], Compact] | None = None
-    is_long: bool = False  # a row a sentence or a pair: it is written only as CSV
-    lack: str = "There is nothing to count."  # said in place of an empty table
-    citation: str = ""
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        return self.compute()
-
-    @cached_property
-    def chart(self) -> Chart | None:
-        return self.draw(self.table) if self.draw and not self.table.empty else None
-
-    def filled_table(self) -> pd.DataFrame:
-        if self.table.empty:
-            raise CpmiError(f"The table “{self.title}” is empty. {self.lack}")
-        return self.table
-
-    def figure(self) -> go.Figure:
-        if self.draw is None:
-            raise CpmiError(f"“{self.title}” is a table without a figure.")
-        if self.chart is None:
-            raise CpmiError(f"“{self.title}” has nothing to draw. {self.lack}")
-        return self.chart.figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +46,20 @@ class Report(Generic[Basis]):
     examples: Callable[[], Sequence[tuple[str, Diagram]]] = tuple
     attachments: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)  # further files, by name
 
+    def __post_init__(self) -> None:
+        parts = {name: self.own(part, name) for name, part in self.parts.items()}
+        object.__setattr__(self, "parts", parts)
+
+    def own(self, part: Part, name: str = "") -> Part:
+        """It then says what this report counted. A long table is not kept, and another is computed once."""
+        compute = part.compute if part.is_long else lambda: part.table
+        return replace(
+            part, compute=compute, name=name, source=self.source, noun=self.noun, titles=self.titles
+        )
+
     @cached_property
     def signature(self) -> str:
-        revisions = {each["name"]: each["revision"] or each["weights_hash"] for each in self.models}
-        return storable(f"cpmi:{__version__}|task:{self.options.task}|{self.options.signature(revisions)}")
+        return signature_of(self.options, self.models)
 
     @property
     def source(self) -> Source:
@@ -119,28 +92,28 @@ class Report(Generic[Basis]):
         return self.write_methods(self.record())
 
     def titled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With the models' titles in place of their names."""
-        return table.replace({column: dict(self.titles) for column in ("model", "other") if column in table})
-
-    def csv(self, part: Part) -> str:
-        return to_csv(part.filled_table(), self.source)
-
-    def latex(self, part: Part, width_cm: float = COLUMN_CM) -> str:
-        """What a paper would print of it."""
-        table = part.filled_table()
-        compact = part.condense(table) if part.condense else whole(self.titled(table), self.noun)
-        return compact.latex(self.source, width_cm)
+        return titled(table, self.titles)
 
     def html(self, command: str = "") -> str:
         notes = (self.description, *self.notes, f"Signature: {self.signature}")
-        sections = (self._section(name, part) for name, part in self.parts.items())
-        return to_report(notes, command, sections, self.noun, self.examples(), self.methods())
+        return to_report(notes, command, self.parts.values(), self.examples(), self.methods())
 
     def writers(self, part: Part) -> dict[str, Writer]:
         """By the suffix of the file."""
-        figures = {kind: partial(_printed, part, kind) for kind in CONVERTERS}
-        latex = {} if part.is_long else {"tex": partial(self.latex, part)}
-        return {**figures, **latex, "csv": lambda _: self.csv(part), "html": lambda _: self.html()}
+
+        def filled() -> Part:
+            if part.table.empty:
+                raise CpmiError(f"The table “{part.title}” is empty. {part.lack}")
+            return self.own(part)
+
+        latex: dict[str, Writer] = (
+            {} if part.is_long else {"tex": lambda width: filled().compact_latex(width)}
+        )
+        return (
+            chart_writers(part.figure)
+            | latex
+            | {"csv": lambda _: filled().csv(), "html": lambda _: self.html()}
+        )
 
     def save(self, folder: RunFolder, figures: str | None = None, width_cm: float = COLUMN_CM) -> None:
         """Everything, as `--out` writes it. `figures` is the format of the figures, if they are wanted."""
@@ -156,13 +129,13 @@ class Report(Generic[Basis]):
         for name, part in self.parts.items():
             part = replace(part) if part.is_long else part  # a copy, so that its table is not kept
             is_empty = part.table.empty
-            yield f"{name}.csv", "" if is_empty else self.csv(part)
+            yield f"{name}.csv", "" if is_empty else part.csv()
             if not part.is_long:
-                yield f"{name}.tex", "" if is_empty else to_latex(part.table, self.noun, self.source)
-                yield f"{name}-compact.tex", "" if is_empty else self.latex(part, width_cm)
+                yield f"{name}.tex", "" if is_empty else part.latex()
+                yield f"{name}-compact.tex", "" if is_empty else part.compact_latex(width_cm)
             if figures and part.chart:
                 try:
-                    yield f"{name}.{figures}", _printed(part, figures, width_cm)
+                    yield f"{name}.{figures}", chart_writers(part.figure)[figures](width_cm)
                 except CpmiError as error:  # a missing font must not cost the run its tables
                     log.warning("%s.%s is not written. %s", name, figures, error)
         yield "report.html", self.html(record["command"])
@@ -170,13 +143,10 @@ class Report(Generic[Basis]):
         yield "references.bib", bibtex()
         yield from ((name, make()) for name, make in self.attachments.items())
 
-    def _section(self, name: str, part: Part) -> Section:
-        if part.is_long:
-            aid = f"{part.aid} The option --out writes the table as {name}.csv."
-            return Section(name, part.title, aid, pd.DataFrame(), None)
-        figure, _, note = part.chart or (None, None, "")
-        aid = part.lack if part.table.empty else part.aid + note
-        return Section(name, part.title, aid, self.titled(part.table), figure, source=part.citation)
+
+def signature_of(options: TaskOptions, models: Iterable[Record]) -> str:
+    revisions = {each["name"]: each["revision"] or each["weights_hash"] for each in models}
+    return storable(f"cpmi:{__version__}|task:{options.task}|{options.signature(revisions)}")
 
 
 def file_names(tables: Iterable[str], figures: str | None) -> list[str]:
@@ -195,7 +165,3 @@ def versions() -> dict[str, str | None]:
     found = {library: next(iter(metadata.distributions(name=library)), None) for library in LIBRARIES}
     own = {"python": platform.python_version(), "cpmi-explorer": __version__}
     return own | {library: each.version if each else None for library, each in found.items()}
-
-
-def _printed(part: Part, kind: str, width_cm: float) -> bytes:
-    return chart_file(part.figure(), kind, width_cm)

@@ -1,17 +1,17 @@
-"""Tidy tables as CSV for programs, and as LaTeX, HTML and plain cells for readers.
+"""Tidy tables as CSV for programs, and as HTML and plain cells for readers.
 
 A column `x` with `x_low` and `x_high` beside it is a score with its interval: readers get one cell.
 """
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.report.text import csv_cell, latex_text
+from engine.report.text import csv_cell
 from engine.stats.significance import LEVEL
 from engine.treebank.sentence import Treebank
 
@@ -82,6 +82,12 @@ def source_of(treebank: Treebank, scheme: Sequence[str] = ()) -> Source:
     return Source(treebank.name, treebank.split, " + ".join(scheme))
 
 
+def titled(table: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:
+    """With the models' titles in place of their names, for readers."""
+    named = (column for column in ("model", "other") if column in table)
+    return table.assign(**{c: table[c].map(lambda name: titles.get(name, name)) for c in named})
+
+
 def heading(column: str, noun: str = "gold") -> str:
     """`noun` is what the treebank's trees may be called."""
     words = column.replace("gold", noun).replace("edges", "arcs").replace("_", " ")
@@ -137,13 +143,6 @@ def interval_note(table: pd.DataFrame) -> str:
     return f"In brackets: 95% {kind}."
 
 
-def latex_comments(intervals: str, source: Source | None) -> list[str]:
-    source = source or Source()
-    said = {"Counted on": str(source) and f"{source}.", "Signature": source.signature, "Notes": source.notes}
-    lines = [rf"Needs \usepackage{{booktabs}}. {intervals}", *(f"{k}: {v}" for k, v in said.items() if v)]
-    return [f"% {' '.join(line.split())}" for line in lines]
-
-
 def shown_columns(table: pd.DataFrame) -> list[str]:
     ends = {f"{column}_{end}" for column in table for end in ("low", "high")}
     return [column for column in table.columns if column not in ends]
@@ -166,7 +165,8 @@ def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
         table = table.reset_index(drop=True)
         said = {"signature": source.signature, "notes": source.notes}
         rows = table.index[:1] if len(table) > REPEATED_UP_TO else table.index
-        columns = source.place | {name: pd.Series(text, rows) for name, text in said.items() if text}
+        place = source._replace(treebank="").place if "treebank" in table else source.place
+        columns = place | {name: pd.Series(text, rows) for name, text in said.items() if text}
         table = table.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
     safe = table.copy(deep=False)
     for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):
@@ -196,30 +196,6 @@ def to_text(table: pd.DataFrame) -> str:
     return "" if table.empty else aligned([*map(heading, shown_columns(table))], cells(table))
 
 
-def to_latex(table: pd.DataFrame, noun: str = "gold", source: Source | None = None) -> str:
-    columns = shown_columns(table)
-    numeric = [is_numeric(table, column) for column in columns]
-    rows = (
-        [
-            _latex_number(c) if is_number else latex_text(c.value)
-            for c, is_number in zip(row, numeric, strict=True)
-        ]
-        for row in cells(table)
-    )
-    header = [latex_text(heading(column, noun)).replace("²", "$^2$") for column in columns]
-    lines = [
-        *latex_comments(interval_note(table), source),
-        rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
-        r"\toprule",
-        " & ".join(header) + r" \\",
-        r"\midrule",
-        *(" & ".join(row) + r" \\" for row in rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
 TABLE_STYLE = """
 .scores { overflow-x: auto; }
 .scores table { border-collapse: collapse; width: 100%; font-size: .9rem; }
@@ -246,16 +222,6 @@ def to_html(table: pd.DataFrame, noun: str = "gold") -> str:
 def _html_cell(content: Cell, kind: str) -> str:
     interval = f" <small>{content.interval}</small>" if content.interval else ""
     return f'<td class="{kind}">{escape(content.value)}{interval}</td>'
-
-
-def _latex_number(content: Cell) -> str:
-    return latex_math(content.value) + (
-        rf" {{\scriptsize {latex_math(content.interval)}}}" if content.interval else ""
-    )
-
-
-def latex_math(numbers: str) -> str:
-    return "--" if numbers == MISSING else "$" + re.sub(r",(?=\d)", "{,}", numbers) + "$"
 
 
 def is_numeric(table: pd.DataFrame, column: str) -> bool:

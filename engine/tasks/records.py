@@ -47,7 +47,7 @@ def differences(record: Record, folder: Path, report: Report) -> Iterator[str]:
             yield from _compared(f"{name} in {RECORD}", pd.DataFrame(record.get(name)), pd.DataFrame(rows))
     for name, part in report.parts.items():
         if (file := folder / f"{name}.csv").is_file():
-            now = b"" if part.table.empty else report.csv(part).encode()
+            now = b"" if part.table.empty else part.csv().encode()
             yield from _compared(file.name, *(_table(each, part.table) for each in (file_bytes(file), now)))
 
 

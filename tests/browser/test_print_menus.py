@@ -22,5 +22,5 @@ def test_a_word_without_a_font_is_named_in_the_export_menu(page, server):
     settle(page)
     page.get_by_role("button", name="Export").click()
     see(page, "No font on this computer")
-    expect(page.get_by_role("button", name="PDF for print")).to_be_disabled()
+    expect(page.get_by_role("button", name="PDF", exact=True)).to_be_disabled()
     expect(page.get_by_role("button", name="Live page")).to_be_enabled()

@@ -52,8 +52,8 @@ def test_results_keep_the_order_given_and_the_text_has_table_one(cpmi, save, tmp
     assert counts(cpmi(*command, "--json")) == [(3, 5, 3), (3, 5, 4), (3, 5, 3)]
     lines = [" ".join(line.split()) for line in cpmi(*command).out.splitlines()]
     assert lines[0] == "my bank.conllu: 3 sentences, 5 gold arcs, decoding eisner/sum/signed."
-    table_one = f"{one} 4 0.800 [0.000, 1.000] +0.200 [-1.000, +1.000] 0.750 | 1.000 1.000 | 0.500"
-    assert lines[4].startswith(table_one)
+    table_one = f"{one} 4 0.800 [0.000, 1.000] +0.200 [-1.000, +1.000] – 0.750 | 1.000 1.000 | 0.500"
+    assert lines[4] == table_one
 
 
 def test_a_text_file_without_columns_is_parsed_first(cpmi, tmp_path):

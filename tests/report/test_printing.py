@@ -3,21 +3,26 @@ import re
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from plotly.subplots import make_subplots
 
 import cpmi_explorer as cpmi
 from engine.report.fonts import as_pdf
+from engine.report.html_page import to_report
+from engine.report.part import Part
 from engine.report.printing.chart import printed_chart
 from engine.report.svg import printed_diagrams
+from engine.report.tables import Source
 from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 from engine.tasks.parser_study import charts as scheme_charts
 from engine.tasks.parser_study.shipped import shipped_studies
-from engine.tasks.replication.language_chart import language_exhibit
+from engine.tasks.replication.language_chart import language_part
 from engine.tasks.replication.training_curve import training_curve
 from engine.tasks.sentence.files import FORMATS, Export
 from engine.tasks.sentence.trees import diagram_of
+from engine.trees.decoding import Decoding
 from tests.report.printed import COLUMN, Printed, compiled
 from tests.support import INPUTS
 from ui.lesson.content.worked import demo_scores
@@ -44,21 +49,32 @@ def test_every_analysis_has_a_figure_that_fits_a_column(name, evaluation, tmp_pa
     assert Printed(saved(evaluation.figure(name), tmp_path / "x.pdf")).fits_a_column()
 
 
-def test_the_other_pages_charts_fit_too(evaluation):
-    comparison = evaluation._comparison
-    languages = language_exhibit({}, comparison.spec("distilbert"), comparison.decoding)
-    studies = shipped_studies()
-    for exhibit in (
-        languages,
-        training_curve(),
-        scheme_charts.difference_exhibit(studies),
-        scheme_charts.win_rate_exhibit(studies),
+def test_the_other_pages_charts_fit_too_and_their_tables_say_what_was_counted(evaluation):
+    comparison, studies = evaluation._report.basis.comparison, shipped_studies()
+    for part, counted in (
+        (
+            language_part({}, comparison.spec("distilbert"), Decoding("prim")),
+            "PUD, split test, decoding prim",
+        ),
+        (training_curve(), "UD_English-PUD, split test, spelling as written"),
+        (scheme_charts.difference_part(studies), "treebanks of UD 1.3, split test"),
+        (scheme_charts.win_rate_part(studies), "treebanks of UD 1.3, split test"),
     ):
-        assert Printed(as_pdf(printed_chart(exhibit.figure))).fits_a_column()
+        assert Printed(as_pdf(printed_chart(part.figure()))).fits_a_column()
+        assert counted in part.latex().splitlines()[1]
+        header = part.csv().splitlines()[0].split(",")
+        assert {"treebank", "split"} <= set(header) and "run_treebank" not in header
+
+
+def test_the_html_report_has_a_table_that_has_no_figure():
+    part = Part.of(
+        "x", "Contrasts", pd.DataFrame({"model": ["m"], "items": [12]}), Source(), titles={"m": "Mine"}
+    )
+    assert '<td class="words">Mine</td>' in to_report([], "", [part])
 
 
 def test_panels_that_share_an_axis_name_it_once():
-    assert texts(printed_chart(training_curve().figure)).count("Passes over the training text") == 1
+    assert texts(printed_chart(training_curve().figure())).count("Passes over the training text") == 1
 
 
 def test_bars_differ_by_more_than_colour(evaluation):
@@ -132,7 +148,7 @@ def test_markup_stays_text(tmp_path):
 
 def test_the_compact_table_has_readable_names_and_the_numbers(evaluation, tmp_path):
     table, row = saved(evaluation, tmp_path / "x.tex").decode(), evaluation.table().iloc[0]
-    assert "DistilGPT-2" in table and "distilgpt2" not in table
+    assert "DistilGPT-2" in table and "distilgpt2" not in table.partition(r"\toprule")[2]
     assert f"${row.uuas:.3f}$" in table and f"[{row.uuas_low:.3f}, {row.uuas_high:.3f}]" in table
 
 

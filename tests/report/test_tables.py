@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.report.tables import cell, records, to_csv, to_html, to_latex
+from engine.report.latex import to_latex
+from engine.report.tables import cell, records, to_csv, to_html
 
 TABLE = pd.DataFrame(
     {

@@ -4,41 +4,38 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from engine.extras import missing_extra
 from engine.report.fonts import missing_font
-from engine.report.printing.convert import MEDIA_TYPES, chart_file, chart_texts
+from engine.report.part import Part
+from engine.report.printing.convert import MEDIA_TYPES, chart_texts, chart_writers
 from engine.report.printing.page import COLUMN_CM, TYPE_SIZE
-from engine.report.tables import Source, to_csv, to_latex
+from engine.report.tables import Source
 from ui.text import plain
 
 
-def table_downloads(
-    name: str, table: pd.DataFrame, readable: pd.DataFrame, noun: str, source: Source | None = None
-) -> None:
-    download("CSV", lambda: to_csv(table, source), f"{name}.csv", "text/csv")
-    download("LaTeX", lambda: to_latex(readable, noun, source), f"{name}.tex", "application/x-tex")
+def table_downloads(part: Part) -> None:
+    download("CSV", part.csv, f"{part.name}.csv", "text/csv")
+    download("LaTeX", part.latex, f"{part.name}.tex", "application/x-tex")
 
 
-def print_downloads(stem: str, chart: go.Figure, table: Callable[[], str] | None = None) -> None:
+def print_downloads(stem: str, part: Part) -> None:
     """The chart, and perhaps a compact table, at the size of a journal's column."""
-    no_font = missing_font(chart_texts(chart))
+    no_font = missing_font(chart_texts(part.figure()))
     with st.popover("For print", icon=":material/print:"):
         with st.container(horizontal=True, gap="xsmall"):
-            for kind, media_type in MEDIA_TYPES.items():
+            for kind, write in chart_writers(part.figure).items():
                 if not no_font or (kind == "svg" and not missing_extra("print")):
-                    download(kind.upper(), partial(chart_file, chart, kind), f"{stem}.{kind}", media_type)
-            if table:
-                download("Compact table", table, f"{stem}-compact.tex", "application/x-tex")
+                    download(kind.upper(), partial(write, COLUMN_CM), f"{stem}.{kind}", MEDIA_TYPES[kind])
+            if part.condense:
+                download("Compact table", part.compact_latex, f"{stem}-compact.tex", "application/x-tex")
         st.caption(plain(no_font) or f"For a column of {COLUMN_CM} cm, with type of {TYPE_SIZE} pt.")
 
 
-def file_stem(name: str, source: Source | None) -> str:
+def file_stem(name: str, source: Source) -> str:
     """For a file that has no room inside to say where it comes from."""
-    return re.sub(r"[^\w.@+]+", "-", " ".join((name, *(source.place.values() if source else ())))).strip("-")
+    return re.sub(r"[^\w.@+]+", "-", " ".join((name, *source.place.values()))).strip("-")
 
 
 def download(label: str, make: Callable[[], str | bytes], file_name: str, media_type: str) -> None:

@@ -1,6 +1,6 @@
 """The Languages page's parts: the PUD treebanks at hand, and one sentence across them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.spec import ModelSpec
 from engine.report.html_page import to_report
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
+from engine.report.part import Part
 from engine.tasks.evaluate.analyses.common.focus import focus_on
 from engine.tasks.evaluate.options import Options
 from engine.tasks.replication.languages import CREDIT, ENGLISH_PUD, treebank_name
@@ -88,22 +88,19 @@ def offer_scoring(surveys: Mapping[str, Survey], runs: Sequence[Job], title: str
             offer_runs(analyst(), list(surveys.values()), title, runs)
 
 
-def export_menu(view: Exhibit, english: Callable[[], Study], counted: Sequence[str]) -> None:
-    others = [name for name in map(treebank_name, counted) if name != ENGLISH_PUD]
-    command = _options(english(), others).command() if counted else ""
+def export_menu(part: Part, options: Options | None) -> None:
+    command, signature = options.command() if options else "", part.source.signature
+    notes = [f"Counted on {part.source}.", CREDIT, signature and f"Signature: {signature}"]
     with st.popover("Export", icon=":material/ios_share:"):
-        download(
-            "Report (HTML)",
-            lambda: to_report([CREDIT], command, [view], "gold"),
-            "languages.html",
-            "text/html",
-        )
+        download("Report (HTML)", lambda: to_report(notes, command, [part]), "languages.html", "text/html")
         if command:
             st.markdown("This command gives our numbers.")
             st.code(command, "bash", wrap_lines=True)
 
 
-def _options(english: Study, versus: Sequence[str]) -> Options:
+def options_for(english: Study, counted: Iterable[str]) -> Options:
+    """Those of the evaluation that gives these languages' numbers."""
+    versus = [name for name in map(treebank_name, counted) if name != ENGLISH_PUD]
     settings: dict[str, Any] = {"context": english.settings.context, "precision": english.settings.precision}
     chosen: dict[str, Any] = asdict(english.decoding) | asdict(english.selection) | settings
     return Options(

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from engine.report.tables import number, to_csv
-from engine.tasks.evaluate.analyses.common.exhibit import counted_on
+from engine.tasks.evaluate.analyses.common.captions import counted_on
 from engine.tasks.evaluate.analyses.common.focus import Focus
 from ui.corpus.downloads import download
 from ui.diagram import show_diagram

@@ -7,11 +7,10 @@ from functools import partial
 import streamlit as st
 
 from engine.corpus.comparison import Comparison
-from engine.report.tables import to_csv
-from engine.tasks.evaluate.analyses.common.exhibit import counted_on, titled
+from engine.report.tables import titled
 from engine.tasks.evaluate.analyses.common.record import Analysis
 from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
-from ui.corpus.display import show_exhibit, show_table, show_tabs
+from ui.corpus.display import show_part, show_table, show_tabs
 from ui.corpus.downloads import download, table_downloads
 from ui.corpus.sentences import show_sentences
 from ui.model_picker import MAX_MODELS
@@ -49,7 +48,7 @@ def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants:
         st.info("This needs two models or more.", icon=":material/info:")
     elif analysis.chart:
         comparison = _picked(analysis, comparison)
-        show_exhibit(analysis.exhibit(comparison), comparison, analysis.opens_table)
+        show_part(analysis.part(comparison), analysis.opens_table)
     else:
         _listing(analysis, comparison)
 
@@ -58,18 +57,18 @@ def _listing(analysis: Analysis, comparison: Comparison) -> None:
     """Without a chart, a tab lists its sentences, or else its first rows."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         comparison = _picked(analysis, comparison)
-        table, noun, source = analysis.table(comparison), comparison.corpus.noun, counted_on(comparison)
+        part = analysis.part(comparison)
         focus = analysis.focus(comparison, *comparison.chosen) if analysis.focus else None
-        rows = f"{analysis.explanation} The CSV file has all {len(table):,} rows"
+        rows = f"{analysis.explanation} The CSV file has all {len(part.table):,} rows"
         st.markdown(plain(f"{focus.title if focus else rows}."), width="stretch")
         if focus:
-            table_downloads(analysis.name, table, titled(table, comparison), noun, source)
+            table_downloads(part)
         else:
-            download("CSV", lambda: to_csv(table, source), f"{analysis.name}.csv", "text/csv")
+            download("CSV", part.csv, f"{analysis.name}.csv", "text/csv")
     if focus:
         show_sentences(focus, analysis.name)
     else:
-        show_table(titled(table.head(ROWS_SHOWN), comparison), noun)
+        show_table(titled(part.table.head(ROWS_SHOWN), part.titles), part.noun)
 
 
 def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:

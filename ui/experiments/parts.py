@@ -1,7 +1,6 @@
 """What both tabs show: the scoring that is still to do, a chart, notes, and a list of sentences."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import partial
 from html import escape
 from typing import NamedTuple
 
@@ -14,7 +13,8 @@ from engine.jobs.job import Job, Priority
 from engine.jobs.scoring import corpus_job, job_key
 from engine.models.spec import ModelSpec
 from engine.report.html_page import chart_config
-from engine.report.report import Part, Report
+from engine.report.part import Part
+from engine.report.report import Report
 from engine.scoring.request import Request
 from engine.tasks.marks import stretches
 from engine.treebank.sentence import Sentence
@@ -63,14 +63,14 @@ def score_pending(
 
 def show_chart(report: Report, part: Part, name: str) -> None:
     st.plotly_chart(part.figure(), key=f"_chart {name}", config=chart_config(name), alt=part.title)
-    print_downloads(name, part.figure(), partial(report.latex, part))
+    print_downloads(name, report.own(part))
 
 
 def show_files(report: Report) -> PopoverContainer:
     """Each table as CSV, and a menu with the command."""
     for name, part in report.parts.items():
         if part.is_long or not part.table.empty:
-            download(name.capitalize(), partial(report.csv, part), f"{name}.csv", "text/csv")
+            download(name.capitalize(), part.csv, f"{name}.csv", "text/csv")
     with (more := st.popover("Command", icon=":material/terminal:")):
         show_command(report.options)
         download("Report (HTML)", report.html, "report.html", "text/html")

@@ -6,15 +6,15 @@ import streamlit as st
 
 from engine.jobs.job import Job, Lane, Priority
 from engine.progress import Progress
+from engine.report.part import Part
 from engine.report.report import Report
-from engine.report.tables import Source
 from engine.schemes.rules import RULES
 from engine.tasks.parser_study import charts, paper, tables, task
 from engine.tasks.parser_study.options import Options
 from engine.tasks.parser_study.results import ParserStudy
 from engine.tasks.parser_study.shipped import published, shipped_studies
 from engine.treebank.sentence import Treebank
-from ui.corpus.display import show_exhibit, show_whole_table
+from ui.corpus.display import show_part
 from ui.follow import follow
 from ui.options import linked, more_options
 from ui.runtime import admission, policy, submit
@@ -34,19 +34,18 @@ def shipped_tab() -> None:
         f"After Holm's correction, UD is easier in {ours['ud_easier']:.0f} of ours, "
         f"and the rule's trees in {ours['transformed_easier']:.0f}."
     )
-    show_exhibit(charts.difference_exhibit(studies))
-    for column, exhibit in zip(
-        st.columns(2, gap="large"), (charts.win_rate_exhibit, charts.coherence_exhibit), strict=True
-    ):
-        with column:
-            show_exhibit(exhibit(studies), source=Source(f"{ours['languages']} treebanks of UD 1.3", "test"))
+    show_part(charts.difference_part(studies))
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_part(charts.win_rate_part(studies))
+    with right:
+        show_part(charts.coherence_part(studies))
+    source = charts.shipped_source(studies)
     largest = tables.extremes(studies).drop(columns=[*task.UNSHOWN, "changed_heads"])
-    show_whole_table("Our largest differences", "parser_extremes", largest)
-    st.caption(task.AID)
+    show_part(Part.of("parser_extremes", "Our largest differences", largest, source, task.AID))
     extremes = paper.published_extremes(studies).drop(columns="treebank")
-    show_whole_table(
-        "The paper's largest, with ours where we have the same corpus", "published_extremes", extremes
-    )
+    title = "The paper's largest, with ours where we have the same corpus"
+    show_part(Part.of("published_extremes", title, extremes, source))
     st.caption(
         f"Published figures: {plain(published()['source'])}. Ours: Universal Dependencies 1.3, gold tags."
     )
@@ -90,5 +89,4 @@ def _show_study(report: Report[ParserStudy]) -> None:
         return
     for name, part in report.parts.items():
         table = part.table.drop(columns=["treebank", *task.UNSHOWN], errors="ignore")
-        show_whole_table(part.title, f"own_{name}", table, source=report.source)
-        st.caption(part.aid)
+        show_part(Part.of(f"own_{name}", part.title, table, part.source, part.aid))

@@ -9,19 +9,20 @@ import streamlit as st
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Study
+from engine.report.part import Part
 from engine.report.tables import source_of
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.rules import RULES
 from engine.schemes.transform import transform_treebank
 from engine.tasks.evaluate.summary import describe
 from engine.tasks.parser_study.changes import rule_changes
-from engine.tasks.parser_study.charts import before_and_after, margin_exhibit
+from engine.tasks.parser_study.charts import before_and_after, margin_part
 from engine.tasks.parser_study.margins import margin_changes
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import ALL_SPLITS, Treebank
 from engine.treebank.writer import to_conllu
 from ui.controls import decoding_controls
-from ui.corpus.display import show_exhibit, show_whole_table
+from ui.corpus.display import show_part
 from ui.corpus.downloads import download, file_stem
 from ui.corpus.own_data import imported_models, require_imported
 from ui.corpus.page import ORIGIN_NOTES, analyst
@@ -99,8 +100,8 @@ def treebank_tab(treebank: Treebank) -> None:
     )
     table = _changes(treebank).drop(columns="example")
     table = table[[*table.columns.drop("explanation"), "explanation"]]
-    title = plain(f"{treebank.title}, {len(treebank):,} sentences")
-    show_whole_table(title, "rule_changes", table, treebank.noun, source_of(treebank))
+    title = f"{treebank.title}, {len(treebank):,} sentences"
+    show_part(Part.of("rule_changes", title, table, source_of(treebank), noun=treebank.noun))
 
 
 def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
@@ -121,4 +122,4 @@ def margin_tab(treebank: Treebank, default_models: Sequence[str]) -> None:
     badge = ":orange-badge[Sample] " if survey.pending or selection != Selection() else ""
     st.caption(f"{badge}{plain(describe(survey, comparison))} {ORIGIN_NOTES.get(treebank.origin, '')}")
     changes = margin_changes(analyst(), replace(study, selection=survey.selection))
-    show_exhibit(margin_exhibit(changes, comparison), comparison)
+    show_part(margin_part(changes, comparison))

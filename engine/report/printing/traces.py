@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.errors import CpmiError
 from engine.report.layout import text_width
-from engine.report.palette import GREY, INK
+from engine.report.palette import GREY, HIGHEST, INK, LOWEST, UNSEEN
 from engine.report.printing.page import TYPE_SIZE
 from engine.report.text import from_plotly
 
@@ -29,7 +29,6 @@ MARKERS = {
     "x": "X",
 }
 _STYLES = {"solid": "-", "dot": ":", "dash": "--", "dashdot": "-."}
-_UNSEEN = "rgba(0,0,0,0)"  # marks that only catch clicks
 POINTS_A_PIXEL = 0.45
 Floats = NDArray[np.float64]
 
@@ -58,7 +57,7 @@ class Panel:
 
 
 def _bar(panel: Panel, trace: Any) -> Any:
-    if trace.marker.color == _UNSEEN:
+    if trace.marker.color == UNSEEN:
         return None
     x, y = _places(trace)
     lying = trace.orientation == "h"
@@ -109,7 +108,7 @@ def _scatter(panel: Panel, trace: Any) -> Any:
         own = DASHES[rank % len(DASHES)] if mode == "lines" else "-"
         handle |= {"linestyle": _STYLES.get(trace.line.dash, own), "linewidth": 1.1}
         panel.axes.plot(x, y, zorder=4 if mode == "lines" else 2, **handle)
-    if "markers" in mode and marker.color != _UNSEEN:
+    if "markers" in mode and marker.color != UNSEEN:
         shape, is_open = MARKERS.get(symbol.removesuffix("-open"), "o"), symbol.endswith("-open")
         sizes = POINTS_A_PIXEL * _floats(9 if marker.size is None else marker.size)
         fills, rims = (["none"], colours) if is_open else (colours, [INK])
@@ -126,7 +125,7 @@ def _scatter(panel: Panel, trace: Any) -> Any:
 def _heatmap(panel: Panel, trace: Any) -> None:
     values = np.ma.masked_invalid(_floats(trace.z))
     rows, columns = values.shape
-    shades = LinearSegmentedColormap.from_list("", ["#f4f8fb", "#4aa3dc"])
+    shades = LinearSegmentedColormap.from_list("", [LOWEST, HIGHEST])
     mesh = panel.axes.pcolormesh(range(columns), range(rows), values, cmap=shades, edgecolor="white", lw=0.8)
     panel.axes.spines[:].set_visible(False)
     panel.axes.tick_params(length=0)

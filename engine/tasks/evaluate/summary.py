@@ -7,7 +7,7 @@ from typing import Any
 from engine.corpus.comparison import Comparison
 from engine.corpus.study import Survey
 from engine.models.spec import EXACT
-from engine.report.report import Part
+from engine.report.part import Part
 from engine.report.tables import aligned, cell, records, to_text
 from engine.treebank.sentence import Origin
 
@@ -47,15 +47,14 @@ def text(parts: Mapping[str, Part]) -> str:
         "correct",
         "UUAS",
         "margin over adjacent",
+        "separation",
         "length 1 P | R",
         "longer P | R",
-        "separation",
     )
     rows = (
         (
-            *(cell(row, column) for column in ("model", "correct", "uuas", "margin")),
+            *(cell(row, column) for column in ("model", "correct", "uuas", "margin", "separation")),
             *(both(row, reach) for reach in ("near", "far")),
-            cell(row, "separation"),
         )
         for row in records(parts["accuracy"].table)
     )

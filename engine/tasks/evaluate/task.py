@@ -18,7 +18,7 @@ from engine.schemes.rules import RULES
 from engine.scoring.scores import decoding_for
 from engine.tasks import methods as said
 from engine.tasks.evaluate import files, summary
-from engine.tasks.evaluate.analyses.common.exhibit import counted_on
+from engine.tasks.evaluate.analyses.common.captions import counted_on
 from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.evaluate.options import Options
 from engine.tasks.options import rules_in

@@ -10,7 +10,8 @@ from engine.corpus.study import Analyst
 from engine.progress import Progress, silent
 from engine.report.charts import Chart
 from engine.report.options import in_words
-from engine.report.report import Part, Record, Report
+from engine.report.part import Part
+from engine.report.report import Record, Report
 from engine.report.tables import records, source_of, to_text
 from engine.tasks import methods as said
 from engine.tasks.find import tables

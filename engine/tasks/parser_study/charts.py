@@ -7,13 +7,16 @@ import pandas as pd
 
 from engine.corpus.comparison import Comparison
 from engine.report import charts
+from engine.report.charts import Chart
 from engine.report.diagram import Diagram, Tier, tree_tier
 from engine.report.palette import GREY, MATCH, MISS
+from engine.report.part import Part
+from engine.report.tables import Source
 from engine.report.text import plotly_text
 from engine.schemes.rules import PAPER_RULES
 from engine.schemes.transform import moved_words
 from engine.stats.significance import is_real
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit, legend_of
+from engine.tasks.evaluate.analyses.common.captions import counted_on, legend_of
 from engine.tasks.parser_study import paper, tables
 from engine.tasks.parser_study.margins import ALL_RULES
 from engine.tasks.parser_study.results import ParserStudy
@@ -36,7 +39,7 @@ def before_and_after(before: Sentence, after: Sentence, rules: Sequence[str]) ->
     return Diagram(before.words, before.punctuation, tier(before, tree_title(before)), (below,))
 
 
-def margin_exhibit(changes: pd.DataFrame, comparison: Comparison) -> Exhibit:
+def margin_part(changes: pd.DataFrame, comparison: Comparison) -> Part:
     real = changes[is_real(changes["p_holm"])].replace({"rule": {ALL_RULES: "all together"}})
     groups = real.groupby(["model", real["change"].gt(0).map({True: "gains", False: "loses"})], sort=False)
     found = "; ".join(
@@ -50,10 +53,24 @@ def margin_exhibit(changes: pd.DataFrame, comparison: Comparison) -> Exhibit:
     )
     titles = ("Rule", "Change in margin over adjacent")
     figure = charts.bars(changes, changes["rule"], "change", legend_of(comparison), titles)
-    return Exhibit("margin_by_scheme", "Change in margin under each rule", aid, changes, figure)
+    title, source = "Change in margin under each rule", counted_on(comparison)
+    return Part.of(
+        "margin_by_scheme",
+        title,
+        changes,
+        source,
+        aid,
+        Chart(figure),
+        noun=comparison.corpus.noun,
+        titles=comparison.titles,
+    )
 
 
-def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
+def shipped_source(studies: Sequence[ParserStudy]) -> Source:
+    return Source(f"{len(studies)} treebanks of UD 1.3", "test")
+
+
+def difference_part(studies: Sequence[ParserStudy]) -> Part:
     table = tables.differences(studies)
     table = table[table["rule"].isin(PAPER_RULES)].reset_index(drop=True)
     points = POINTS * table["difference"]
@@ -73,19 +90,23 @@ def difference_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
         bargap=0.05,
     )
     aid = "Each treebank and rule counts once. Right of 0, the parser's mean score is higher on UD."
-    return Exhibit("parser_differences", "Differences in UAS", aid, table, figure)
+    return Part.of(
+        "parser_differences", "Differences in UAS", table, shipped_source(studies), aid, Chart(figure)
+    )
 
 
-def win_rate_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
+def win_rate_part(studies: Sequence[ParserStudy]) -> Part:
     table = paper.win_rates(studies)
     table = table[table["rule"].isin(PAPER_RULES)]  # as in the headline and the histogram
     ticks = [f"{row.rule} ({row.configurations})" for row in table.itertuples()]
     aid = "For each rule of the paper (and its number of treebanks), how often UD has the higher score."
     figure = _beside_published(ticks, table, "ud_win_rate", "Share in which UD is higher")
-    return Exhibit("parser_win_rates", "How often UD scores higher", aid, table, figure)
+    return Part.of(
+        "parser_win_rates", "How often UD scores higher", table, shipped_source(studies), aid, Chart(figure)
+    )
 
 
-def coherence_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
+def coherence_part(studies: Sequence[ParserStudy]) -> Part:
     table = paper.coherence(studies)
     ticks = [measure.replace("_", " ") for measure in table["measure"]]
     better = table["measure"][is_real(table["p_holm"]) & (table["rate"] > paper.COIN)]
@@ -94,7 +115,14 @@ def coherence_exhibit(studies: Sequence[ParserStudy]) -> Exhibit:
         f"After Holm's correction, {' and '.join(better) or 'none'} beats a coin."
     )
     figure = _beside_published(ticks, table, "rate", "Share picked rightly")
-    return Exhibit("measure_coherence", "Do the measures pick the winner?", aid, table, figure)
+    return Part.of(
+        "measure_coherence",
+        "Do the measures pick the winner?",
+        table,
+        shipped_source(studies),
+        aid,
+        Chart(figure),
+    )
 
 
 def _beside_published(ticks: Sequence[str], table: pd.DataFrame, ours: str, title: str) -> charts.go.Figure:

@@ -6,7 +6,8 @@ import pandas as pd
 
 from engine.corpus.study import Analyst
 from engine.progress import Progress, silent
-from engine.report.report import Part, Record, Report
+from engine.report.part import Part
+from engine.report.report import Record, Report
 from engine.report.tables import Source, records, to_text
 from engine.schemes import options as choices
 from engine.scoring.cluster import open_cluster

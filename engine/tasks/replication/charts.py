@@ -7,11 +7,12 @@ import pandas as pd
 from engine.models.catalogue import BASELINES
 from engine.models.resolve import title_of
 from engine.report import charts
+from engine.report.charts import Chart
+from engine.report.part import Part
 from engine.tasks.evaluate.analyses.common.arcs import length_name
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
 from engine.tasks.evaluate.analyses.recall_by_label import LABELS_DRAWN
 from engine.tasks.replication.counts import shipped_counts, shipped_scores
-from engine.tasks.replication.languages import ENGLISH_PUD
+from engine.tasks.replication.languages import ENGLISH_PUD, ENGLISH_SOURCE
 from engine.tasks.replication.tables import PUD_SENTENCES
 
 
@@ -31,26 +32,30 @@ def runs() -> dict[str, str]:
     return titles
 
 
-def breakdowns(names: Sequence[str]) -> list[Exhibit]:
+def breakdowns(names: Sequence[str]) -> list[Part]:
     legend = charts.Legend(runs(), minor=BASELINES)
     lengths, labels = (_rows(table, names) for table in ("by_length", "by_label"))
     ticks = lengths["length"].map(length_name)
     commonest = labels.groupby("label")["gold_edges"].max().nlargest(LABELS_DRAWN).index
     drawn = pd.concat([labels[labels["label"] == label] for label in commonest])
     return [
-        Exhibit(
+        Part.of(
             "pud_recall_by_length",
             "Recall by arc length",
-            "The share of gold arcs of each length that were found.",
             lengths,
-            charts.bars(lengths, ticks, "recall", legend, ("Length of the gold arc", "Recall")),
+            ENGLISH_SOURCE,
+            "The share of gold arcs of each length that were found.",
+            Chart(charts.bars(lengths, ticks, "recall", legend, ("Length of the gold arc", "Recall"))),
+            titles=legend.titles,
         ),
-        Exhibit(
+        Part.of(
             "pud_recall_by_label",
             "Recall by label",
-            "Recall for the commonest relations. The adjacent baseline's is the share with length 1.",
             labels,
-            charts.bars(drawn, drawn["label"], "recall", legend, ("", "Recall"), lying=True),
+            ENGLISH_SOURCE,
+            "Recall for the commonest relations. The adjacent baseline's is the share with length 1.",
+            Chart(charts.bars(drawn, drawn["label"], "recall", legend, ("", "Recall"), lying=True)),
+            titles=legend.titles,
         ),
     ]
 

@@ -9,9 +9,11 @@ import plotly.graph_objects as go
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import NO_HEAD
 from engine.models.spec import ModelSpec
-from engine.report.charts import Legend, axis, downward, figure, upright_rule, whiskers
+from engine.report.charts import Chart, Legend, axis, downward, figure, upright_rule, whiskers
 from engine.report.palette import model_colour
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
+from engine.report.part import Part
+from engine.report.tables import Source
+from engine.tasks.evaluate.analyses.common.captions import counted_on, unless_default
 from engine.tasks.evaluate.analyses.common.focus import focus_on
 from engine.tasks.replication.languages import by_language, treebank_name
 from engine.trees.decoding import Decoding
@@ -24,10 +26,12 @@ LOOKS = {
 }
 
 
-def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding) -> Exhibit:
+def language_part(
+    comparisons: Mapping[str, Comparison], spec: ModelSpec, decoding: Decoding, signature: str = ""
+) -> Part:
     """The comparisons are on translations of the same sentences."""
     table = by_language(comparisons, decoding)
-    table = table.assign(treebank=table["language"].map(treebank_name), split="test")
+    table = table.assign(treebank=table["language"].map(treebank_name))
     releases = (name.partition("@")[2] for name in table["treebank"])
     ticks = [
         f"{name} (ours: {release})" if release and name in comparisons else name
@@ -43,14 +47,16 @@ def language_exhibit(comparisons: Mapping[str, Comparison], spec: ModelSpec, dec
             )
     if table["published_uuas"].isna().all():
         aid += " The authors did not run this decoding."
-    return Exhibit(
+    source = next(map(counted_on, comparisons.values()), Source(decoding=unless_default(decoding)))
+    panels = _panels(table.drop(columns="treebank"), ticks, spec.name, Legend({spec.name: spec.title}))
+    return Part.of(
         "languages",
         "The 20 PUD languages",
-        aid,
         table,
-        _panels(table.drop(columns=["treebank", "split"]), ticks, spec.name, Legend({spec.name: spec.title})),
-        table.loc[table["language"].isin(comparisons), ["language"]],
-        lambda language: focus_on(comparisons[language], spec.name),
+        source._replace(treebank="PUD", split="test", signature=signature),
+        aid,
+        Chart(panels, table.loc[table["language"].isin(comparisons), ["language"]]),
+        focus=lambda language: focus_on(comparisons[language], spec.name),
     )
 
 

@@ -7,10 +7,12 @@ import pandas as pd
 
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.paths import ASSETS
+from engine.report.tables import Source
 from engine.tasks.evaluate.analyses.common.uuas import uuas_columns
 from engine.trees.decoding import Decoding
 
 ENGLISH_PUD = "UD_English-PUD"
+ENGLISH_SOURCE = Source(ENGLISH_PUD, "test", spelling="as written")  # of the shipped counts
 PUBLISHED_CONTEXT = 30
 SAMPLE_STEP = 20  # the languages are compared on the translations of every 20th English sentence
 PUBLISHED_FILE = ASSETS / "published" / "pud-published.csv"

@@ -4,14 +4,15 @@ from fractions import Fraction
 
 from engine.models.resolve import title_of
 from engine.report import charts
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit
+from engine.report.part import Part
 from engine.tasks.replication.counts import shipped_counts
+from engine.tasks.replication.languages import ENGLISH_SOURCE
 
 TABLE = "training_curve"
 EVERY = 5  # sentence of English PUD
 
 
-def training_curve() -> Exhibit:
+def training_curve() -> Part:
     table = shipped_counts(TABLE).drop(columns=["gold_edges", "correct"])
     legend = charts.Legend({name: title_of(name) for name in table["model"]})
     traces = [
@@ -36,12 +37,16 @@ def training_curve() -> Exhibit:
         shapes=[charts.adjacent_rule(table, label_anchor="top")],
         showlegend=True,
     )
-    return Exhibit(
+    return Part.of(
         "lstm_training_curve",
         "During training",
+        table,
+        ENGLISH_SOURCE._replace(
+            notes=f"UUAS is of every {EVERY}th sentence, and perplexity of English EWT's dev split."
+        ),
         "The paper's Figure 11 follows BERT through its training, and finds that UUAS stops rising long "
         "before perplexity stops falling. These are our LSTMs through theirs: UUAS on every "
         f"{EVERY}th sentence of English PUD, and perplexity on the dev sentences of English EWT.",
-        table,
-        figure,
+        charts.Chart(figure),
+        titles=legend.titles,
     )

@@ -255,11 +255,11 @@ def as_tikz(export: Export) -> str:
     return to_tikz(*export.diagrams) + "".join(f"% {line}\n" for line in _remarks(*export.reports))
 
 
-def print_arcs(export: Export, kind: str) -> bytes:
+def print_arcs(export: Export, kind: str) -> str | bytes:
     return CONVERTERS[kind](printed_diagrams(*export.diagrams, width_cm=export.width_cm))
 
 
-def print_heatmap(export: Export, kind: str) -> bytes:
+def print_heatmap(export: Export, kind: str) -> str | bytes:
     """Of the first model."""
     scores, decoding, symmetrised = export.scored[0], export.decoding, export.symmetrised
     matrix, name = shown_matrix(scores, decoding, symmetrised), scores.spec.score_name

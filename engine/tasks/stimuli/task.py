@@ -12,7 +12,8 @@ from engine.errors import CpmiError
 from engine.progress import Progress, silent
 from engine.report.charts import Chart
 from engine.report.options import shown
-from engine.report.report import Part, Record, Report
+from engine.report.part import Part
+from engine.report.report import Record, Report
 from engine.report.tables import records, to_text
 from engine.scoring.request import Settings
 from engine.tasks import methods as said

@@ -66,21 +66,19 @@ def test_every_analysis_reaches_its_tab_its_files_and_the_report(name, demo, mon
 def test_every_mark_of_every_chart_leads_to_its_sentences(name, demo, tmp_path):
     """In the worked case, some counts are 0 and some trees are the same."""
     for comparison in (demo[0], compare([*write_models(tmp_path), "adjacent"])):
-        exhibit = analysis_named(name).exhibit(comparison)
-        marks = (
-            {row for trace in exhibit.figure.data for row in trace.customdata or ()} if exhibit.figure else ()
-        )
+        part = analysis_named(name).part(comparison)
+        marks = {row for trace in part.figure().data for row in trace.customdata or ()} if part.chart else ()
         assert marks or comparison is not demo[0]
         for row in marks:
-            focus = exhibit.focus(*exhibit.points.loc[[row]].to_numpy(object)[0])
+            focus = part.focus(*part.chart.points.loc[[row]].to_numpy(object)[0])
             rows = focus.sentences().index
             assert len(rows) and focus.diagram(rows[0]).below, focus.title
 
 
 @pytest.mark.parametrize("name", CHARTED)
 def test_reference_trees_are_never_called_gold(name, demo):
-    exhibit = analysis_named(name).exhibit(demo[0])
-    assert "gold" not in exhibit.aid + exhibit.figure.to_json().replace("gold_", "").lower()
+    part = analysis_named(name).part(demo[0])
+    assert "gold" not in part.explanation + part.figure().to_json().replace("gold_", "").lower()
 
 
 def test_an_unknown_analysis_is_an_error():

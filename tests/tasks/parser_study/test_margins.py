@@ -4,7 +4,7 @@ import pytest
 from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
 from engine.schemes.transform import transform_sentence
-from engine.tasks.parser_study.charts import before_and_after, margin_exhibit
+from engine.tasks.parser_study.charts import before_and_after, margin_part
 from engine.tasks.parser_study.margins import margin_changes
 from engine.tasks.sentence.input import demo
 from engine.treebank.sentence import Treebank
@@ -51,6 +51,6 @@ def test_the_chart_names_only_the_changes_that_hold_after_the_correction():
     analyst, study = Analyst(), Study(Treebank("start", demo().sentences[:3]), (resolve_model("distilbert"),))
     table, comparison = margin_changes(analyst, study), analyst.compare(analyst.survey(study))
     table = table.assign(p_value=0.01, p_holm=0.09, change=-0.1)
-    assert margin_exhibit(table, comparison).aid.endswith("no change is beyond chance.")
+    assert margin_part(table, comparison).aid.endswith("no change is beyond chance.")
     table.loc[table["rule"] == "det", "p_holm"] = 0.04
-    assert margin_exhibit(table, comparison).aid.endswith("DistilBERT loses under det.")
+    assert margin_part(table, comparison).aid.endswith("DistilBERT loses under det.")

@@ -16,9 +16,9 @@ def test_a_curve_ends_at_the_shipped_weights(cell):
 
 
 def test_each_model_has_both_lines_and_one_entry_in_the_legend():
-    exhibit = training_curve()
+    part = training_curve()
     for cell in CELLS:
-        uuas, perplexity = (line for line in exhibit.figure["data"] if line["legendgroup"] == cell)
-        rows = exhibit.table.query("model == @cell")
+        uuas, perplexity = (line for line in part.figure()["data"] if line["legendgroup"] == cell)
+        rows = part.table.query("model == @cell")
         assert (list(uuas["y"]), list(perplexity["y"])) == (list(rows["uuas"]), list(rows["perplexity"]))
         assert (uuas["showlegend"], perplexity["showlegend"]) == (True, False)

@@ -19,6 +19,7 @@ def accuracy(comparison: Comparison) -> pd.DataFrame:
     tables = [comparison.edges(name) for name in comparison.names]
     columns = {"model": comparison.names, **uuas_columns(comparison, tables)}
     gold = comparison.by_sentence(comparison.gold)[:, None]
+    columns |= separation_columns(comparison)
     columns |= mean(quotient(count_correct(comparison, tables), gold)).interval("mean_uuas", 0, 1)
     for reach, is_near in (("near", True), ("far", False)):
         gold_here, *here = (t[(t["length"] == 1) == is_near] for t in (comparison.gold, *tables))
@@ -27,7 +28,7 @@ def accuracy(comparison: Comparison) -> pd.DataFrame:
         wanted = comparison.by_sentence(gold_here)[:, None]
         columns |= pooled_share(f"{reach}_precision", correct, predicted)
         columns |= pooled_share(f"{reach}_recall", correct, wanted)
-    return pd.DataFrame(columns | separation_columns(comparison))
+    return pd.DataFrame(columns)
 
 
 def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,9 +10,10 @@ import plotly.graph_objects as go
 from engine.corpus.comparison import ADJACENT, Comparison
 from engine.report import charts
 from engine.report.charts import Chart
-from engine.report.compact import Compact, Condense, whole
-from engine.report.report import Part
-from engine.tasks.evaluate.analyses.common.exhibit import Exhibit, legend_of, titled
+from engine.report.compact import Compact, Condense
+from engine.report.part import Part
+from engine.report.tables import titled
+from engine.tasks.evaluate.analyses.common.captions import counted_on, legend_of
 from engine.tasks.evaluate.analyses.common.focus import Focus
 
 PAPER = "Hoover, Du, Sordoni and O'Donnell (2021)"
@@ -55,18 +55,6 @@ class Analysis:
             else ""
         )
 
-    def exhibit(self, comparison: Comparison) -> Exhibit:
-        part = self.part(comparison)
-        if part.chart is None:
-            return Exhibit(self.name, self.title, part.lack, part.table, None)
-        (figure, points, note), aid, table = part.chart, part.aid, part.table
-        focus = partial(self.focus, comparison) if self.focus else None
-        more: dict[str, Any] = {
-            "source": self.citation,
-            "compact": partial(self.condensed, comparison, table),
-        }
-        return Exhibit(self.name, self.title, aid + note, table, figure, points, focus, **more)
-
     def part(self, comparison: Comparison) -> Part:
         def draw(table: pd.DataFrame) -> Chart | None:
             if self.chart:
@@ -79,12 +67,17 @@ class Analysis:
             self.explanation.replace("{noun}", comparison.corpus.noun),
             draw if self.chart or self.overview else None,
             partial(self.condensed, comparison),
-            not self.has_latex,
-            self.needs if self.suits(comparison) else f"It needs {self.lacks(comparison)}.",
-            self.citation,
+            is_long=not self.has_latex,
+            lack=self.needs if self.suits(comparison) else f"It needs {self.lacks(comparison)}.",
+            citation=self.citation,
+            focus=partial(self.focus, comparison) if self.focus else None,
+            name=self.name,
+            source=counted_on(comparison),
+            noun=comparison.corpus.noun,
+            titles=comparison.titles,
         )
 
     def condensed(self, comparison: Comparison, table: pd.DataFrame) -> Compact:
-        table, noun = titled(table, comparison), comparison.corpus.noun
+        table = titled(table, comparison.titles)
         models = [comparison.titles[name] for name in (comparison.gold_name, *comparison.chosen, ADJACENT)]
-        return self.compact(table, noun, models) if self.compact else whole(table, noun)
+        return self.compact(table, comparison.corpus.noun, models) if self.compact else Compact(table)

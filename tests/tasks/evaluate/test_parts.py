@@ -15,14 +15,14 @@ from tests.support import sentence
 from tests.tasks.evaluate.worked import SENTENCES, TREEBANK, compare, write_models
 
 
-def exhibits(comparison):
+def parts(comparison):
     analyses = map(analysis_named, ANALYSES)
-    return {each.name: each.exhibit(comparison) for each in analyses if each.chart}
+    return {each.name: each.part(comparison) for each in analyses if each.chart}
 
 
 def test_only_a_chart_with_whiskers_speaks_of_them():
     comparison = compare(["distilbert", "distilgpt2"], load_treebank("demo"), selection=Selection(limit=12))
-    notes = {name: exhibit.interval_note for name, exhibit in exhibits(comparison).items()}
+    notes = {name: part.interval_note for name, part in parts(comparison).items()}
     assert "Whiskers" in notes["accuracy"] and "Whiskers" in notes["recall_by_length"]
     assert notes["jaccard"] == "Brackets in the table are 95% intervals."
 
@@ -31,8 +31,8 @@ def test_a_model_keeps_its_colour_whoever_stands_beside_it():
     def colour(models):
         figure = (
             analysis_named("recall_by_length")
-            .exhibit(compare(models, load_treebank("demo"), selection=Selection(limit=3)))
-            .figure
+            .part(compare(models, load_treebank("demo"), selection=Selection(limit=3)))
+            .figure()
         )
         return {trace.name: trace.marker.color for trace in figure.data}["BERT base"]
 
@@ -41,9 +41,9 @@ def test_a_model_keeps_its_colour_whoever_stands_beside_it():
 
 @pytest.mark.parametrize("models", [["adjacent"], ["random", "lengthmatched"]])
 def test_one_bare_arc_gives_each_analysis_a_chart_or_a_reason(models):
-    made = exhibits(compare(models, Treebank("tiny", (sentence("a b", "2 0"),))))
-    assert all(each.figure or (each.aid and each.table.empty) for each in made.values())
-    assert "no relation labels" in made["recall_by_label"].aid and made["accuracy"].figure
+    made = parts(compare(models, Treebank("tiny", (sentence("a b", "2 0"),))))
+    assert all(each.chart or (each.explanation and each.table.empty) for each in made.values())
+    assert "no relation labels" in made["recall_by_label"].explanation and made["accuracy"].chart
 
 
 def test_words_stay_text_in_the_report(tmp_path):
