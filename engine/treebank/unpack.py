@@ -53,7 +53,7 @@ def _too_large(name: str, max_bytes: int) -> CpmiError:
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """In the Unicode form that the file shows, or else in `encoding`, or else as UTF-8."""
     form = json.detect_encoding(data)
-    if form == "utf-8" and (b"\0" in data[:512] or data.startswith((b"{\\rtf", b"%PDF"))):
+    if form == "utf-8" and (b"\0\0" in data[:512] or data.startswith((b"{\\rtf", b"%PDF"))):
         raise CpmiError(
             f"{name} is not plain text. Unpack a tar or zip archive, and save a document as text."
         )
