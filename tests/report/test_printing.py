@@ -57,8 +57,8 @@ def test_the_other_pages_charts_fit_too_and_their_tables_say_what_was_counted(ev
             "PUD, split test, decoding prim",
         ),
         (training_curve(), "UD_English-PUD, split test, spelling as written"),
-        (scheme_charts.difference_part(studies), "treebanks of UD 1.3, split test"),
-        (scheme_charts.win_rate_part(studies), "treebanks of UD 1.3, split test"),
+        (scheme_charts.difference_part(studies), "UD 1.3 (15 treebanks), split test"),
+        (scheme_charts.win_rate_part(studies), "UD 1.3 (15 treebanks), split test"),
     ):
         assert Printed(as_pdf(printed_chart(part.figure()))).fits_a_column()
         assert counted in part.latex().splitlines()[1]

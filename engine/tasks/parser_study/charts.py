@@ -67,7 +67,7 @@ def margin_part(changes: pd.DataFrame, comparison: Comparison) -> Part:
 
 
 def shipped_source(studies: Sequence[ParserStudy]) -> Source:
-    return Source(f"{len(studies)} treebanks of UD 1.3", "test")
+    return Source(f"UD 1.3 ({len(studies)} treebanks)", "test")
 
 
 def difference_part(studies: Sequence[ParserStudy]) -> Part:
