@@ -159,7 +159,9 @@ def _has_tree(job: Job) -> bool:
 
 
 def _is_nearly_done(job: Job) -> bool:
-    if job.state is not State.RUNNING or not job.fraction:
+    if job.state is not State.RUNNING:
         return False
+    if not job.fraction:  # it is on its first batch, unless it has said that it is loading a model
+        return not job.task and 0 < job.seconds_left < NEARLY_DONE_S
     at_this_pace = job.seconds_run * (1 - job.fraction) / job.fraction
     return min(at_this_pace, job.seconds_left or at_this_pace) < NEARLY_DONE_S
