@@ -7,7 +7,7 @@ from math import inf
 import pandas as pd
 
 from engine.report.layout import text_width
-from engine.report.printing.page import points, wrapped
+from engine.report.printing.page import points, unbroken, wrapped
 from engine.report.tables import (
     MISSING,
     Cell,
@@ -97,7 +97,7 @@ def _fitted(
 
 def _width(heading: str, column: Sequence[Cell]) -> float:
     values = (max(text_width(f"{cell.value} ", SMALL), text_width(cell.interval, SCRIPT)) for cell in column)
-    longest_word = max(text_width(word, SMALL) for word in heading.replace("-", "- ").split() or [""])
+    longest_word = max(text_width(word, SMALL) for word in unbroken(heading) or [""])
     return max(
         *values, min(text_width(heading, SMALL), NARROWEST_HEADING), min(longest_word, NARROWEST_NAMES)
     )

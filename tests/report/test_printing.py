@@ -155,6 +155,7 @@ def test_the_compact_table_has_readable_names_and_the_numbers(evaluation, tmp_pa
 def test_the_compact_table_has_every_row(evaluation, tmp_path):
     labels = set(evaluation.table("recall_by_label")["label"])
     table = saved(evaluation, tmp_path / "x.tex", "recall_by_label").decode()
+    assert "DistilGPT-2" in table.partition(r"\toprule")[2]  # a heading is not cut before its digit
     assert len(labels) > 16 and all(f"\n{label} & " in table for label in labels)
 
 

@@ -19,6 +19,11 @@ def points(width_cm: float) -> float:
     return width_cm * POINTS_A_CM
 
 
+def unbroken(text: str) -> list[str]:
+    """The pieces between which a line may break."""
+    return [piece for _, piece in _BREAKS.findall(" ".join(text.split()))]
+
+
 def wrapped(text: str, width: float, size: float = TYPE_SIZE) -> list[str]:
     """Lines that fit `width`. Only a word that is too long by itself is cut.
 

@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.corpus.comparison import titles_of
 from engine.corpus.selection import sentence_id
 from engine.report.compact import Compact, columns
+from engine.report.tables import titled
 from engine.stats.estimate import Floats
 from engine.stats.significance import holm
 from engine.tasks.find.contrast import difference
 from engine.tasks.find.finding import Finding, Reading
 from engine.tasks.find.search import Search
-from engine.tasks.labels import titled
 from engine.tasks.marks import with_brackets
 from engine.treebank.sentence import Origin
 
@@ -26,7 +27,7 @@ def results(finding: Finding) -> pd.DataFrame:
 
 def readable(finding: Finding) -> pd.DataFrame:
     """The results for a reader, without the columns that are empty or follow from the others."""
-    table = titled(results(finding), finding.study.models)
+    table = titled(results(finding), titles_of(finding.study.models))
     ends = ["difference_low", "difference_high"]
     shown = [
         "model",
@@ -44,7 +45,7 @@ def readable(finding: Finding) -> pd.DataFrame:
 
 def compact(finding: Finding) -> Compact:
     return columns("mean", "control", "difference", "p_holm")(
-        titled(results(finding), finding.study.models), "", []
+        titled(results(finding), titles_of(finding.study.models)), "", []
     )
 
 

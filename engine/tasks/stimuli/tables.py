@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from engine.corpus.comparison import titles_of
 from engine.report.compact import Compact, columns
+from engine.report.tables import titled
 from engine.stats.estimate import mean
 from engine.stats.shares import share_of_items
 from engine.stats.significance import holm
-from engine.tasks.labels import titled
 from engine.tasks.stimuli.design import GOOD_AND_BAD
 from engine.tasks.stimuli.headings import CONDITION, ITEM
 from engine.tasks.stimuli.measures import LOG_PROBABILITY, Outcome
@@ -59,7 +60,7 @@ def accuracy(outcome: Outcome) -> pd.DataFrame:
 
 def compact(outcome: Outcome, measure: str) -> Compact:
     """The figure's numbers, for print."""
-    rows = titled(conditions(outcome).query("measure == @measure"), outcome.models)
+    rows = titled(conditions(outcome).query("measure == @measure"), titles_of(outcome.models))
     return columns("mean", rows="{model}: {condition}", title=measure_title(measure))(rows, "", [])
 
 

@@ -14,11 +14,10 @@ from engine.report.charts import Chart
 from engine.report.options import shown
 from engine.report.part import Part
 from engine.report.report import Record, Report
-from engine.report.tables import records, to_text
+from engine.report.tables import records, titled, to_text
 from engine.scoring.request import Settings
 from engine.tasks import methods as said
 from engine.tasks.given_models import chosen_specs
-from engine.tasks.labels import titled
 from engine.tasks.stimuli import tables
 from engine.tasks.stimuli.chart import conditions_chart
 from engine.tasks.stimuli.design import Form, Stimuli, load_stimuli, stimuli_from_table
@@ -128,7 +127,7 @@ def _stimuli(options: Options) -> Stimuli:
 
 
 def _text(outcome: Outcome, parts: Mapping[str, Part]) -> str:
-    rows, *others = (titled(part.table, outcome.models) for part in parts.values())
+    rows, *others = (titled(part.table, titles_of(outcome.models)) for part in parts.values())
     first = to_text(
         rows[["model", "item", "condition", *outcome.measures, "sentence"]].dropna(axis=1, how="all")
     )
