@@ -86,7 +86,11 @@ def test_every_transformer_family_works_in_parse_and_eval_through_the_cache(
 
 @pytest.mark.parametrize(
     "model",
-    [name for name, row in CATALOGUE.items() if not row.source]
+    [
+        pytest.param(name, marks=[pytest.mark.full] * bool(row.language_count))
+        for name, row in CATALOGUE.items()
+        if not row.source
+    ]
     + [f"distilbert:{score}" for score in ("pos", "pos-ib", "dist", "prob", "attention-5")],
 )
 def test_every_shipped_model_and_score_parses_typed_text(model, cpmi):

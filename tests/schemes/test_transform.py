@@ -204,5 +204,7 @@ def test_a_tree_names_the_rules_that_changed_it():
 
 
 def rewritten(*arguments):
-    """The tree alone, without the comment that names the rules."""
-    return transform_sentence(*arguments).with_scheme(())
+    """The tree alone, without the marks of having been rewritten."""
+    after = transform_sentence(*arguments)
+    assert (after.origin is Origin.REWRITTEN) == bool(after.scheme)
+    return replace(after.with_scheme(()), origin=Origin.GOLD)

@@ -19,6 +19,8 @@ from engine.treebank.load import load_treebank
 from tests.browser.server import free_port
 from tests.support import sentence
 
+pytestmark = pytest.mark.full
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -57,9 +57,10 @@ def test_the_multilingual_parser_has_a_figure_for_each_language_and_knows_its_tr
     (source,) = parallel_sources([load_treebank(folder)])
     ids = ",".join(sentence.sent_id for sentence in source.held_out[::10])
     run = cpmi("eval", folder, "--model", "reference-multi", "--ids", ids, "--json")
-    assert json.loads(run.out)["results"][0]["uuas"] >= 0.83 and "no ceiling" in run.err
-    run = cpmi("find", folder, "pattern { A -> B }", "--model", "reference-multi", "--limit", "1")
-    assert "no ceiling" in run.err
+    assert json.loads(run.out)["results"][0]["uuas"] >= 0.83
+    learnt = source.train[0].sent_id
+    run = cpmi("find", folder, "pattern { A -> B }", "--model", "reference-multi", "--ids", learnt)
+    assert "was trained on them" in run.refusal()
 
 
 def test_the_parser(distilbert, dev_sample):

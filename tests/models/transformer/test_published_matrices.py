@@ -27,7 +27,11 @@ def computed(request, expected, tmp_path):
     return scores
 
 
-@pytest.mark.parametrize("case", OWN, ids=lambda case: case["words"][0])
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=[pytest.mark.full] * ("distilbert" not in case["model"])) for case in OWN],
+    ids=lambda case: case["words"][0],
+)
 def test_our_own_sentences(case, tmp_path):
     contexts = (
         span_of(from_words(case[side])) if case[side] else span_of()

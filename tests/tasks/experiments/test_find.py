@@ -132,6 +132,7 @@ def test_cached_counts_a_fair_sample_and_names_it(cpmi, tiny_model):
     )
 
 
+@pytest.mark.full
 def test_the_model_follows_the_language_and_words_are_respelled(cpmi, tmp_path):
     words = ["Geht’s", "gut"]
     rows = (f"{n}\t{word}\t_\tX\t_\t_\t{n - 1}\tdep\t_\t_\n" for n, word in enumerate(words, 1))

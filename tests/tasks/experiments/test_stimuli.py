@@ -81,6 +81,7 @@ def test_an_empty_mark_keeps_the_later_ones_in_their_places(tiny_model):
     assert list(result.contrasts["measure"]) == ["log_probability", "surprisal_1", "surprisal_3"]
 
 
+@pytest.mark.full
 def test_the_model_follows_the_language_and_a_named_one_is_checked(cpmi, tmp_path):
     (path := tmp_path / "de.txt").write_text(german := "Der Hund schläft im Garten.", encoding="utf-8")
     printed = json.loads(cpmi("stimuli", path, "--json").out)

@@ -52,6 +52,7 @@ def test_the_worker_and_the_command_give_the_same_bytes(cpmi, tiny_model, monkey
     assert run.out == FORMATS["json"].of(export_of([report(page)]))
 
 
+@pytest.mark.full
 def test_german_gets_the_multilingual_parser_everywhere(cpmi):
     choice = choose(GERMAN, "de", [demo()])
     result = unscored(choice)
