@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from engine.report.layout import text_width
 from engine.report.palette import GREY, HIGHEST, INK, LOWEST, UNSEEN, model_colour
 from engine.report.tables import cell, heading, shown_columns
 from engine.report.text import plotly_text, shortened
@@ -231,11 +232,13 @@ def heatmap(
     }
     # On a narrow screen the columns' names stand upright, and need their length in height.
     longest = max(len(line) for name in column_names for line in name.split("<br>"))
+    widest_word = max(text_width(word, FONT["size"]) for name in column_names for word in name.split())
+    column_width = max(_DIGIT_WIDTH * (digits + 2), widest_word + _DIGIT_WIDTH)
     return figure(
         [cells, cover | {"marker": {"color": UNSEEN, "line": {"width": 0}}, **legend.marks(table)}],
         80 + 6 * longest + 36 * len(row_names),
         xaxis=axis(
-            ticks=[name.replace(" ", "<br>", 1) for name in column_names],
+            ticks=[name.replace(" ", "<br>") for name in column_names],
             side="top",
             showgrid=False,
             zeroline=False,
@@ -244,7 +247,7 @@ def heatmap(
         yaxis=downward([name.replace(" ", "<br>", 1) for name in row_names]),
         barmode="overlay",
         showlegend=False,
-        meta={"least_width": round(_TICKS_WIDTH + _DIGIT_WIDTH * (digits + 2) * len(column_names))},
+        meta={"least_width": round(_TICKS_WIDTH + column_width * len(column_names))},
     )
 
 

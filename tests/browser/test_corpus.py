@@ -31,8 +31,12 @@ def test_downloads_and_the_command_line_give_the_numbers_on_the_page(page, serve
 
     page.get_by_role("button", name="Export").click()
     command = page.get_by_test_id("stCode").inner_text()
-    [result] = json.loads(cpmi(*shlex.split(command)[1:], "--json").out)["results"]
-    assert result | {"treebank": "demo", "scheme": "case"} == pytest.approx(table.iloc[0].to_dict())
+    printed = json.loads(cpmi(*shlex.split(command)[1:], "--json").out)
+    [result], source = (
+        printed["results"],
+        {"treebank": "demo", "scheme": "case", "decoding": "prim/sum/signed"},
+    )
+    assert result | source | {"signature": printed["signature"]} == pytest.approx(table.iloc[0].to_dict())
     expect(page.locator(".scores")).to_contain_text(f"[{result['uuas_low']:.3f}, {result['uuas_high']:.3f}]")
 
     report = downloaded(page, page.get_by_role("button", name="Report"))
@@ -152,9 +156,9 @@ def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path, no_models)
             f"{address}/corpus?treebank={file}&second_gold={file}&corpus_models=mbert&corpus_models=distilbert"
         )
         see(page, "There is no treebank called")
-        page.goto(f"{address}/corpus?corpus_models=mbert&corpus_models=distilbert")
+        page.goto(f"{address}/corpus?corpus_models=roberta&corpus_models=distilbert")
         expect(page.locator(".scores")).to_contain_text("DistilBERT")
-        expect(page.locator(".scores")).not_to_contain_text("Multilingual")
+        expect(page.locator(".scores")).not_to_contain_text("RoBERTa")
         page.get_by_role("button", name="Use your own data").click()
         page.locator("input[type=file]").set_input_files(file)
         see(page, "This classroom scores no treebanks")
@@ -163,3 +167,17 @@ def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path, no_models)
         page.goto(f"{address}/languages?language_model={tmp_path}")
         see(page, "published figures only: 20")
         expect(page.get_by_role("button", name="Download them")).to_have_count(0)
+
+
+def test_options_without_a_control_of_their_own_are_in_the_link_and_open_no_path(page, server):
+    page.goto(f"{server}/corpus?limit=9&versus=case&analysis=side")
+    see(page, "9 of 120 sentences")
+    expect(page.locator(".ytick").last).to_have_text("demo + case")
+    page.get_by_text("More options (2 set)").click()
+    page.get_by_role("spinbutton", name="Limit").fill("7")
+    page.keyboard.press("Enter")
+    see(page, "7 of 120 sentences")
+    page.go_back()
+    see(page, "9 of 120 sentences")
+    page.goto(f"{server}/corpus?versus={INPUTS / 'crlf.conllu'}")
+    see(page, "There is no treebank called")

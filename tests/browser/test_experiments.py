@@ -22,10 +22,10 @@ def test_from_an_arc_to_its_construction_and_back_to_a_sentence(page, server, cp
     shown = pd.read_csv(io.StringIO(downloaded(page, page.get_by_role("button", name="Results"))))
     page.get_by_role("button", name="Command").click()
     command = shlex.split(page.get_by_test_id("stCode").locator("code").text_content())
-    [result] = json.loads(cpmi(*command[1:], "--json").out)["results"]
-    assert result | {"pair": "A,B", "treebank": "demo"} == pytest.approx(
-        records(shown.drop(columns="pattern"))[0]
-    )
+    printed = json.loads(cpmi(*command[1:], "--json").out)
+    source = {"treebank": "demo", "signature": printed["signature"]}
+    assert printed["results"][0] | source == pytest.approx(records(shown)[0])
+    assert "X1 -[case]-> B" in source["signature"] and "|pair:A+B|" in source["signature"]
     page.keyboard.press("Escape")
 
     pattern.fill("pattern { V -[obj]> O }")

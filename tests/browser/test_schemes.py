@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from engine.schemes.rules import RULES
+from tests.browser.corpus_pages import settle, upload
 
 
 def test_before_and_after_and_the_download(page, server, cpmi):
@@ -32,9 +33,8 @@ def test_a_german_treebank_that_is_not_ud_gets_its_model_and_a_warning_on_every_
     text = "Der alte Hund schläft heute nicht in dem Garten"
     rows = (f"{at}\t{word}\t_\tX\t_\t_\t{at - 1}\tNK\t_\t_\n" for at, word in enumerate(text.split(), 1))
     page.goto(f"{server}/schemes")
-    page.get_by_role("button", name="Use your own data").click()
-    file = {"name": "mine.conllu", "mimeType": "text/plain", "buffer": "".join(rows).encode()}
-    page.locator("input[type=file]").first.set_input_files(file)
+    settle(page)
+    upload(page, {"name": "mine.conllu", "mimeType": "text/plain", "buffer": "".join(rows).encode()})
     warning = page.get_by_text("labels that are not UD")
     expect(warning).to_have_count(1)
     expect(page.get_by_text("Second gold file")).to_have_count(0)

@@ -53,13 +53,13 @@ def test_the_splits_are_offered_and_named(page, address):
     assert table[["treebank", "split"]].drop_duplicates().to_numpy().tolist() == [[KAZAKH, "all"]]
 
 
-def test_an_unfair_sample_says_so_and_leads_to_the_fair_one(page, address):
+def test_only_the_fair_part_of_what_is_scored_counts(page, address):
     page.goto(f"{address}/corpus?treebank=UD_English-PUD&corpus_models=mbert")
-    see(page, "319 sentences are no fair sample")
-    page.get_by_role("button", name="Use the fair sample of 200").click()
     see(page, "(test split): 200 of 1,000 sentences")
-    expect(page.get_by_text("no fair sample")).to_have_count(0)
-    expect(page.get_by_role("button", name="One sentence in 5")).to_be_visible()
+    see(page, "scored, but outside the fair sample")
+    expect(page.get_by_role("button", name="A sample of")).to_have_count(0)
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("--every 5")
 
 
 def test_the_middle_of_a_bar_opens_that_bar_and_a_phrase_is_found(page, address):
