@@ -19,6 +19,7 @@ from engine.files.destination import real, require_replaceable, require_writable
 RECORD, JOURNAL, DRAFTS = "record.json", ".cpmi-unfinished.json", ".cpmi-drafts"
 LOCK = ".cpmi-lock"
 JOURNAL_VERSION = 1
+Content = bytes | str | Iterator[str]
 
 
 class RunFolder:
@@ -32,15 +33,16 @@ class RunFolder:
                 with self._locked():
                     self._require_free([*names, RECORD], self._earlier_files())
 
-    def write(self, files: Iterable[tuple[str, bytes | str]], record: Mapping[str, Any]) -> None:
+    def write(self, files: Iterable[tuple[str, Content]], record: Mapping[str, Any]) -> None:
         """Names and contents, one at a time. The record needs a `format`, and gains the list `files`."""
         names, drafts = list[str](), self.path / DRAFTS
 
-        def draft(name: str, content: bytes | str) -> None:
+        def draft(name: str, content: Content) -> None:
             (path := drafts / str(len(names))).touch()
             if (self.path / name).is_file():
                 shutil.copymode(self.path / name, path)
-            path.write_bytes(as_bytes(content))
+            with path.open("wb") as file:
+                file.writelines(map(as_bytes, [content] if isinstance(content, bytes | str) else content))
             names.append(name)
 
         with writing(self.path), self._locked():

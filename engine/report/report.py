@@ -12,7 +12,7 @@ import pandas as pd
 from engine import __version__
 from engine.errors import CpmiError, log
 from engine.extras import require_extra
-from engine.files.run_folder import RunFolder
+from engine.files.run_folder import Content, RunFolder
 from engine.paths import ASSETS
 from engine.report.diagram import Diagram
 from engine.report.html_page import to_report
@@ -20,7 +20,7 @@ from engine.report.options import TaskOptions
 from engine.report.part import Part
 from engine.report.printing.convert import Writer, chart_writers
 from engine.report.printing.page import COLUMN_CM
-from engine.report.tables import Source, titled
+from engine.report.tables import Source, csv_blocks, titled
 from engine.report.text import storable
 
 RECORD_VERSION = 2
@@ -122,14 +122,12 @@ class Report(Generic[Basis]):
         record = self.record() | {"started_in": folder.way_back()}
         folder.write(self._files(record, figures, width_cm), record)
 
-    def _files(
-        self, record: Record, figures: str | None, width_cm: float
-    ) -> Iterator[tuple[str, str | bytes]]:
+    def _files(self, record: Record, figures: str | None, width_cm: float) -> Iterator[tuple[str, Content]]:
         """One at a time, to spare memory. An empty table is written too, so every run has the same files."""
         for name, part in self.parts.items():
             part = replace(part) if part.is_long else part  # a copy, so that its table is not kept
             is_empty = part.table.empty
-            yield f"{name}.csv", "" if is_empty else part.csv()
+            yield f"{name}.csv", "" if is_empty else csv_blocks(part.table, part.source)
             if not part.is_long:
                 yield f"{name}.tex", "" if is_empty else part.latex()
                 yield f"{name}-compact.tex", "" if is_empty else part.compact_latex(width_cm)

@@ -6,6 +6,7 @@ A column `x` with `x_low` and `x_high` beside it is a score with its interval: r
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from html import escape
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from engine.treebank.sentence import Treebank
 
 MISSING = "–"
 NOISE = 1e-9  # a smaller number is an accident of floating point
+ROWS_A_BLOCK = 100_000
 REPEATED_UP_TO = 1000  # rows; a longer table has its signature and notes in the first alone
 SIGNED = frozenset(
     {"margin", "published_margin", "slope", "change", "lead", "versus_lead"}
@@ -160,18 +162,28 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 
 
 def to_csv(table: pd.DataFrame, source: Source | None = None) -> str:
-    """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns."""
-    if source:
-        table = table.reset_index(drop=True)
-        said = {"signature": source.signature, "notes": source.notes}
-        rows = table.index[:1] if len(table) > REPEATED_UP_TO else table.index
-        place = source._replace(treebank="").place if "treebank" in table else source.place
-        columns = place | {name: pd.Series(text, rows) for name, text in said.items() if text}
-        table = table.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
-    safe = table.copy(deep=False)
-    for column in (column for column in table.columns if not pd.api.types.is_numeric_dtype(table[column])):
-        safe[column] = table[column].map({text: csv_cell(text) for text in table[column].dropna().unique()})
-    return safe.rename(columns=csv_cell).to_csv(index=False, lineterminator="\n")
+    return "".join(csv_blocks(table, source))
+
+
+def csv_blocks(table: pd.DataFrame, source: Source | None = None) -> Iterator[str]:
+    """Numbers in full; words so that a spreadsheet does not run them. The source fills the last columns.
+
+    It comes in blocks of rows, since a table of pairs takes gigabytes as one text.
+    """
+    table, source = table.reset_index(drop=True), source or Source()
+    said = {"signature": source.signature, "notes": source.notes}
+    rows = table.index[:1] if len(table) > REPEATED_UP_TO else table.index
+    place = source._replace(treebank="").place if "treebank" in table else source.place
+    columns = place | {name: pd.Series(text, rows) for name, text in said.items() if text}
+    escaped = cache(csv_cell)
+    for start in range(0, len(table) or 1, ROWS_A_BLOCK):
+        block = table.iloc[start : start + ROWS_A_BLOCK]
+        block = block.assign(**{_free_name(name, table): cells for name, cells in columns.items()})
+        for column in (column for column in block if not pd.api.types.is_numeric_dtype(block[column])):
+            block[column] = block[column].map(
+                {text: escaped(text) for text in block[column].dropna().unique()}
+            )
+        yield block.rename(columns=csv_cell).to_csv(index=False, header=not start, lineterminator="\n")
 
 
 def _free_name(name: str, table: pd.DataFrame) -> str:

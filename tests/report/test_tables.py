@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from engine.report.latex import to_latex
-from engine.report.tables import cell, records, to_csv, to_html
+from engine.report.tables import Source, cell, records, to_csv, to_html
 
 TABLE = pd.DataFrame(
     {
@@ -63,3 +63,11 @@ def test_latex_says_what_its_intervals_rest_on():
     assert "over sentences, by the jackknife" in to_latex(TABLE)
     assert "over items" in to_latex(TABLE.assign(items=12))
     assert "brackets" not in to_latex(TABLE[["label", "margin"]])
+
+
+def test_a_long_table_is_written_in_blocks_with_its_signature_once(monkeypatch):
+    table = pd.DataFrame({"word": ["=a", "b"] * 600, "score": range(1200)}, index=range(1200, 0, -1))
+    whole = to_csv(table, source := Source("demo", signature="seed:0"))
+    monkeypatch.setattr("engine.report.tables.ROWS_A_BLOCK", 500)
+    assert to_csv(table, source) == whole
+    assert whole.splitlines()[:3] == ["word,score,treebank,signature", "'=a,0,demo,seed:0", "b,1,demo,"]

@@ -23,7 +23,7 @@ def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
     if comparison.spec(name).left_to_right:  # its matrix mirrors the one direction that it can measure
         low_given_high[:] = np.nan
     lemmas, features = (_cells(corpus, column) for column in (LEMMA, FEATS))
-    directions = np.where(corpus.head[low] == high, "head-final", "head-initial")
+    directions = np.array(["head-initial", "head-final"], object)[(corpus.head[low] == high).astype(int)]
     return pd.DataFrame(
         {
             "model": name,
@@ -46,7 +46,8 @@ def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
             "high_lemma": lemmas[high],
             "low_features": features[low],
             "high_features": features[high],
-        }
+        },
+        copy=False,
     )
 
 
