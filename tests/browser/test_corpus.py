@@ -181,3 +181,20 @@ def test_options_without_a_control_of_their_own_are_in_the_link_and_open_no_path
     see(page, "9 of 120 sentences")
     page.goto(f"{server}/corpus?versus={INPUTS / 'crlf.conllu'}")
     see(page, "There is no treebank called")
+
+
+def test_an_encoding_ends_with_its_file_and_two_files_of_one_name_stay_apart(page, server):
+    page.goto(f"{server}/corpus?corpus_models=adjacent&analysis=sentences")
+    first, second = (conllu("same.conllu", sentence("Zoë b c", heads)) for heads in ("3 3 0", "2 3 0"))
+    upload(page, first | {"buffer": first["buffer"].decode().encode("latin-1")})
+    page.get_by_label("Encoding").fill("latin-1")
+    page.keyboard.press("Enter")
+    see(page, "same.conllu (yours): 1 sentence,")
+    page.get_by_role("radiogroup", name="Use it as").get_by_text("Second gold file").click()
+    upload(page, second)  # read as Latin-1, it would have other words
+    see(page, "UUAS 1.000")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text(
+        re.compile("eval same.conllu .*--scheme 2-same.conllu")
+    )

@@ -60,6 +60,8 @@ def test_only_the_fair_part_of_what_is_scored_counts(page, address):
     expect(page.get_by_role("button", name="A sample of")).to_have_count(0)
     page.get_by_role("button", name="Export").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("--every 5")
+    page.goto(f"{address}/corpus?treebank=UD_English-PUD&corpus_models=xlm-r")
+    expect(page.get_by_role("button", name="A sample of")).to_contain_text("MB")
 
 
 def test_the_middle_of_a_bar_opens_that_bar_and_a_phrase_is_found(page, address):
