@@ -87,8 +87,8 @@ def rerun(run: Run) -> None:
     start = folder / str(record.get("started_in", "."))
     with chdir(start if start.is_dir() else "."):
         report = run_now(recorded_options(record))
-    if report.signature != record["signature"]:
-        print(f"It was: {record['signature']}\nIt is:  {report.signature}")
+    if report.signature != (then := record.get("signature")):
+        print(f"It was: {then}\nIt is:  {report.signature}")
     if lines := list(differences(record, folder, report)):
         print("The numbers differ.", *lines, sep="\n")
         raise typer.Exit(1)

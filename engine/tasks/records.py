@@ -60,7 +60,7 @@ def _table(content: bytes, like: pd.DataFrame) -> pd.DataFrame:
 
 
 def _compared(name: str, then: pd.DataFrame, now: pd.DataFrame) -> Iterator[str]:
-    if then.shape != now.shape or list(then) != list(now):
+    if then.shape != now.shape or set(then) != set(now):
         yield "{}: it had {:,} rows of {} columns, and has {:,} of {}.".format(name, *then.shape, *now.shape)
         return
     for column in now:
