@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,9 +18,10 @@ from engine.report.options import shown
 from engine.report.printing.convert import CONVERTERS
 from engine.report.printing.page import COLUMN_CM
 from engine.report.svg import to_svg
+from engine.scoring.request import WORDS
 from engine.tasks.given_models import OneModel
 from engine.tasks.options import Decoded
-from engine.tasks.running import run_now
+from engine.tasks.running import run_now, shared_analyst
 from engine.tasks.sentence.files import FORMATS, Export, print_arcs, print_heatmap
 from engine.tasks.sentence.options import Options
 from engine.tasks.sentence.shown import caption_of, shown_matrix
@@ -39,20 +40,29 @@ class ScoredSentence:
     def __init__(self, export: Export) -> None:
         sentence, [scores], [report] = export.sentence, export.scored, export.reports
         self._export, self._sentence, self._scores = export, sentence, scores
-        edges, table = scores.edges(export.decoding), scores.table if scores.spec.predicts_words else None
-        surprisal = None if table is None else -table.values.diagonal().astype(np.float64)
+        edges = scores.edges(export.decoding)
         self.words: tuple[str, ...] = sentence.words
         self.cpmi: NDArray[np.float64] = scores.matrix.copy()  # [target, hidden]; NaN where skipped
         self.edges: list[tuple[int, int]] = sorted(edges)
         self.pseudo_log_likelihood: float | None = scores.pseudo_log_likelihood
         self.precision: str = scores.precision
-        self.surprisal: NDArray[np.float64] | None = surprisal
         self.heads: tuple[int | None, ...] | None = sentence.heads if sentence.has_tree else None
         self.labels: tuple[str, ...] | None = _unless_blank(sentence.labels) if sentence.has_tree else None
         self.tags: tuple[str, ...] | None = _unless_blank(sentence.upos) or _unless_blank(sentence.xpos)
         self.uuas: float | None = agreement(sentence, edges).uuas if sentence.has_tree else None
         self.notes: list[str] = list(report.notes)
         self.signature: str = report.signature
+
+    @cached_property
+    def surprisal(self) -> NDArray[np.float64] | None:
+        """Of each word. A left-to-right model may have to read the sentence once more for it."""
+        scores = self._scores
+        if scores.table is None or not scores.spec.predicts_words:
+            return None
+        if np.isnan(scores.surprisal).any():
+            device = getattr(self._export.reports[0].options, "device", "auto")
+            scores = shared_analyst(device).service.score(replace(scores.request, surprisal=WORDS))
+        return scores.surprisal
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section."""

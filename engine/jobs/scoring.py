@@ -50,4 +50,4 @@ def run_name(surveys: Iterable[Survey]) -> Hashable:
 
 
 def job_key(request: Request) -> Hashable:
-    return request.key, request.wanted.tobytes()
+    return request.key, request.wanted.tobytes(), request.reads_boundaries

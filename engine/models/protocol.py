@@ -30,6 +30,14 @@ class Passage:
     left: Span = Span()
     right: Span = Span()
     tags: tuple[str, ...] = ()  # only for POS-CPMI
+    # These two only for the words' probabilities under a left-to-right transformer.
+    boundaries: bool = False  # the table's `boundaries` are wanted too
+    opened: bool = True  # by a start token. Without one, the first piece is given and costs nothing
+
+    @property
+    def reads_end(self) -> bool:
+        """Whether the model is also asked what follows the last word."""
+        return self.boundaries or not self.opened
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,8 @@ class ScoreTable:
     rounded: NDArray[np.bool_] | None = None  # the entries from 8-bit arithmetic, if it had a part
     # For a score of one layer: the `values` of all layers, from the same passes. The cache files each apart.
     layers: NDArray[np.float32] | None = None
+    # log p(a boundary) before each word and after the last, or 0 where the text has none there.
+    boundaries: NDArray[np.float32] | None = None
 
 
 class Scorer(Protocol):

@@ -193,6 +193,11 @@ class ModelSpec:
         return self.score.predicts == "words"
 
     @property
+    def predicts_boundaries(self) -> bool:
+        """Whether its pieces may put the probability of a word's ending into the next word."""
+        return self.predicts_words and self.family.is_decoder
+
+    @property
     def predicts_tags(self) -> bool:
         return self.score.predicts == "tags"
 

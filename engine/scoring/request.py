@@ -20,6 +20,7 @@ from engine.treebank.sentence import BLANK, Sentence, Treebank
 MAX_WORDS = 200
 # Raise it when a change alters the numbers for the same input. Older tables then stay, unused.
 METHOD_VERSION = 1
+WORDS, PIECES = "words", "pieces"  # the two kinds of surprisal
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Request:
     left: Span = NO_CONTEXT
     right: Span = NO_CONTEXT
     entries: frozenset[tuple[int, int]] | None = None  # (target, hidden), if not all are wanted
+    surprisal: str = ""  # the kind that will be read, if any. It is no part of the key
+    opened: bool = True  # as in `Passage`
 
     def only(self, pairs: Iterable[tuple[int, int]] = (), words: Iterable[int] = ()) -> "Request":
         """The same, for no more than the scores of `pairs`, both ways, and the log-probabilities of `words`.
@@ -85,7 +88,15 @@ class Request:
             left if reads_context else NO_CONTEXT,
             right if reads_context and not self.spec.left_to_right else NO_CONTEXT,
             () if BLANK in tags else tags,
+            self.reads_boundaries,
+            self.opened,
         )
+
+    @property
+    def reads_boundaries(self) -> bool:
+        """A model in the user's memory always does, since it may have changed by the time they are wanted."""
+        spec = self.spec
+        return spec.predicts_boundaries and (self.surprisal == WORDS or bool(spec.transformer.copy))
 
     @property
     def _lacks_context(self) -> bool:

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import CpmiError
 from engine.models.protocol import ScoreTable, Wanted
 from engine.models.spec import EXACT, INT8, ModelSpec
-from engine.scoring.request import Request
+from engine.scoring.request import PIECES, Request
 from engine.treebank.sentence import Edge, Origin, Sentence
 from engine.trees.close_calls import close_calls
 from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, decode, symmetrized
@@ -48,7 +49,15 @@ class Scores:
     def missing(self) -> Wanted:
         """The wanted entries that are not computed yet."""
         wanted = self.request.wanted
-        return wanted if self.table is None else wanted & np.isnan(self.table.values)
+        if self.table is None:
+            return wanted
+        missing = wanted & np.isnan(self.table.values)
+        return missing | np.diag(wanted.diagonal()) if self.lacks_boundaries else missing
+
+    @property
+    def lacks_boundaries(self) -> bool:
+        """Where they are wanted. They come from the diagonal's pass, which then has to run again."""
+        return self.request.reads_boundaries and (self.table is None or self.table.boundaries is None)
 
     @cached_property
     def close_calls(self) -> Wanted:
@@ -78,7 +87,7 @@ class Scores:
     def fraction_done(self) -> float:
         if self.complete or self.table is None:
             return float(self.complete)
-        return float(np.mean(~np.isnan(self.table.values[self.request.wanted])))
+        return float(np.mean(~self.missing[self.request.wanted]))
 
     @property
     def has_pairs(self) -> bool:
@@ -109,6 +118,20 @@ class Scores:
             return None
         total = float(self.table.values.trace(dtype=np.float64))
         return None if np.isnan(total) else total
+
+    @property
+    def surprisal(self) -> NDArray[np.float64]:
+        """Of each word, with the probability of its own ending, unless the request asks for its pieces'.
+
+        It is NaN where it is not computed, which a request for `WORDS` sees to.
+        """
+        table, unknown = self.table, np.full(len(self.sentence), np.nan)
+        if table is None or not self.spec.predicts_words:
+            return unknown
+        plain = 0 - table.values.diagonal().astype(np.float64)
+        if self.request.surprisal == PIECES or not self.spec.predicts_boundaries:
+            return plain
+        return unknown if table.boundaries is None else plain - np.diff(table.boundaries.astype(np.float64))
 
     @property
     def unknown_words(self) -> list[str]:

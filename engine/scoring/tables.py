@@ -1,7 +1,8 @@
 """Score tables as named arrays, the form in which the cache and packs store them.
 
 `values` is float32 [target, hidden], with NaN for what is not computed yet. The others are optional, and
-`ScoreTable` explains them: `pieces` and `unknown` are int32, `rounded` is bool, and `parse` is JSON as bytes.
+`ScoreTable` explains them: `pieces` and `unknown` are int32, `rounded` is bool, `boundaries` is
+float32, and `parse` is JSON as bytes. A reader passes over those that it does not know.
 """
 
 import json
@@ -24,6 +25,8 @@ def to_arrays(table: ScoreTable) -> dict[str, NDArray]:
         arrays["parse"] = np.frombuffer(json.dumps(asdict(table.parse)).encode(), np.uint8)
     if table.rounded is not None:
         arrays["rounded"] = np.ascontiguousarray(table.rounded)
+    if table.boundaries is not None:
+        arrays["boundaries"] = np.ascontiguousarray(table.boundaries, np.float32)
     return arrays
 
 
@@ -40,7 +43,8 @@ def from_arrays(arrays: Mapping[str, NDArray]) -> ScoreTable:
     pieces = arrays.get("pieces", np.zeros(0, np.int32)).reshape(-1, 3)
     unknown = tuple(arrays["unknown"].tolist()) if "unknown" in arrays else ()
     rounded = arrays["rounded"].astype(bool).reshape(values.shape) if "rounded" in arrays else None
-    return ScoreTable(values, pieces, unknown, parse, rounded)
+    boundaries = arrays["boundaries"].reshape(len(values) + 1) if "boundaries" in arrays else None
+    return ScoreTable(values, pieces, unknown, parse, rounded, boundaries=boundaries)
 
 
 def merged(old: ScoreTable | None, new: ScoreTable) -> ScoreTable:
@@ -52,7 +56,10 @@ def merged(old: ScoreTable | None, new: ScoreTable) -> ScoreTable:
         was, now = (np.zeros_like(taken) if each.rounded is None else each.rounded for each in (old, new))
         taken |= was & ~now & ~np.isnan(new.values)
         rounded = np.where(taken, now, was)
-    return replace(new, values=np.where(taken, new.values, old.values), rounded=rounded)
+    boundaries = new.boundaries if old.boundaries is None else old.boundaries
+    return replace(
+        new, values=np.where(taken, new.values, old.values), rounded=rounded, boundaries=boundaries
+    )
 
 
 def covers(table: ScoreTable | None, wanted: NDArray[np.bool_]) -> bool:

@@ -52,11 +52,12 @@ CHIPS: dict[str, Callable[[Any], str]] = {
     "punctuation": lambda _: "Punctuation scored",
     "normalize": lambda _: "Words as written",
     "surprisal": lambda _: "Surprisal shown",
+    "pieces": lambda _: "Surprisal of pieces",
     "precision": lambda name: f"Precision: {name}",
     "seed": lambda seed: f"Seed: {seed}",
 }
 # The options that have a control of their own. Any other gets a plain one.
-_CONTROLLED = {"text", "model", "language", "reference", "absolute", *CHIPS} - {"words"}
+_CONTROLLED = {"text", "model", "language", "reference", "absolute", *CHIPS} - {"words", "pieces"}
 
 
 def chosen_options(spec: ModelSpec) -> Options:
@@ -113,7 +114,7 @@ def changed_settings(spec: ModelSpec) -> None:
     refusals = spec.refusals()
     unused = {*refusals, *(("before", "after") if "context" in refusals else ())}
     unused |= {"after"} if spec.left_to_right else set()
-    unused |= set() if spec.predicts_words else {"surprisal"}
+    unused |= set() if spec.predicts_words else {"surprisal", "pieces"}
     base, score = split_score(setting("model"))
     if score:
         _chip(f"Score: {spec.score.title}", model=base)

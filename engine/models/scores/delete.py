@@ -22,6 +22,9 @@ class DeletingReader(MaskedReader):
     def log_probs(self, batch: Batch) -> Tensor:
         return self._reader.log_probs(_closed_up(batch))
 
+    def distinct_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        return self._reader.distinct_logits(_closed_up(batch))
+
     def logits(self, batch: Batch) -> Tensor:
         return self._reader.logits(_closed_up(batch))
 

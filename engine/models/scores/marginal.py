@@ -44,6 +44,8 @@ class MarginalScorer:
         pretrained = self._runner.pretrained
         framed, size = pretrained.frame(passage), len(wanted)
         values, done = np.diag(self._word_log_probs([framed], 0)[0]), np.eye(size, dtype=bool)
+        if passage.boundaries:
+            yield from self._runner.fill(passage, done)
         yield pretrained.table(framed, values, done)
         columns = np.tril(wanted, -1).sum(0) > 0
         for hidden, fillers, priors in self._likeliest(framed, columns):

@@ -84,8 +84,12 @@ class PrefixReader(CausalReader):
         self._reach = getattr(model.config, "sliding_window", None) or np.inf
 
     def log_probs(self, batch: Batch) -> Tensor:
+        logits, read = self.distinct_logits(batch)
+        return logits[read, batch.targets] - log_totals(logits)[read]
+
+    def distinct_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
         if batch.hide.shape[1] > self._reach:
-            return super().log_probs(batch)
+            return super().distinct_logits(batch)
         tree, config = PrefixTree.of(batch), self.model.config
         read_nodes, read = self.at_reads(tree.node, batch).unique(return_inverse=True)
         tokens = tree.rows, tree.positions
@@ -100,4 +104,4 @@ class PrefixReader(CausalReader):
             ).logits
         finally:
             config._attn_implementation = usual
-        return logits[read, batch.targets] - log_totals(logits)[read]
+        return logits, read

@@ -20,6 +20,7 @@ class Framing:
             "cls": self.opens_with_cls,
             "joined": bool(passage.left) and not self.separates_left,
             "start": self.opens_as_tokenizer or bool(self.start),
+            "unopened": not passage.opened,
         }
         return [name for name, applies in found.items() if applies]
 

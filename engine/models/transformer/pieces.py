@@ -48,7 +48,7 @@ class PieceSplitter:
 
     def frame(self, passage: Passage) -> Framed:
         """`[CLS] left [SEP] sentence right [SEP]`, or for a left-to-right model `<s> left sentence`."""
-        ids = self.opening + self._tokens(passage.left, opens_text=True)
+        ids = (self.opening if passage.opened else []) + self._tokens(passage.left, opens_text=True)
         if passage.left and self._separates_left:
             ids += self._closing[:1]
         words = self.split(passage.sentence, opens_text=not passage.left or self._separates_left)
@@ -56,6 +56,8 @@ class PieceSplitter:
         ids += [piece.token for word in words for piece in word]
         if not self._left_to_right:
             ids += self._tokens(passage.right, opens_text=False) + self._closing
+        elif passage.reads_end:  # any token will do, since only its place is read
+            ids += self.opening
         starts = list(accumulate(map(len, passage.sentence.words), initial=0))
         pieces = [(i, starts[i] + p.start, starts[i] + p.end) for i, word in enumerate(words) for p in word]
         unknown = tuple(i for i, word in enumerate(words) if any(p.token == self._unknown for p in word))

@@ -68,6 +68,12 @@ class MaskedReader:
         logits = self.logits(batch)
         return logits.gather(1, batch.targets[:, None])[:, 0] - log_totals(logits)
 
+    def distinct_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Rows of logits, which reads may share, and the row of each read."""
+        import torch
+
+        return self.logits(batch), torch.arange(len(batch.rows), device=batch.rows.device)
+
     def logits(self, batch: Batch) -> Tensor:
         """(reads, vocabulary)"""
         narrowed = False

@@ -1,6 +1,8 @@
 """The two kinds of table that most scores are made of: from words' probabilities, and from their vectors."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 import torch
@@ -8,11 +10,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.models.protocol import Passage, ScoreTable, Wanted
+from engine.models.transformer.boundaries import Boundaries
 from engine.models.transformer.mask_plan import MaskPlan, plan_masked
 from engine.models.transformer.pieces import Framed
 from engine.models.transformer.pretrained import Pretrained
 from engine.models.transformer.reader import Batch
-from engine.models.transformer.runner import PlanRunner
+from engine.models.transformer.runner import PlanRunner, Read
 
 # (the passage, some words, their vectors, their vectors with no other word hidden) → their scores
 Measure = Callable[[Passage, NDArray[np.int64], Tensor, Tensor], Tensor]
@@ -43,9 +46,12 @@ class _DraftScorer(PlanRunner):
     def read(self, batch: Batch) -> Tensor:
         raise NotImplementedError
 
+    def read_for(self, drafts: Sequence[_Draft]) -> Read:
+        return self.read
+
     def advance(self, drafts: Sequence[_Draft]) -> Iterator[list[int]]:
         frames, plans = [draft.framed for draft in drafts], [draft.plan for draft in drafts]
-        for shares in self.run_together(frames, plans, self.read):
+        for shares in self.run_together(frames, plans, self.read_for(drafts)):
             for at, reads, results in shares:
                 drafts[at].take(reads, results)
             yield [at for at, _, _ in shares]
@@ -59,18 +65,55 @@ class _DraftScorer(PlanRunner):
 class WordDraft(_Draft):
     def take(self, reads: slice, results: Tensor) -> None:
         super().take(reads, results)
-        np.add.at(self.values, (self.plan.target[reads], self.plan.hidden[reads]), results.numpy())
+        log_probs = results if results.ndim == 1 else results[:, 0]  # in a batch with an `_EndedDraft`
+        np.add.at(self.values, (self.plan.target[reads], self.plan.hidden[reads]), log_probs.numpy())
+
+
+class _EndedDraft(WordDraft):
+    """The end of the text is read as one more word, in the same pass, which gives the boundaries."""
+
+    def __init__(self, scorer: "WordScorer", passage: Passage, wanted: Wanted) -> None:
+        framed, size = scorer.pretrained.frame(passage), len(wanted) + 1
+        framed = replace(framed, bounds=np.append(framed.bounds, len(framed.ids)))
+        super().__init__(
+            scorer, framed, scorer.plan(framed, np.pad(wanted, (0, 1)) | np.eye(size, dtype=bool))
+        )
+        self._boundaries = partial(scorer.boundaries.of, passage, framed.ids[framed.bounds[0]])
+        self._masses = np.full((size, 2), np.nan)
+
+    def take(self, reads: slice, results: Tensor) -> None:
+        super().take(reads, results)
+        target = self.plan.target[reads]
+        opens = (target == self.plan.hidden[reads]) & (
+            self.plan.position[reads] == self.framed.bounds[target]
+        )
+        self._masses[target[opens]] = results.numpy()[opens, 1:]
+
+    def table(self) -> ScoreTable:
+        table = self.pretrained.table(self.framed, self.values[:-1, :-1], self.done[:-1, :-1])
+        is_read = self.done.diagonal().all()
+        return replace(table, boundaries=self._boundaries(self._masses)) if is_read else table
 
 
 class WordScorer(_DraftScorer):
     """log p(word | another word hidden), by the chain rule over its pieces."""
 
+    @cached_property
+    def boundaries(self) -> Boundaries:
+        return Boundaries(self.pretrained.splitter)
+
     def draft(self, passage: Passage, wanted: Wanted) -> WordDraft:
+        if passage.reads_end:
+            return _EndedDraft(self, passage, wanted)
         framed = self.pretrained.frame(passage)
         return WordDraft(self, framed, self.plan(framed, wanted))
 
     def read(self, batch: Batch) -> Tensor:
         return self.reader.log_probs(batch).cpu()
+
+    def read_for(self, drafts: Sequence[_Draft]) -> Read:
+        is_ended = any(isinstance(draft, _EndedDraft) for draft in drafts)
+        return partial(self.boundaries.read, self.reader) if is_ended else self.read
 
     def guesses(
         self, passage: Passage, target: int, hidden: int | None, count: int

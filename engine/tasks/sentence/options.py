@@ -44,6 +44,11 @@ class Options(Decoded, Scored):
         (), f"Rewrite the reference tree by a rule ({RULE_NAMES}).", metavar="RULE", said=""
     )
     surprisal: bool = option(False, "In a diagram, show each word's surprisal under it.", moves=False)
+    pieces: bool = option(
+        False,
+        "A word's surprisal is the plain sum over its pieces.",
+        said="A word's surprisal was the plain sum over its pieces.",
+    )
     symmetrised: bool = option(
         False, "In a matrix, show the one score for each pair that the tree is built from.", moves=False
     )

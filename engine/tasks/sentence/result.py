@@ -13,7 +13,7 @@ from engine.models.trained.parser_facts import trained_on
 from engine.schemes.labels import count_labels, not_ud_warning
 from engine.schemes.options import Options as RuleOptions
 from engine.schemes.transform import transform_sentence, with_ud_version
-from engine.scoring.request import Request, Settings
+from engine.scoring.request import PIECES, WORDS, Request, Settings
 from engine.scoring.scores import Scores, decoding_for
 from engine.tasks.given_models import specs_of
 from engine.tasks.sentence.input import Choice
@@ -129,5 +129,6 @@ def examine(choice: Choice, options: Options, score: Callable[[Request], Ticket]
             raise CpmiError(f"{parser.title} is not a parser; use reference, spacy:PIPELINE or none.")
         parse = score(Request(parser, choice.sentence))
     settings = Settings(options.context, options.punctuation, options.precision, options.seed)
-    request = Request(spec, choice.sentence, settings, *contexts)
+    surprisal = PIECES if options.pieces else WORDS if options.surprisal else ""
+    request = replace(Request(spec, choice.sentence, settings, *contexts), surprisal=surprisal)
     return Result(choice, options.changed(model=spec), parse, score(request))

@@ -64,7 +64,7 @@ def diagram_of(
 def _with_surprisal(tier: Tier, scores: Scores) -> Tier:
     if scores.table is None or not scores.spec.predicts_words:
         return tier
-    notes = tuple("" if np.isnan(value) else number(-value, 1) for value in scores.table.values.diagonal())
+    notes = tuple("" if np.isnan(value) else number(value, 1) for value in scores.surprisal)
     return replace(tier, title=f"{tier.title}, with surprisal in nats", notes=notes)
 
 
