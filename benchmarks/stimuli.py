@@ -26,7 +26,7 @@ from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.scoring.cache import ScoreCache
 from engine.scoring.service import ScoreService
-from engine.tasks.stimuli import tables
+from engine.tasks.stimuli import tables, verdicts
 from engine.tasks.stimuli.design import read_stimuli
 from engine.tasks.stimuli.measures import measure
 
@@ -62,6 +62,7 @@ def ours(spec: ModelSpec, folder: Path) -> Scorer:
         """All that the command does: reading, splitting words, scoring, saving to the cache, contrasts."""
         outcome = measure(service, read_stimuli("\n".join(lines).encode(), "pairs"), [spec])
         tables.contrasts(outcome)
+        verdicts.accuracy(outcome)
         return outcome.rows["log_probability"].tolist()
 
     return score

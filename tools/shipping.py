@@ -9,11 +9,13 @@ from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes, with_layers
 from engine.scoring.disk_store import Entry
 from engine.scoring.packs import SUFFIX, read_pack, write_pack
-from engine.scoring.request import Request, Settings, treebank_requests
+from engine.scoring.request import WORDS, Request, Settings, treebank_requests
+from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
 from engine.tasks.evaluate.analyses.ready import READY
 from engine.tasks.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, published, treebank_name
-from engine.tasks.stimuli.design import EXAMPLE, load_stimuli
+from engine.tasks.stimuli.design import EXAMPLE, FACTORIAL_EXAMPLE, load_stimuli
+from engine.tasks.stimuli.measures import requests_for
 from engine.treebank.load import DEMO, load_treebank, parallel_id
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Treebank
@@ -23,6 +25,13 @@ PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
+# Each with whether its sentences ship whole, or only with the entries that the tab shows.
+FACTORIAL_MODELS = {
+    "distilbert": True,
+    "gpt2": True,
+    "reference": True,
+    "distilgpt2": False,
+}
 # These ship without their other scores.
 LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
 LEFT_TO_RIGHT = ("distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
@@ -50,6 +59,8 @@ class Shipment:
         spec, treebank = resolve_model(self.model), load_once(self.treebank)
         chosen, settings = self.choose(treebank), Settings(self.context)
         requests = treebank_requests(spec, treebank, chosen, settings)
+        if self.treebank == DEMO:
+            requests = [replace(request, surprisal=WORDS) for request in requests]
         if self.variant == NORMALIZED:
             respelled = treebank_requests(spec, normalize_treebank(treebank), chosen, settings)
             requests = [new for new, old in zip(respelled, requests, strict=True) if new.key != old.key]
@@ -127,8 +138,26 @@ def planned(patterns: Sequence[str] = ()) -> Iterator[tuple[str, list[Request]]]
             yield from shipment.parts()
     for model in STIMULI_MODELS:
         if matches(patterns, "stimuli", model):  # whole, so that each row opens as a sentence too
-            requests = [Request(resolve_model(model), each.sentence) for each in load_stimuli(EXAMPLE).marked]
-            yield f"stimuli/{model}.0{SUFFIX}", requests
+            yield f"stimuli/{model}.0{SUFFIX}", _whole(model, EXAMPLE)
+    for model, is_whole in FACTORIAL_MODELS.items():
+        if matches(patterns, "stimuli", model):
+            spec = resolve_model(model)
+            asked = requests_for(spec, load_stimuli(FACTORIAL_EXAMPLE)) if spec.predicts_words else []
+            requests = [each for pair in asked for each in pair]
+            requests += _whole(model, FACTORIAL_EXAMPLE) if is_whole else []
+            yield f"stimuli/{model}.factorial.0{SUFFIX}", list({each.key: each for each in requests}.values())
+
+
+def _whole(model: str, path: Path) -> list[Request]:
+    spec = resolve_model(model)
+    return [Request(spec, each.sentence, surprisal=WORDS) for each in load_stimuli(path).marked]
+
+
+def is_current(path: Path, requests: Sequence[Request]) -> bool:
+    tables = {entry.key: entry.table for entry in read_pack(path)}
+    return tables.keys() == {request.key for request in requests} and not any(
+        Scores(request, tables[request.key]).lacks_boundaries for request in requests
+    )
 
 
 def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
@@ -136,8 +165,9 @@ def build(folder: Path, patterns: Sequence[str]) -> Iterator[Path]:
     service = ScoreService()
     for name, requests in planned(patterns):
         path = folder / name
-        if path.exists() and {entry.key for entry in read_pack(path)} == {r.key for r in requests}:
+        if path.exists() and is_current(path, requests):
             continue
+        service.score_corpus([request for request in requests if request.reads_boundaries])  # in batches
         scored = [service.score(request) for request in requests]
         write_pack(path, [Entry(s.request.key, s.request.identity, s.table) for s in scored if s.table])
         yield path

@@ -114,7 +114,7 @@ class Finding(_Result):
 
 
 class ScoredStimuli(_Result):
-    """Stimuli under some models, as `stimuli` gives them. A notebook shows their contrasts."""
+    """Stimuli under some models, as `stimuli` gives them. A notebook shows their chief table."""
 
     def __init__(self, options: TaskOptions) -> None:
         super().__init__(options)
@@ -122,19 +122,29 @@ class ScoredStimuli(_Result):
         self.conditions: pd.DataFrame = self._table("conditions")
         self.contrasts: pd.DataFrame = self._table("contrasts")
         self.accuracy: pd.DataFrame = self._table("accuracy")
+        self.regions: pd.DataFrame = self._table("regions")
+        self.effects: pd.DataFrame = self._table("effects")
+        self.verdicts: pd.DataFrame = self._table("verdicts")
+        self.words: pd.DataFrame = self._table("words")
 
     def figure(self, measure: str = "log_probability") -> Figure:
-        """Each condition's mean under each model, as a Plotly figure that also has `save`."""
-        return Figure(conditions_part(self._report.basis, measure).figure())
+        """The conditions' means, `regions`, or several suites' `accuracy`, as a Plotly figure with `save`."""
+        return Figure(self._part(measure).figure())
 
     def save(self, path: Name, measure: str = "log_probability", *, width: float = COLUMN_CM) -> None:
         """The figure as PDF, SVG or PNG, its numbers as LaTeX, all the rows as CSV, or a report as HTML."""
         report = self._report
-        writers = report.writers(conditions_part(report.basis, measure))
+        writers = report.writers(self._part(measure))
         save_as(path, width, writers | {"csv": report.writers(report.parts["rows"])["csv"]}, self._inputs)
 
+    def _part(self, measure: str) -> Part:
+        is_part = isinstance(measure, str) and measure in ("regions", "accuracy")
+        return self._report.parts[measure] if is_part else conditions_part(self._report.basis, measure)
+
     def _shown(self) -> pd.DataFrame:
-        return self.conditions if self.contrasts.empty else self.contrasts
+        stimuli = self._report.basis.stimuli
+        judged = [self.accuracy] if stimuli.has_predictions or not stimuli.is_one_suite else []
+        return next((each for each in (self.effects, *judged, self.contrasts) if len(each)), self.conditions)
 
 
 @with_keywords("eval")

@@ -8,6 +8,7 @@ INK, GREY, PAPER, HIGHLIGHT = "#1f2933", "#7b8794", "#ffffff", "#f0c000"
 MATCH, MISS = "#0072b2", "#d55e00"
 LOWEST, HIGHEST = "#eef5fa", "#4aa3dc"  # of a chart's cells, which bear dark numbers
 UNSEEN = "rgba(0,0,0,0)"  # for marks that only catch clicks
+CONDITIONS = (MATCH, MISS, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#999933")
 
 _MODELS = {
     "distilbert": "#009e73",

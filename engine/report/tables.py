@@ -22,7 +22,7 @@ ROWS_A_BLOCK = 100_000
 REPEATED_UP_TO = 1000  # rows; a longer table has its signature and notes in the first alone
 SIGNED = frozenset(
     {"margin", "published_margin", "slope", "change", "lead", "versus_lead"}
-    | {"difference", "published_difference", "mean_difference"}
+    | {"difference", "published_difference", "mean_difference", "estimate"}
 )
 P_VALUES = frozenset({"p_value", "p_holm"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
@@ -37,6 +37,8 @@ _HEADINGS = {
     "far_recall": "Longer recall",
     "p_value": "p",
     "p_holm": "p (Holm)",
+    "df": "df",
+    "df_error": "Error df",
     "r_squared": "R²",
     "sent_id": "Id",
     "perplexity": "Pseudo-perplexity",

@@ -1,7 +1,10 @@
-"""Square brackets that mark words: `The [keys] to the cabinet [are] missing.`"""
+"""Square brackets that mark words: `The [keys] to the cabinet [are] missing.`
+
+A mark may have a name, as in `[verb=are]`.
+"""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -12,7 +15,8 @@ from engine.treebank.sentence import Sentence
 from engine.treebank.typed import from_text, from_words
 
 _BRACKET = re.compile(r"(?<!\\)([\[\]])")
-_ESCAPED = re.compile(r"""\\([\[\]*|'"])""")  # quotation marks too, as in a file that was JavaScript
+_OPENER = re.compile(r"(?<!\\)\[(?:([^\[\]=\\]{0,39}[^\s\[\]=\\])=)?")  # with the mark's name
+_ESCAPED = re.compile(r"""\\([\[\]*|='"])""")  # quotation marks too, as in a file that was JavaScript
 _EMPTY_MARK = re.compile(r"(?<!\s)\s*\[\s*\](?![\[\]]{0,20}\w)")  # with the space that its words would have
 _SEPARATOR = re.compile(r"(?<![\\*])\*(?!\*)|(?<!\\)\|")
 _FORMULA_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|N/A)")
@@ -23,6 +27,7 @@ class Marked:
     text: str  # without the brackets
     sentence: Sentence
     marks: tuple[range, ...]  # of words; `[]` has none
+    names: tuple[str, ...] = ()  # of the marks; empty for one that has none
 
     @cached_property
     def as_units(self) -> tuple[Sentence, tuple[int | None, ...]]:
@@ -44,7 +49,8 @@ def read_marks(text: str, language: str = "en", normalize: bool = True) -> Marke
     >>> read_marks("The [keys] [don't] fit.").marks
     (range(1, 2), range(2, 4))
     """
-    pieces = _BRACKET.split(_EMPTY_MARK.sub("[]", text))
+    names = tuple(name.strip() for name in _OPENER.findall(text))
+    pieces = _BRACKET.split(_EMPTY_MARK.sub("[]", _OPENER.sub("[", text)))
     brackets, parts = "".join(pieces[1::2]), [_ESCAPED.sub(r"\1", part) for part in pieces[::2]]
     if brackets != "[]" * (len(brackets) // 2):
         raise CpmiError(r"The square brackets do not pair up. For one that is no mark, write \[ or \].")
@@ -59,7 +65,25 @@ def read_marks(text: str, language: str = "en", normalize: bool = True) -> Marke
         if not {start, end} <= set(ends):
             raise CpmiError(f"The mark [{marked[:40]}] must hold one whole word or more, or none.")
         marks.append(range(ends.index(start), ends.index(end)))
-    return Marked(plain, sentence, tuple(marks))
+    return Marked(plain, sentence, tuple(marks), names)
+
+
+def with_names(text: str, names: Iterable[str]) -> str:
+    """
+    >>> with_names("[a] [old=b] [c]", ["one", "x=y"])
+    '[one=a] [x y=b] [c]'
+    """
+    usable = (" ".join(re.sub(r"[\[\]=\\*|]", " ", name).split())[:40].strip() for name in names)
+    return _OPENER.sub(lambda mark: f"[{name}=" if (name := next(usable, "")) else mark[0], text)
+
+
+def without_marks(text: str) -> str:
+    return _BRACKET.sub("", _OPENER.sub("", text))
+
+
+def literal(text: str) -> str:
+    """So that none of it is read as a mark, a name or a separator."""
+    return re.sub(r"[\[\]*|=]", r"\\\g<0>", text)
 
 
 def stray_markup(text: str) -> str:
@@ -69,7 +93,8 @@ def stray_markup(text: str) -> str:
     if found := _SEPARATOR.search(text):
         return (
             f"The sign {found[0]} may separate regions, as in PCIbex, or mark a judgement, and would be "
-            f"scored as a word. Replace it with a space, or write \\{found[0]} to keep it."
+            f"scored as a word. Replace it with a space, name it as the separator, or write \\{found[0]} to "
+            "keep it."
         )
     return ""
 
@@ -84,7 +109,7 @@ def stretches(sentence: Sentence, marked: Collection[int]) -> Iterator[tuple[str
 
 def with_brackets(sentence: Sentence, marked: Collection[int]) -> str:
     """The text that `read_marks` reads."""
-    parts = ((re.sub(r"[\[\]*|]", r"\\\g<0>", text), mark) for text, mark in stretches(sentence, marked))
+    parts = ((literal(text), mark) for text, mark in stretches(sentence, marked))
     return "".join(f"[{text}]" if is_marked else text for text, is_marked in parts)
 
 

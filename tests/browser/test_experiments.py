@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engine.report.tables import records
 from tests.browser.corpus_pages import downloaded, see, settle
+from tests.tasks.experiments.support import suite
 
 MARKUP = "<img src=x onerror=alert(1)> **b** $x$"
 
@@ -54,7 +55,7 @@ def test_a_search_keeps_the_scheme_of_its_arc_and_a_pattern_that_is_only_typed(p
 
 def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server, tiny_model):
     page.goto(f"{server}/experiments?experiment=stimuli&experiment_models={tiny_model()}")
-    see(page, "24 sentences, 12 items")
+    see(page, "48 sentences, 12 items")
     page.get_by_role("button", name="Upload").click()
     content = f"Title\nItem;Condition;Sentence\n1;<i>a</i>;the [cat] [sat]\n1;b;[] [] {MARKUP}\n"
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode("utf-8-sig")}
@@ -89,9 +90,25 @@ def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server
     page.reload()
     expect(page.locator(".listed bdi")).to_have_text(["the dog ran", MARKUP])
 
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_text("Several SyntaxGym suites").click()
+    see(page, "sentences in all")
+    suites = (suite("a"), suite("b", "(2;%odd%) > (2;%plain%)"))
+    page.locator("input[type=file]").set_input_files(
+        [file | {"name": f"{at}.json", "buffer": json.dumps(each).encode()} for at, each in enumerate(suites)]
+    )
+    see(page, "1.json")
+    settle(page)
+    page.get_by_role("button", name="Use these suites").click()
+    see(page, "8 sentences, 4 items, 2 suites")
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Failed items").click()
+    page.get_by_role("option", name="b, item 1").click()
+    see(page, "we ran. (")
+
 
 def test_a_row_of_the_example_opens_with_its_surprisal(page, server):
-    page.goto(f"{server}/experiments?experiment=stimuli&rows_order=-cpmi")
+    page.goto(f"{server}/experiments?experiment=stimuli&stimuli=agreement&rows_order=-cpmi")
     first = page.locator(".listed").first
     expect(first).to_contain_text("surprisal of")
     assert "mean_low" in downloaded(page, page.get_by_role("button", name="Conditions"))

@@ -28,6 +28,7 @@ def test_they_are_the_whole_plan_and_hold_exactly_todays_keys(shared, monkeypatc
     assert sorted(planned) == PACKS
     for path in PACKS:
         assert {entry.key for entry in read_pack(path)} == {request.key for request in planned[path]}, path
+        assert shipping.is_current(path, planned[path]), path
 
 
 def test_english_pud_is_answered_whole_with_no_model_and_no_hub(shared, tmp_path):

@@ -1,6 +1,6 @@
 """What both tabs show: the scoring that is still to do, a chart, notes, and a list of sentences."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -66,10 +66,10 @@ def show_chart(report: Report, part: Part, name: str) -> None:
     print_downloads(name, report.own(part))
 
 
-def show_files(report: Report) -> PopoverContainer:
+def show_files(report: Report, without: Collection[str] = ()) -> PopoverContainer:
     """Each table as CSV, and a menu with the command."""
     for name, part in report.parts.items():
-        if part.is_long or not part.table.empty:
+        if name not in without and (part.is_long or not part.table.empty):
             download(name.capitalize(), part.csv, f"{name}.csv", "text/csv")
     with (more := st.popover("Command", icon=":material/terminal:")):
         show_command(report.options)

@@ -2,45 +2,40 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.report.report import Report
-from engine.report.tables import cell, number, records
+from engine.report.tables import number
 from engine.tasks.stimuli import tables, task
-from engine.tasks.stimuli.design import Stimuli
-from engine.tasks.stimuli.measures import LOG_PROBABILITY, Outcome
+from engine.tasks.stimuli.factors import evident_factors, possible_factors
+from engine.tasks.stimuli.materials import Stimuli
+from engine.tasks.stimuli.measures import Outcome
 from engine.tasks.stimuli.options import Options
 from engine.tasks.stimuli.sheets import as_text
 from engine.treebank.typed import languages
-from ui.corpus.display import show_table
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
-from ui.experiments.parts import (
-    Listed,
-    chosen_models,
-    score_pending,
-    show_chart,
-    show_files,
-    show_notes,
-    sorted_list,
-)
-from ui.experiments.upload import upload_menu, use
+from ui.experiments.parts import Listed, chosen_models, score_pending, show_files, sorted_list
+from ui.experiments.stimuli_result import show_result
+from ui.experiments.upload import forget_design, upload_menu
 from ui.options import linked, more_options
 from ui.precision import chosen_precision
 from ui.runtime import admission, library, policy
 from ui.server.library import named_file
-from ui.server.stimuli import STIMULI, add_edited, open_stimuli, stimuli_file
-from ui.state import kept, remembered
+from ui.server.stimuli import EXAMPLES, STIMULI, add_edited, open_stimuli, stimuli_file
+from ui.state import change, kept, remembered
 from ui.text import errors_shown, plain
 
 EDITOR_HEIGHT = 320
-OWN_OPTIONS = ("source", "models", "language", "encoding", "precision", "conditions")
+LAYOUT = {"conditions": (), "regions": (), "separator": "", "region_names": ()}  # settled by the upload
+OWN_OPTIONS = ("source", "models", "language", "encoding", "precision", "factors", "between", "prediction")
 GUIDE = (
-    "Sentences with the same **item** are compared across **conditions**. Square brackets mark words: each "
-    "gets its surprisal, and two get their CPMI. Write `[]` where a condition lacks a marked word."
+    "Sentences with the same **item** are compared across **conditions**, or the levels of **factors**. "
+    "Square brackets mark regions, as in `[are]` or `[verb=are]`. Write `[]` where a condition lacks one."
 )
 
 
@@ -48,44 +43,84 @@ def stimuli_tab(top: DeltaGenerator) -> None:
     runs = admission().active_runs()
     with st.container(horizontal=True, gap="medium", key="experiment"):
         asking, answer = st.container(key="asking"), st.container(key="answer")
-    stimuli = None
+    written = None
     with asking, errors_shown():
         name, language = _file_controls()
-        stimuli = open_stimuli(library(), policy(), name, language, remembered("normalize", True))
-        _editor(stimuli, name, language)
-        more_options(Options, OWN_OPTIONS)
-    models = chosen_models(top, stimuli.language if stimuli else "en")
-    if stimuli is None:
+        form: dict[str, Any] = {"normalize": remembered("normalize", True)}
+        written = open_stimuli(library(), policy(), name, language, **form)
+        if written.is_one_suite and not written.has_predictions:
+            _editor(written, name, language)
+        elif written.is_one_suite:  # a table would lose the predictions
+            st.code("\n".join(each.text for each in written.suites[0].predictions), None, wrap_lines=True)
+        design = _design_controls(written)
+    models = chosen_models(top, written.language if written else "en")
+    if written is None:
         return
     report, (content, file_name, encoding) = None, stimuli_file(library(), name)
     with answer, errors_shown():
         with st.container():
             watch(runs)
-        given = (stimuli, models, language, encoding, chosen_precision(), ())
-        options = linked(Options, **dict(zip(OWN_OPTIONS, given, strict=True)))
+        form |= design | {"as_published": remembered("as_published", False)}
+        stimuli = open_stimuli(library(), policy(), name, language, **form)
+        given = {"source": stimuli, "models": models, "language": language, "encoding": encoding}
+        options = linked(Options, precision=chosen_precision(), **given, **design, **LAYOUT)
         outcome = task.outcome_so_far(options, analyst())
         if outcome.pending:
             score_pending(options, outcome.pending, stimuli.name, runs, "Score them")
             return
-        _show_result(report := task.report(options, outcome))
+        show_result(report := task.report(options, outcome))
     if report:
         _show_rows(report, content, file_name)
 
 
 def _file_controls() -> tuple[str, str | None]:
-    titles = {"": "Example: agreement"} | {each.name: each.title for each in library().uploads(STIMULI)}
+    titles = {name: f"Example: {path.stem}" for name, path in EXAMPLES.items()}
+    titles |= {each.name: each.title for each in library().uploads(STIMULI)}
     spoken = {"": "Detect"} | languages()
     name, language = remembered("stimuli", ""), remembered("lang", "", spoken) or None
     titles.setdefault(name, f"{named_file(name) or name} (missing)")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("Stimuli", list(titles), format_func=titles.__getitem__, **kept("stimuli"))
+        st.selectbox(
+            "Stimuli",
+            list(titles),
+            format_func=titles.__getitem__,
+            on_change=forget_design,
+            **kept("stimuli"),
+        )
         st.selectbox("Language", list(spoken), format_func=spoken.__getitem__, width=130, **kept("lang"))
         upload_menu(language)
     return name, language
 
 
+def _design_controls(stimuli: Stimuli) -> dict[str, Any]:
+    """Columns that plainly cross within the items are taken as factors at once."""
+    columns = possible_factors(stimuli.table) if stimuli.is_one_suite else []
+    regions = stimuli.regions if stimuli.is_one_suite and len(stimuli.regions) > 2 else ()
+    factors = remembered("factors", evident_factors(stimuli.table) if columns else [], columns)
+    between, prediction = remembered("between", list[str](), regions), remembered("prediction", "")
+    with st.container(horizontal=True):
+        if columns:
+            hint = "Their levels make the conditions."
+            st.multiselect("Factors", columns, select_all=False, help=hint, **kept("factors"))
+        if regions:
+            st.multiselect(
+                "CPMI between", regions, select_all=False, placeholder="Two regions", **kept("between")
+            )
+
+    def prediction_box() -> None:
+        hint = "What should hold in each item. Name a region and a condition, and compare their surprisals."
+        example = "(2;%bad%) > (2;%good%)"
+        st.text_input("Prediction", placeholder=example, help=hint, width=600, **kept("prediction"))
+
+    more_options(Options, (*OWN_OPTIONS, *LAYOUT), prediction_box)
+    pair = tuple(between) if len(between) > 1 else ()
+    return {"factors": tuple(factors), "between": pair, "prediction": prediction}
+
+
 def _editor(stimuli: Stimuli, name: str, language: str | None) -> None:
     cells = stimuli.table.astype(object).map(as_text)
+    if possible_factors(stimuli.table) and cells["condition"].eq("").all():
+        cells = cells[[*cells.columns.drop(["condition", "sentence"]), "sentence"]]
     with st.form(f"_edits {name}", border=False):
         edited = st.data_editor(
             cells, height=EDITOR_HEIGHT, num_rows="dynamic", hide_index=True, key=f"_cells {name}"
@@ -94,41 +129,10 @@ def _editor(stimuli: Stimuli, name: str, language: str | None) -> None:
     if is_sent and not edited.equals(cells):
         stem = PurePath(stimuli.name).stem.removesuffix("-edited")
         with errors_shown():
-            use(add_edited(library(), policy(), f"{stem}-edited.csv", edited, language))
+            upload = add_edited(library(), policy(), f"{stem}-edited.csv", edited, language)
+            change(stimuli=upload.name, rows_page=None)
             st.rerun()
     st.caption(GUIDE)
-
-
-def _show_result(report: Report[Outcome]) -> None:
-    outcome, titles = report.basis, report.titles
-    st.markdown(f"**{plain(report.description)}**")
-    with st.container(horizontal=True, gap="medium"):
-        for row in records(report.parts["accuracy"].table):
-            shown = cell(row, "accuracy")
-            hint = plain(
-                f"The share of items whose {row['first']} sentence is the more probable. "
-                f"Its 95% interval is {shown.interval}."
-            )
-            st.metric(plain(f"Accuracy of {titles[row['model']]}"), shown.value, help=hint, width="content")
-    measure = remembered("measure", LOG_PROBABILITY, outcome.measures)
-    if len(outcome.measures) > 1:
-        st.segmented_control(
-            "Measure",
-            outcome.measures,
-            required=True,
-            format_func=tables.measure_title,
-            label_visibility="collapsed",
-            **kept("measure"),
-        )
-    show_chart(report, task.conditions_part(outcome, measure), "conditions")
-    contrasts = report.parts["contrasts"].table.query("measure == @measure").drop(columns="measure")
-    if not contrasts.empty:
-        show_table(report.titled(contrasts.drop(columns="p_value")), "gold")
-    st.caption(
-        f"Whiskers and brackets are 95% intervals over items. {task.CONTRASTS_AID} "
-        "A masked model's log-probability is a pseudo one, so compare within a model."
-    )
-    show_notes(report.notes)
 
 
 def _show_rows(report: Report[Outcome], content: bytes, file_name: str) -> None:
@@ -141,10 +145,15 @@ def _show_rows(report: Report[Outcome], content: bytes, file_name: str) -> None:
 
     def listed(row: int) -> Listed:
         marked, design = stimuli.marked[row], stimuli.table.loc[row]
-        facts = [f"item {design['item']}", as_text(design["condition"])]
+        facts = [
+            "" if stimuli.is_one_suite else design["suite"],
+            f"item {design['item']}",
+            as_text(design["condition"]),
+        ]
         facts += (f"{title}: {_numbers(rows.iloc[row], outcome.measures)}" for title, rows in own.items())
         view = {"text": marked.text, "model": outcome.models[0].name, "surprisal": True}
-        view["lang"] = stimuli.language
+        view["lang"] = stimuli.suite_of_row[row].language
+        view["pieces"] = report.options.written()["surprisal"] == "pieces" or None
         if [len(mark) for mark in marked.marks] == [1, 1]:
             view["pair"] = "-".join(str(mark.start) for mark in marked.marks)
         words = [word for mark in marked.marks for word in mark]
@@ -152,14 +161,14 @@ def _show_rows(report: Report[Outcome], content: bytes, file_name: str) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**The sentences**", width="stretch")
-        with show_files(report):
+        with show_files(report, ["verdicts"] if report.parts["accuracy"].table.empty else []):
             st.download_button(plain(f"{file_name}, for that command"), content, file_name, on_click="ignore")
     sorted_list("rows", next(iter(own.values())), orders, listed)
 
 
 def _numbers(row: pd.Series, measures: Sequence[str]) -> str:
     def name(measure: str) -> str:
-        mark = row.get(measure.replace("surprisal", "mark")) if measure.startswith("surprisal") else None
+        mark = row.get(measure.replace("surprisal", "mark", 1)) if measure.startswith("surprisal") else None
         return f"surprisal of “{mark}”" if mark else tables.measure_title(measure)
 
     return ", ".join(f"{name(each)} {number(row[each])}" for each in measures if pd.notna(row[each]))

@@ -1,55 +1,71 @@
-"""Stimuli: sentences with their marks, items and conditions."""
+"""From a file, a folder or a table to stimuli: sentences with their regions, items and conditions."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePath
 
 import pandas as pd
 
 from engine.errors import CpmiError
 from engine.paths import ASSETS
 from engine.scoring.request import MAX_WORDS
-from engine.tasks.marks import Marked, read_marks, stray_markup
+from engine.tasks.marks import Marked, literal, read_marks, stray_markup, with_names, without_marks
+from engine.tasks.stimuli.factors import MAX_CONDITIONS, crossed
 from engine.tasks.stimuli.headings import (
     CONDITION,
     ITEM,
+    MULTIBLIMP,
     SENTENCE,
     NoHeaderError,
     known_names,
     sentence_columns,
 )
-from engine.tasks.stimuli.sheets import as_text, read_cells
+from engine.tasks.stimuli.materials import Stimuli, Suite, together
+from engine.tasks.stimuli.predictions import parse_prediction
+from engine.tasks.stimuli.regions import as_marks, place_of, region_names, separated, spaced_apart
+from engine.tasks.stimuli.sheets import as_text, read_cells, read_text
+from engine.tasks.stimuli.syntaxgym import is_suite, read_suites
 from engine.treebank.detect import READ, language_of
 from engine.treebank.typed import from_text
 from engine.treebank.unpack import file_bytes
 
-EXAMPLE = ASSETS / "experiments" / "agreement.csv"
-MAX_MARKS = 10
-MAX_CONDITIONS = 50
+EXAMPLE, FACTORIAL_EXAMPLE = (ASSETS / "experiments" / name for name in ("agreement.csv", "filler-gap.csv"))
+MAX_MARKS = 40
 GOOD_AND_BAD = (("good", "bad"), ("grammatical", "ungrammatical"), ("acceptable", "unacceptable"))
 _RESULT_COLUMN = re.compile(r"model|condition|sentence|log_probability|cpmi|(mark|surprisal)_\d+")
 _WHOLE_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})"
-
-
-@dataclass(frozen=True, eq=False)
-class Stimuli:
-    name: str
-    table: pd.DataFrame  # item, condition, sentence with its brackets, then the file's other columns
-    marked: tuple[Marked, ...]  # for each row
-    language: str
-    normalized: bool
-    fault: str  # why they cannot be scored as they stand; a page can still show them for editing
+_SUITE_FILE = re.compile(r"[^.~].*\.(jsonl?|[ct]sv|xlsx)(\.[gx]z)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Form:
-    """How stimuli are to be read."""
+    """How stimuli are to be read. `Options` explains each."""
 
     language: str | None = None  # None: that of the sentences
     encoding: str | None = None
-    conditions: tuple[str, ...] = ()  # the columns that each hold one condition's sentences
+    conditions: tuple[str, ...] = ()
     normalize: bool = True
+    regions: tuple[str, ...] = ()
+    separator: str = ""
+    region_names: tuple[str, ...] = ()
+    factors: tuple[str, ...] = ()
+    between: tuple[str, ...] = ()
+    prediction: str = ""
+    as_published: bool = False
+
+    def __post_init__(self) -> None:
+        if self.regions and (self.conditions or self.separator):
+            raise CpmiError("With a column for each region, give no separator and no columns of conditions.")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that hold the text, if the user has named them."""
+        return self.conditions or self.regions
+
+    def no_header(self, name: str, headings: Sequence[str]) -> NoHeaderError:
+        return NoHeaderError(name, headings, self.columns, "regions" if self.regions else "conditions")
 
 
 @dataclass(frozen=True)
@@ -68,11 +84,22 @@ def condition_names(text: str) -> tuple[str, ...]:
 
 
 def load_stimuli(path: Path, form: Form = USUAL) -> Stimuli:
-    return read_stimuli(file_bytes(path), path.name, form)
+    """Each file of a folder is a suite."""
+    if not path.is_dir():
+        return read_stimuli(file_bytes(path), path.name, form)
+    files = sorted(each for each in path.glob("*") if _SUITE_FILE.fullmatch(each.name) and each.is_file())
+    if not files:
+        raise CpmiError(f"The folder {path} holds no JSON, JSON Lines, CSV, TSV or xlsx file.")
+    return together(path.resolve().name, [load_stimuli(file, form) for file in files])
 
 
 def read_stimuli(data: bytes, name: str, form: Form = USUAL, limits: Limits = WIDEST) -> Stimuli:
-    cells = read_cells(data, name, form.encoding, limits.bytes, form.conditions)
+    if is_suite(text := read_text(data, name, form.encoding, limits.bytes)):
+        return _suites(text, name, form, limits)
+    try:
+        cells = read_cells(data, name, form.encoding, limits.bytes, form.columns)
+    except NoHeaderError as error:
+        raise form.no_header(name, error.headings) from None
     return _stimuli(cells, name, form, limits, "line")
 
 
@@ -83,33 +110,34 @@ def stimuli_from_table(
     return _stimuli(cells, name, form, limits, "row")
 
 
-def _stimuli(cells: pd.DataFrame, name: str, form: Form, limits: Limits, unit: str) -> Stimuli:
-    cells = cells.set_axis(known_names(map(as_text, cells.columns), form.conditions), axis=1)
-    if not (sides := sentence_columns(cells.columns, form.conditions)):
-        raise NoHeaderError(name, cells.columns, form.conditions)
-    if cells.columns.has_duplicates:
-        raise CpmiError(f"{name} has two columns headed {cells.columns[cells.columns.duplicated()][0]!r}.")
-    cells = cells[cells.ne("").any(axis=1)]
-    if cells.empty:
-        raise CpmiError(f"{name} holds no sentences.")
-    unused = [each for each in (ITEM, CONDITION) if each in cells and cells[each].eq("").all()]
-    cells = cells.drop(columns=[each for each in unused if each not in sides])
-    if len(cells) * len(sides) > limits.sentences:
-        raise CpmiError(
-            f"{name} has {len(cells) * len(sides):,} sentences; the limit here is {limits.sentences:,}."
-        )
-    for column in (*sides, ITEM, CONDITION):
-        if column in cells and (is_empty := cells[column].eq("")).any():
-            what = f"sentence under {column}" if sides.get(column) else column
-            raise CpmiError(
-                f"{name}, {unit} {is_empty.idxmax()}: the {what} is empty. Fill it, or delete the row."
-            )
-    table = _tidy(cells, sides)
-    if table[CONDITION].nunique() > MAX_CONDITIONS:
-        raise CpmiError(
-            f"{name} has {table[CONDITION].nunique():,} conditions; the limit is {MAX_CONDITIONS}."
-        )
-    language = form.language or language_of(re.sub(r"[\[\]]", "", " ".join(table[SENTENCE][:READ])))
+def _suites(text: str, name: str, form: Form, limits: Limits) -> Stimuli:
+    suites, count = [], 0
+    for suite in read_suites(text, name, form.as_published, MAX_MARKS):
+        _check_count(count := count + len(suite.cells), name, limits)
+        suites.append(suite)
+    form, parts = replace(form, conditions=(), regions=(), separator=""), []
+    for number, (title, cells, formulas) in enumerate(suites, 1):
+        place = name if len(suites) == 1 else f"{name}, suite {title or number}"
+        title = title or (PurePath(name).stem if len(suites) == 1 else str(number))
+        parts.append(_stimuli(cells, place, form, limits, "item", title, formulas))
+    return together(name, parts)
+
+
+def _stimuli(
+    cells: pd.DataFrame,
+    name: str,
+    form: Form,
+    limits: Limits,
+    unit: str,
+    title: str = "",
+    formulas: Sequence[str] = (),
+) -> Stimuli:
+    table = _table(cells, name, form, limits, unit)
+    table, factors = crossed(table, form.factors, name, unit) if form.factors else (table, {})
+    if (count := table[CONDITION].nunique()) > MAX_CONDITIONS:
+        raise CpmiError(f"{name} has {count:,} conditions; the limit is {MAX_CONDITIONS}.")
+    table = table.assign(sentence=_with_marks(table[SENTENCE], name, form))
+    language = form.language or language_of(without_marks(" ".join(table[SENTENCE].iloc[:READ])))
     from_text("a", language)  # an unknown language is no fault of the first line
     marked = []
     for line, text in table[SENTENCE].items():
@@ -118,14 +146,82 @@ def _stimuli(cells: pd.DataFrame, name: str, form: Form, limits: Limits, unit: s
         except CpmiError as error:
             raise CpmiError(f"{name}, {unit} {line}: {error}") from error
     fault = next((f"{name}, {unit} {line}: {cause}" for line, cause in _faults(table, marked)), "")
-    return Stimuli(name, table.reset_index(drop=True), tuple(marked), language, form.normalize, fault)
+    try:
+        suite = _suite(title or name, table, marked, language, form, formulas)
+    except CpmiError as error:
+        raise CpmiError(fault or f"{name}: {error}") from error
+    table = table.reset_index(drop=True)
+    return Stimuli(name, table, tuple(marked), (suite,), form.normalize, form.as_published, fault, factors)
+
+
+def _suite(
+    title: str, table: pd.DataFrame, marked: list[Marked], language: str, form: Form, formulas: Sequence[str]
+) -> Suite:
+    regions, conditions = region_names(marked), list(table[CONDITION].dropna().unique())
+    if len(form.region_names) not in (0, len(regions)):
+        raise CpmiError(f"There are {len(form.region_names)} names for {len(regions)} regions.")
+    between = tuple(sorted({place_of(region, regions) for region in form.between}))
+    if form.between and (len(between), len(form.between)) != (2, 2):
+        raise CpmiError("CPMI is between two regions. Name two.")
+    formulas = [form.prediction] if form.prediction.strip() else formulas
+    predictions = tuple(parse_prediction(text, regions, conditions) for text in formulas)
+    return Suite(title, range(len(table)), language, regions, predictions, between)
+
+
+def _check_count(sentences: int, name: str, limits: Limits) -> None:
+    if sentences > limits.sentences:
+        raise CpmiError(f"{name} has {sentences:,} sentences; the limit here is {limits.sentences:,}.")
+
+
+def _with_marks(texts: pd.Series, name: str, form: Form) -> pd.Series:
+    if form.separator:
+        if not texts.str.contains(form.separator, regex=False).any():
+            raise CpmiError(f"No sentence of {name} has the separator {form.separator[:20]!r}.")
+        texts = texts.map(partial(separated, separator=form.separator))
+    if names := form.region_names or form.regions:
+        texts = texts.map(partial(with_names, names=names))
+    return texts.map(spaced_apart) if form.as_published else texts
+
+
+def _table(cells: pd.DataFrame, name: str, form: Form, limits: Limits, unit: str) -> pd.DataFrame:
+    headings = known_names(map(as_text, cells.columns), (*form.columns, *form.factors))
+    cells = cells.set_axis(headings, axis=1)
+    if not (sides := sentence_columns(headings, form.columns)):
+        raise form.no_header(name, headings)
+    if cells.columns.has_duplicates:
+        raise CpmiError(f"{name} has two columns headed {cells.columns[cells.columns.duplicated()][0]!r}.")
+    cells = cells[cells.ne("").any(axis=1)]
+    if cells.empty:
+        raise CpmiError(f"{name} holds no sentences.")
+    if form.regions:
+        texts = [as_marks(row) for row in cells[list(form.regions)].to_numpy()]
+        cells = cells.drop(columns=[each for each in form.regions if each not in form.factors])
+        cells = cells.rename(columns={SENTENCE: f"{SENTENCE}_in_file"}).assign(sentence=texts)
+        sides = {SENTENCE: ""}
+    elif sides == MULTIBLIMP:  # its sentences are from treebanks, whose brackets are no marks
+        cells = cells.assign(**{side: cells[side].map(literal) for side in sides})
+    unused = [each for each in (ITEM, CONDITION) if each in cells and cells[each].eq("").all()]
+    cells = cells.drop(columns=[each for each in unused if each not in sides])
+    _check_count(len(cells) * len(sides), name, limits)
+    for column in (*sides, ITEM, CONDITION):
+        if column in cells and (is_empty := cells[column].eq("")).any():
+            what = f"sentence under {column}" if sides.get(column) else column
+            raise CpmiError(
+                f"{name}, {unit} {is_empty.idxmax()}: the {what} is empty. Fill it, or delete the row."
+            )
+    return _tidy(cells, sides)
 
 
 def _faults(table: pd.DataFrame, marked: list[Marked]) -> Iterator[tuple[object, str]]:
     """Marks are compared by position, so one mark fewer would set the wrong words against each other."""
     firsts: dict[object, tuple[str, int]] = {}
     rows = table[[ITEM, CONDITION, SENTENCE]].itertuples(name=None)
-    for (line, item, condition, text), count in zip(rows, (len(each.marks) for each in marked), strict=True):
+    names: dict[int, str] = {}
+    for (line, item, condition, text), each in zip(rows, marked, strict=True):
+        count = len(each.marks)
+        for place, name in enumerate(each.names):
+            if name and names.setdefault(place, name) != name:
+                yield line, f"Region {place + 1} is called {name} here, and {names[place]} before."
         if markup := stray_markup(text):
             yield line, markup
         first, first_count = firsts.setdefault(item, (condition, count))
@@ -165,7 +261,7 @@ def _tidy(cells: pd.DataFrame, sides: dict[str, str]) -> pd.DataFrame:
         )
         for side, condition in sides.items()
     ]
-    return pd.concat(parts).sort_index(kind="stable")
+    return pd.concat(parts).sort_index(kind="stable") if is_wide else parts[0]
 
 
 def _typed(column: pd.Series) -> pd.Series:

@@ -7,25 +7,28 @@ from engine.errors import CpmiError
 
 SENTENCE, ITEM, CONDITION = "sentence", "item", "condition"
 MINIMAL_PAIR = {"sentence_good": "good", "sentence_bad": "bad"}
+MULTIBLIMP = {"sen": "good", "wrong_sen": "bad"}
 _SPELLINGS = {
     SENTENCE: "sentences?",
     ITEM: "items?|item_?(id|no|nr|num|number|#)",
     CONDITION: "conds?|conditions?|condition_?(name|label)",
-    **{name: name for name in MINIMAL_PAIR},
+    **{name: name for name in MINIMAL_PAIR | MULTIBLIMP},
 }
 
 
 class NoHeaderError(CpmiError):
-    """`headings` are those that the table seems to have, for a page to offer as conditions."""
+    """`headings` are those that the table seems to have, for a page to offer as conditions or regions."""
 
-    def __init__(self, name: str, headings: Iterable[str], conditions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, name: str, headings: Iterable[str], named: Sequence[str] = (), kind: str = "conditions"
+    ) -> None:
         self.headings = list(dict.fromkeys(filter(None, headings)))
         self.cause = f"{name} has no column headed sentence"
-        if conditions:
-            self.cause = f"{name} has no column for each of the conditions {', '.join(conditions)[:80]}"
+        if named:
+            self.cause = f"{name} has no column for each of the {kind} {', '.join(named)[:80]}"
         remedy = (
-            "Head the columns item, condition and sentence or, if each condition has a column of its own, "
-            "name those with --conditions A,B."
+            "Head the columns item, condition and sentence or, if each condition or region has a column of "
+            "its own, name those with --conditions A,B or --regions A,B."
         )
         super().__init__(f"{self.cause}; it begins with {', '.join(self.headings)[:80]!r}. {remedy}")
 
@@ -52,7 +55,9 @@ def sentence_columns(names: Iterable[str], conditions: Sequence[str] = ()) -> di
     """The columns that hold sentences, each with its condition if it stands for one. Empty if absent."""
     present = set(names)
     layouts = (
-        [dict(zip(conditions, conditions, strict=True))] if conditions else [{SENTENCE: ""}, MINIMAL_PAIR]
+        [dict(zip(conditions, conditions, strict=True))]
+        if conditions
+        else [{SENTENCE: ""}, MINIMAL_PAIR, MULTIBLIMP]
     )
     return next((layout for layout in layouts if layout.keys() <= present), {})
 

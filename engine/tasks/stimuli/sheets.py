@@ -39,7 +39,7 @@ def read_cells(
         raise CpmiError(f"{name} is an older or a locked Office file. Save it as xlsx or CSV.")
     if data.startswith(_WORKBOOK):  # its XML is wordier than any CSV
         return _workbook(read_sheets(data, name, 2 * max_bytes), name, conditions)
-    lines = re.split(r"\r\n?|\n", _decoded(data, name, encoding).replace("\ufeff", "").rstrip("\x1a"))
+    lines = re.split(r"\r\n?|\n", _decoded(data, name, encoding))
     filled = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip(' \t;,"')}
     _check_size(len(filled), 1, name)
     if any(map(_JSON_START.match, islice(filled.values(), TITLE_LINES))):
@@ -59,6 +59,12 @@ def read_cells(
     return pd.DataFrame({SENTENCE: pd.Series(filled, dtype=str).map(as_text)})
 
 
+def read_text(data: bytes, name: str, encoding: str | None, max_bytes: int) -> str:
+    """Empty for a workbook."""
+    data = unpack(data, name, max_bytes)
+    return "" if data.startswith((_WORKBOOK, _OLD_WORKBOOK)) else _decoded(data, name, encoding)
+
+
 def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -69,7 +75,7 @@ def as_text(value: object) -> str:
 
 def _decoded(data: bytes, name: str, encoding: str | None) -> str:
     try:
-        return decode(data, name, encoding)
+        return decode(data, name, encoding).replace("\ufeff", "").rstrip("\x1a")
     except CpmiError as error:
         if not isinstance(fault := error.__cause__, UnicodeDecodeError):
             raise

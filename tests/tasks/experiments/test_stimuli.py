@@ -28,10 +28,10 @@ def test_a_row_has_the_whole_tables_numbers_from_only_its_own_entries(
     assert np.isfinite(stored.table.values).sum() == 6 + (1 if spec.left_to_right else 2)
 
     monkeypatch.setenv("CPMI_CACHE", str(tmp_path / "another"))
-    whole = ScoreService().score(Request(spec, stimuli.marked[0].sentence))
+    whole = ScoreService().score(Request(spec, stimuli.marked[0].sentence, surprisal="words"))
     values, first = whole.table.values, rows.iloc[0]
     directions = [values[4, 4] - values[4, 1]] + ([] if spec.left_to_right else [values[1, 1] - values[1, 4]])
-    expected = [whole.pseudo_log_likelihood, -values[1, 1], -values[4, 4], sum(directions)]
+    expected = [whole.pseudo_log_likelihood, *whole.surprisal[[1, 4]], sum(directions)]
     assert list(first[["log_probability", "surprisal_1", "surprisal_2", "cpmi"]]) == pytest.approx(
         expected, abs=1e-4
     )
