@@ -146,7 +146,7 @@ def _show_rows(report: Report[Outcome], content: bytes, file_name: str) -> None:
     def listed(row: int) -> Listed:
         marked, design = stimuli.marked[row], stimuli.table.loc[row]
         facts = [
-            "" if stimuli.is_one_suite else design["suite"],
+            "" if stimuli.is_one_suite else as_text(design["suite"]),
             f"item {design['item']}",
             as_text(design["condition"]),
         ]
