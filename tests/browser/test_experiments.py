@@ -94,7 +94,7 @@ def test_uploaded_and_edited_stimuli_survive_a_reload_and_stay_text(page, server
     page.get_by_text("Several SyntaxGym suites").click()
     see(page, "sentences in all")
     suites = (suite("a"), suite("b", "(2;%odd%) > (2;%plain%)"))
-    page.locator("input[type=file]").set_input_files(
+    page.locator("input[type=file][multiple]").set_input_files(
         [file | {"name": f"{at}.json", "buffer": json.dumps(each).encode()} for at, each in enumerate(suites)]
     )
     see(page, "1.json")
