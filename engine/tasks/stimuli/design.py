@@ -164,6 +164,7 @@ def _suite(
     if form.between and (len(between), len(form.between)) != (2, 2):
         raise CpmiError("CPMI is between two regions. Name two.")
     formulas = [form.prediction] if form.prediction.strip() else formulas
+    formulas = formulas[:1] if form.as_published else formulas  # the published verdicts ignore the others
     predictions = tuple(parse_prediction(text, regions, conditions) for text in formulas)
     return Suite(title, range(len(table)), language, regions, predictions, between)
 

@@ -46,6 +46,7 @@ class Options(Compared, Encoded, Clustered):
     )
     as_published: bool = option(
         False,
-        "Read as SyntaxGym did: plain sums, no start token, and a space before every later region.",
-        said="As in SyntaxGym, the models read no start token, and a space before every later region.",
+        "As SyntaxGym did: plain sums, no start token, a space before later regions, first predictions only.",
+        said="As in SyntaxGym, the models read no start token, and a space before every later region. "
+        "Only a suite's first prediction was judged.",
     )

@@ -148,7 +148,7 @@ def methods(record: Record) -> str:
     sentences = said.count(record["sentences"], "sentence") if "sentences" in record else "the sentences"
     is_causal = any(model["family"].startswith(CAUSAL.title) for model in record["models"])
     predictions = list(record.get("predictions", {}).values())
-    which = " and ".join(predictions[0]) if len(predictions) == 1 else "all its suite's predictions"
+    which = " and ".join(predictions[0]) if len(predictions) == 1 else "the recorded predictions of its suite"
     lines = [
         f"{said.program(record)}, to score {sentences} of {record['stimuli']}.",
         *said.choices(record),

@@ -126,6 +126,13 @@ def test_a_folder_of_suites_is_judged_in_the_files_order(cpmi, tiny_model, tmp_p
     assert "left-to-right" in cpmi("stimuli", folder, "--as-published", "--model", tiny_model()).refusal()
 
 
+def test_as_published_only_a_suites_first_prediction_counts():
+    twice = suite("a") | {"predictions": ["(1;%odd%) > 0", "(1;%odd%) < 0"]}
+    for as_published, count in ((False, 2), (True, 1)):
+        stimuli = read_stimuli(json.dumps(twice).encode(), "a.json", Form("en", as_published=as_published))
+        assert len(stimuli.suites[0].predictions) == count
+
+
 def test_a_user_predicts_for_their_own_table_and_chooses_two_regions(tiny_model):
     table = pd.read_csv(FACTORIAL_EXAMPLE).iloc[:11]
     formula = "(object;%what_gap%) < (4;%that_nogap%)"
