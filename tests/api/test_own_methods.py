@@ -78,7 +78,7 @@ def test_a_model_in_memory_is_the_named_one_and_follows_its_weights(kind, tiny_m
         return parts, weights, network.config.to_dict(), rules, torch.get_rng_state().tolist()
 
     by_name, mine, before = (
-        cpmi.score(TEXT, tiny_model(kind)),
+        cpmi.score(TEXT, tiny_model(kind), surprisal=True),  # the passes that a model in memory makes
         cpmi.model(network, tokenizer, "mine"),
         state(),
     )
