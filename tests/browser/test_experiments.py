@@ -115,3 +115,26 @@ def test_a_row_of_the_example_opens_with_its_surprisal(page, server):
     surprisal = float(first.locator("small").text_content().split("” ")[1].split(",")[0])
     page.get_by_role("link", name="Open").first.click()
     expect(page.locator(".notes text").nth(1)).to_have_text(f"{surprisal:.1f}")
+
+
+def test_regions_come_from_a_sign_or_from_columns(page, server, tiny_model):
+    def upload(text):
+        file = {"name": "regions.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        page.locator("input[type=file]").set_input_files(file)
+
+    page.goto(f"{server}/experiments?experiment=stimuli&experiment_models={tiny_model('gpt2')}")
+    see(page, "48 sentences, 12 items")
+    page.get_by_role("button", name="Upload").click()
+    upload("item,condition,sentence\n1,a,the cat | sat\n")
+    see(page, "name it as the separator")
+    page.get_by_label("Sign between regions").fill("|")
+    page.keyboard.press("Enter")
+    expect(page.locator(".listed mark")).to_have_text(["the", "cat", "sat"])
+    upload("item,condition,noun,verb\n1,a,the dog,ran\n")
+    page.get_by_role("combobox", name="one for each region").click()
+    for column in ("noun", "verb"):
+        page.get_by_role("option", name=column).click()
+        settle(page)
+    page.get_by_text("choose the columns").click()
+    page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator(".listed mark")).to_have_text(["the", "dog", "ran"])
