@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
 from engine.corpus.selection import Selection
 
@@ -39,7 +38,3 @@ def _samples(
         places = range(0, end, step)
         if unscored.isdisjoint(places) and len(sample := wanted.intersection(places)) >= FEWEST_STEPPED:
             yield replace(selection, every=step), sample
-
-
-def bias_of(survey: Any) -> Any:
-    return None
