@@ -8,9 +8,8 @@ import typer
 
 from engine.errors import CpmiError, log
 from engine.schemes.options import Options
-from engine.schemes.rules import RULES
+from engine.tasks.options import RULE_NAMES
 
-RULE_NAMES = " or ".join(", ".join(RULES).rsplit(", ", 1))
 UdVersion = Annotated[
     int | None, typer.Option(metavar="1|2", help="The UD version, if the labels do not show it.")
 ]

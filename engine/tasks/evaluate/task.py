@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import partial
+from math import comb
 from typing import NamedTuple
 
 from engine.corpus.comparison import Comparison
@@ -91,7 +92,7 @@ def report(options: Options, analyst: Analyst, found: Mapping[str, Survey]) -> R
 
 
 def methods(record: Record) -> str:
-    counts, pairs = record["results"][0], len(record["models"]) * (len(record["models"]) - 1) // 2
+    counts, pairs = record["results"][0], comb(len(record["models"]), 2)
     lines = [
         f"{said.program(record)}, on {said.count(counts['sentences'], 'sentence')} of "
         f"{said.treebank(record)}, whose {record['trees']} trees have "
