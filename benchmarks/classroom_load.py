@@ -26,10 +26,10 @@ from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Request
 from engine.scoring.service import ScoreService
+from engine.tasks.lesson.text import steps
 from engine.tasks.sentence.input import choose, demo
 from tests.browser.server import running_server
 from tests.browser.visitor import Visitor, visiting
-from ui.lesson.content.text import steps
 
 # Each visitor's sentence has a name that nothing else on the server has.
 NAMES = (

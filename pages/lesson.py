@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from engine.tasks.lesson.counts import LESSON_FILES
+from engine.tasks.lesson.text import steps
 from ui.lesson import course
-from ui.lesson.content.counts import LESSON_FILES
-from ui.lesson.content.text import steps
 from ui.lesson.stage import Stage
 from ui.state import remembered
 from ui.text import errors_shown

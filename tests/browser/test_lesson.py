@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from engine.tasks.lesson.gallery import gallery
+from engine.tasks.lesson.text import steps
 from tests.browser.corpus_pages import settle
-from ui.lesson.content.gallery import gallery
-from ui.lesson.content.text import steps
 
 SAY = ".st-key-lesson-say"
 SLIDES = {name: len(step.slides) for name, step in steps().items()} | {

@@ -10,14 +10,14 @@ from engine.corpus.study import Analyst, Study
 from engine.errors import CpmiError
 from engine.models.resolve import resolve_model
 from engine.stats.significance import is_real
+from engine.tasks.lesson import worked
+from engine.tasks.lesson.counts import STORY_WORDS, partners, story
+from engine.tasks.lesson.gallery import gallery
+from engine.tasks.lesson.text import rounded, steps, times_as_likely, verdict
 from engine.tasks.parser_study.margins import margin_changes
 from engine.tasks.sentence.input import demo
 from engine.treebank.sentence import Treebank
 from tests.support import REPOSITORY, sentence
-from ui.lesson.content import worked
-from ui.lesson.content.counts import STORY_WORDS, partners, story
-from ui.lesson.content.gallery import gallery
-from ui.lesson.content.text import rounded, steps, times_as_likely, verdict
 
 EXHIBITS = {each.scores.sentence.sent_id: each for example in gallery() for each in example.exhibits}
 
@@ -145,7 +145,7 @@ def test_numbers_and_verdicts_in_words():
 
 def test_the_lesson_imports_no_model_library():
     code = (
-        "import sys, ui.lesson.course; from ui.lesson.content import worked, gallery;"
+        "import sys, ui.lesson.course; from engine.tasks.lesson import worked, gallery;"
         "worked.demo_margins(); [each.exhibits[0].note for each in gallery.gallery()];"
         "print({'torch', 'spacy', 'transformers'} & set(sys.modules))"
     )

@@ -16,6 +16,7 @@ from engine.report.printing.chart import printed_chart
 from engine.report.svg import printed_diagrams
 from engine.report.tables import Source
 from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
+from engine.tasks.lesson.worked import demo_scores
 from engine.tasks.parser_study import charts as scheme_charts
 from engine.tasks.parser_study.shipped import shipped_studies
 from engine.tasks.replication.language_chart import language_part
@@ -25,7 +26,6 @@ from engine.tasks.sentence.trees import diagram_of
 from engine.trees.decoding import Decoding
 from tests.report.printed import COLUMN, Printed, compiled
 from tests.support import INPUTS
-from ui.lesson.content.worked import demo_scores
 
 TEXT = "The little girl found a shell on the beach."
 

@@ -7,10 +7,10 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from engine.launch import is_loopback
+from engine.tasks.lesson.gallery import gallery
+from engine.tasks.lesson.text import steps
 from ui.components import show_component
 from ui.lesson import drawing, examples, measuring, trees
-from ui.lesson.content.gallery import gallery
-from ui.lesson.content.text import steps
 from ui.lesson.stage import Stage, worked_scores
 from ui.runtime import policy
 from ui.server.addresses import addresses

@@ -8,12 +8,12 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.report.diagram import Arc, Tier
 from engine.scoring.scores import Scores
+from engine.tasks.lesson import worked
+from engine.tasks.lesson.text import verdict, without_model
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.baselines import adjacent
 from engine.trees.metrics import agreement
-from ui.lesson.content import worked
-from ui.lesson.content.text import verdict, without_model
 from ui.lesson.examples import own_scores, own_sentences, own_treebank
 from ui.lesson.stage import Stage
 from ui.lesson.trees import BASELINE

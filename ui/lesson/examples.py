@@ -4,6 +4,9 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.scoring.scores import Scores
+from engine.tasks.lesson.gallery import gallery
+from engine.tasks.lesson.text import heading
+from engine.tasks.lesson.worked import demo_scores, example_choice
 from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
@@ -12,9 +15,6 @@ from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu
 from ui import treebanks
 from ui.jobs import Jobs, show_failure
-from ui.lesson.content.gallery import gallery
-from ui.lesson.content.text import heading
-from ui.lesson.content.worked import demo_scores, example_choice
 from ui.lesson.stage import Stage
 from ui.library import upload_list
 from ui.links import sentence_link, sentence_view

@@ -5,12 +5,11 @@ import math
 import streamlit as st
 
 from engine.scoring.scores import Scores
+from engine.tasks.lesson import figures, worked
+from engine.tasks.lesson.counts import STORY_WORDS, Partner, line_counts, partners, story
+from engine.tasks.lesson.text import rounded, times_as_likely
 from engine.tasks.sentence.trees import number
 from engine.tasks.sentence.why import explain
-from ui.lesson import figures
-from ui.lesson.content import worked
-from ui.lesson.content.counts import STORY_WORDS, Partner, line_counts, partners, story
-from ui.lesson.content.text import rounded, times_as_likely
 from ui.lesson.stage import Stage
 from ui.state import remembered
 

@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.report.diagram import Diagram
 from engine.scoring.scores import Scores
+from engine.tasks.lesson.text import Step
+from engine.tasks.lesson.worked import WORKED_SENTENCES, demo_scores
 from ui.diagram import show_diagram
-from ui.lesson.content.text import Step
-from ui.lesson.content.worked import WORKED_SENTENCES, demo_scores
 from ui.state import change, kept, remembered
 
 

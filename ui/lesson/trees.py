@@ -7,14 +7,13 @@ import streamlit as st
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.report.diagram import Diagram
+from engine.tasks.lesson import figures, worked
 from engine.tasks.replication.languages import CREDIT, published
 from engine.tasks.sentence.trees import diagram_of, number
 from engine.treebank.sentence import Edge
 from engine.trees.baselines import adjacent
 from engine.trees.decoding import DEFAULT_DECODING
 from engine.trees.metrics import agreement
-from ui.lesson import figures
-from ui.lesson.content import worked
 from ui.lesson.stage import Stage
 
 BASELINE = CATALOGUE["adjacent"].title

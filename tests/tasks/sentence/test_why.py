@@ -2,12 +2,12 @@ import re
 
 import pytest
 
+from engine.tasks.lesson.worked import demo_scores
 from engine.tasks.sentence.compare import split_like
 from engine.tasks.sentence.edit import with_words
 from engine.tasks.sentence.why import Role, explain, near_pair, pair_formula
 from engine.treebank.typed import from_text
 from engine.trees.decoding import ALL_DECODINGS
-from ui.lesson.content.worked import demo_scores
 
 
 @pytest.mark.parametrize("decoding", [each for each in ALL_DECODINGS if each.decoder == "eisner"], ids=str)

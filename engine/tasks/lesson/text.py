@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from engine.glossary import GLOSSARY
-from ui.lesson.content.counts import LESSON_FILES
+from engine.tasks.lesson.counts import LESSON_FILES
 
 
 @dataclass(frozen=True)

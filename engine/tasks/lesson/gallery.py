@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.scoring.scores import Scores
+from engine.tasks.lesson.counts import LESSON_FILES
+from engine.tasks.lesson.worked import demo_scores, link_name
 from engine.tasks.sentence.trees import number
 from engine.treebank.sentence import Edge
-from ui.lesson.content.counts import LESSON_FILES
-from ui.lesson.content.worked import demo_scores, link_name
 
 # `found`: in both trees. `missed`: only in the reference. `extra`: only in the model's. `score`: its number.
 _CLAIM = re.compile(r"\{(found|missed|extra|score) (\S+) (\S+)\}")

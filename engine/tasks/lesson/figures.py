@@ -9,12 +9,12 @@ import numpy as np
 
 from engine.models.catalogue import CATALOGUE
 from engine.report.palette import model_colour
+from engine.tasks.lesson.text import rounded
+from engine.tasks.lesson.worked import LESSON_MODEL
 from engine.tasks.sentence.trees import number
 from engine.tasks.sentence.why import Reading, Role
 from engine.treebank.sentence import Sentence
 from engine.trees.decoding import Matrix
-from ui.lesson.content.text import rounded
-from ui.lesson.content.worked import LESSON_MODEL
 
 Cell = tuple[int, int]
 
