@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.jobs.estimates import status
 from engine.jobs.job import Job, State
-from ui.runtime import visitor, worker
+from ui.runtime import tab, worker
 from ui.text import plain
 
 POLL_S = 1.0
@@ -61,7 +61,7 @@ def _foremost(jobs: Sequence[Job]) -> Job | None:
     active = [job for job in jobs if job.active]
     for job in active:
         if not job.is_run:  # or a run would count against the limit of everyone who looks
-            job.watchers[visitor()] = time.monotonic()
+            job.watchers[tab()] = time.monotonic()
     return min(active, key=lambda job: (job.state is not State.RUNNING, -job.priority), default=None)
 
 

@@ -22,7 +22,7 @@ from engine.tasks.sentence.result import Result, examine
 from engine.tasks.sentence.ticket import Ticket
 from ui.follow import follow, wait_for
 from ui.precision import INT8_HELP
-from ui.runtime import admission, policy, service, submit, visitor, worker
+from ui.runtime import admission, policy, service, submit, tab, worker
 from ui.state import change
 from ui.text import plain, show_error
 
@@ -58,7 +58,7 @@ class Jobs:
     def _score(self, asks_to_download: bool, request: Request) -> Ticket:
         if asks_to_download and hub.needs_download(request.spec):
             self._answers.setdefault(job_key(request), False)
-        ticket = admission().score(request, visitor(), self._answers)
+        ticket = admission().score(request, tab(), self._answers)
         self._requests[job_key(request)] = request
         if ticket.question and hub.needs_download(request.spec):
             first = self._downloads.setdefault(request.spec.source, job_key(request))
@@ -81,7 +81,7 @@ class Jobs:
     def wait_briefly(self, cancel_others: bool = True) -> None:
         """For the jobs that were just submitted, before their results are drawn."""
         if self._new and cancel_others:
-            worker().keep_only(visitor(), set(self._jobs))  # the old sentence must not hold up the new
+            worker().keep_only(tab(), set(self._jobs))  # the old sentence must not hold up the new
         if not policy().draws_provisional_trees:
             # In a class every redraw takes processor time from the model, so a page is drawn once, complete.
             wait_for(self._unfinished, lambda job: self._stop_button(f"_stop {len(self._jobs)}"))
@@ -112,7 +112,7 @@ class Jobs:
 
     def finish(self) -> None:
         """Cancel what the page no longer shows; draw the questions and the progress of the rest here."""
-        worker().keep_only(visitor(), set(self._jobs))
+        worker().keep_only(tab(), set(self._jobs))
         self.ask()
         if self._unfinished:
             redraw_after = REDRAW_S if any(map(_has_tree, self._unfinished)) else 0

@@ -13,15 +13,16 @@ from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.paths import library_folder
 from engine.scoring.service import ScoreService
+from ui.server.addresses import addresses
 from ui.server.admission import Admission
 from ui.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
 from ui.server.owner import find_owner
 from ui.server.policy import Policy, policy_for
+from ui.server.room import Invitation, Room
 from ui.server.uploads import uploaded_model
 from ui.server.warm_up import load_models
 
 WARM_UP_DELAY_S = 1.5  # lets the browser finish drawing the first page
-BROWSER_COOKIE = "cpmi_browser"
 _classroom = ClassroomLibraries()
 _disk_library = cache(DiskLibrary)
 owner = cache(find_owner)
@@ -30,6 +31,16 @@ owner = cache(find_owner)
 @cache
 def server_policy() -> Policy:
     return policy_for(st.get_option("server.address"))
+
+
+@cache
+def room() -> Room:
+    return Room(owner())
+
+
+def invitation() -> Invitation:
+    """How students get in. It is for the owner to show."""
+    return room().invitation(addresses(st.get_option("server.address"), st.get_option("server.port"))[0])
 
 
 def policy() -> Policy:
@@ -59,7 +70,7 @@ def service() -> ScoreService:
 
 def submit(job: Job) -> Job:
     """The one way to start work, or to join an equal job. `ui.follow` shows it."""
-    return admission().submit(job, visitor())
+    return admission().submit(job, tab())
 
 
 def worker(lane: Lane = Lane.MODELS) -> Worker:
@@ -67,14 +78,20 @@ def worker(lane: Lane = Lane.MODELS) -> Worker:
 
 
 def visitor() -> str:
-    return st.session_state.setdefault("_visitor", uuid.uuid4().hex)
+    """The same in all tabs of a browser, and after a reload. All the owner's browsers are one visitor."""
+    return "owner" if policy().has_one_user else room().browser(st.context.cookies)
+
+
+def tab() -> str:
+    """What a worker knows a page by, as `VISITOR/TAB`."""
+    return f"{visitor()}/{st.session_state.setdefault('_tab', uuid.uuid4().hex)}"
 
 
 def library() -> Library:
     """This visitor's uploads. In a classroom a cookie tells whose they are, so no link can pass them on."""
     if policy().has_one_user:
         return _disk_library(library_folder())
-    return _classroom.of(st.context.cookies.get(BROWSER_COOKIE) or visitor())
+    return _classroom.of(visitor())
 
 
 def open_model(name: str) -> ModelSpec:

@@ -63,7 +63,7 @@ class Job:
         self.work_done = 0.0  # `fraction` as the last step ended, so never that of a download on the way
         self.made_at = time.monotonic()
         self.seconds_run = self._turn_began = 0.0
-        self.watchers: dict[str, float] = {}  # visitor → when they last asked
+        self.watchers: dict[str, float] = {}  # tab → when it last asked
         self._ended = threading.Event()
         self._cancelled = False
         self._steps: Iterator[Any] = _started(work, self._report)
@@ -71,6 +71,10 @@ class Job:
     @property
     def active(self) -> bool:
         return not self._ended.is_set()
+
+    @property
+    def visitors(self) -> set[str]:
+        return set(map(visitor_of, list(self.watchers)))
 
     @property
     def is_run(self) -> bool:
@@ -138,6 +142,11 @@ class Job:
         self.task, self.done, self.total = task, done, total
         if self._cancelled:
             raise _CancelledError
+
+
+def visitor_of(tab: str) -> str:
+    """A tab is `VISITOR/TAB`. Each awaits its own jobs, but limits and turns go by the visitor."""
+    return tab.partition("/")[0]
 
 
 def _started(work: Work, progress: Progress) -> Iterator[Any]:

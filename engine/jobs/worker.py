@@ -6,7 +6,7 @@ import time
 from collections.abc import Hashable
 
 from engine.errors import CpmiError
-from engine.jobs.job import Job, Priority, State
+from engine.jobs.job import Job, Priority, State, visitor_of
 
 # A page polls several times a second, so this long a silence means that its tab was closed.
 PATIENCE_S = 10.0
@@ -22,22 +22,22 @@ class Worker:
     ) -> None:
         self._max_waiting, self._patience, self._turn_seconds = max_waiting, patience, turn
         self._jobs: dict[Hashable, Job] = {}  # oldest first
-        self._turns: dict[str, int] = {}  # visitor → when they were last served
+        self._turns: dict[str, int] = {}  # visitor or tab → when it was last served
         self._turn = 0
         self._changed = threading.Condition()
         threading.Thread(target=self._serve, name="cpmi-worker", daemon=True).start()
 
-    def submit(self, new: Job, visitor: str) -> Job:
+    def submit(self, new: Job, tab: str) -> Job:
         """The job with that key if there is one, or else `new`. Asking keeps it alive."""
         with self._changed:
             job = self._jobs.get(new.key)
             if job is None or job.is_spent:
-                self._check_share(visitor)
+                self._check_share(visitor_of(tab))
                 if job is not None and job.active:  # it still has to be wound up
                     self._jobs[object()] = job
                 self._jobs.pop(new.key, None)
                 job = self._jobs[new.key] = new
-            job.watchers[visitor] = time.monotonic()
+            job.watchers[tab] = time.monotonic()
             self._changed.notify()
             return job
 
@@ -50,12 +50,12 @@ class Worker:
             if not job.active and self._jobs.get(job.key) is job:
                 del self._jobs[job.key]
 
-    def keep_only(self, visitor: str, keys: set[Hashable]) -> None:
-        """The visitor has moved on from their other sentences; any that nobody else awaits are cancelled."""
+    def keep_only(self, tab: str, keys: set[Hashable]) -> None:
+        """The tab has moved on from its other sentences; any that nobody else awaits are cancelled."""
         with self._changed:
             for job in self._jobs.values():
                 is_left = not job.is_run and job.key not in keys
-                if is_left and job.watchers.pop(visitor, None) is not None and not job.watchers:
+                if is_left and job.watchers.pop(tab, None) is not None and not job.watchers:
                     job.cancel()
 
     def queue(self) -> list[Job]:
@@ -67,7 +67,7 @@ class Worker:
             while waiting:
                 job = min(waiting, key=lambda job: _urgency(job, turns))
                 if job.state is State.WAITING and job.priority > Priority.MOMENT:
-                    turns |= dict.fromkeys(job.watchers, self._turn + len(order) + 1)
+                    turns |= dict.fromkeys((*job.visitors, *job.watchers), self._turn + len(order) + 1)
                 waiting.remove(job)
                 order.append(job)
             return order
@@ -82,7 +82,7 @@ class Worker:
         )
 
     def _check_share(self, visitor: str) -> None:
-        theirs = sum(job.active and visitor in job.watchers for job in self._jobs.values())
+        theirs = sum(job.active and visitor in job.visitors for job in self._jobs.values())
         if self._max_waiting is not None and theirs >= self._max_waiting:
             raise CpmiError(
                 f"You have {theirs} jobs waiting, which is the limit here; let one of them finish."
@@ -108,12 +108,12 @@ class Worker:
             job = next(unwanted, None) or min(active, key=lambda job: _urgency(job, self._turns))
             if job.state is State.WAITING and job.priority > Priority.MOMENT:
                 self._turn += 1
-                self._turns |= dict.fromkeys(job.watchers, self._turn)
+                self._turns |= dict.fromkeys((*job.visitors, *job.watchers), self._turn)
             return job
 
 
-def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, float]:
+def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, float, int]:
     if job.is_run:  # or a pasted paragraph would wait for hours of another run
-        return job.priority, False, job.seconds_left
-    longest_unserved = min((turns.get(visitor, 0) for visitor in job.watchers), default=0)
-    return job.priority, job.state is State.WAITING, longest_unserved
+        return job.priority, False, job.seconds_left, 0
+    last_served = ((turns.get(visitor_of(tab), 0), turns.get(tab, 0)) for tab in list(job.watchers))
+    return job.priority, job.state is State.WAITING, *min(last_served, default=(0, 0))

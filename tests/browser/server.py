@@ -13,8 +13,10 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from ui.server.owner import Owner
+from ui.server.room import Room
 
 OWNER, TEACHER = Owner("the-tests-own"), Owner("the-teachers")  # of private servers, and of classrooms
+ROOM = Room(TEACHER)  # it has the code of every classroom here
 CPMI = Path(sys.executable).with_name("cpmi")
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -29,8 +31,11 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"
 def _as_owner(open_new):
     @wraps(open_new)
     def opened(*arguments, **options):
-        new, (name, value) = open_new(*arguments, **options), OWNER.cookie
-        getattr(new, "context", new).add_cookies([{"name": name, "value": value, "url": "http://127.0.0.1"}])
+        new = open_new(*arguments, **options)
+        for name, value in (OWNER.cookie, ROOM.new_cookie()):
+            getattr(new, "context", new).add_cookies(
+                [{"name": name, "value": value, "url": "http://127.0.0.1"}]
+            )
         return new
 
     return opened

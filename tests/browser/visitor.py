@@ -2,23 +2,33 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
-from urllib.parse import parse_qs, urlencode
+from contextlib import asynccontextmanager, closing
+from http.client import HTTPConnection
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from tests.browser.server import OWNER
+from tests.browser.server import OWNER, ROOM
 
 PATIENCE_S = 90
 FAULTS = ("Something went wrong", "Traceback")
 
 
+def join(address):
+    """Opens the class's link as a new browser, and returns the cookie. A private server gives none."""
+    link = urlsplit(ROOM.invitation(address).link)
+    with closing(HTTPConnection(link.netloc)) as connection:
+        connection.request("GET", f"{link.path}?{link.query}")
+        return connection.getresponse().getheader("set-cookie", "").partition(";")[0]
+
+
 @asynccontextmanager
-async def visiting(address, owner=OWNER):
-    """With that owner's cookie, or none."""
-    cookie = {"Cookie": "=".join(owner.cookie)} if owner else {}
+async def visiting(address, owner=OWNER, cookie=None):
+    """A new browser that joins, with that owner's cookie or none. With a visitor's `cookie`, its next tab."""
+    if cookie is None:
+        cookie = await asyncio.to_thread(join, address) + ("; " + "=".join(owner.cookie) if owner else "")
     stream = address.replace("http", "ws", 1) + "/_stcore/stream"
     async with connect(
         stream,
@@ -26,9 +36,9 @@ async def visiting(address, owner=OWNER):
         origin=address,
         max_size=None,
         proxy=None,
-        additional_headers=cookie,
+        additional_headers={"Cookie": cookie},
     ) as socket:
-        visitor = Visitor(socket)
+        visitor = Visitor(socket, cookie)
         listener = asyncio.create_task(visitor.listen())
         try:
             yield visitor
@@ -54,8 +64,8 @@ def visit_page(address, owner, page="", **query):
 
 
 class Visitor:
-    def __init__(self, socket):
-        self.socket = socket
+    def __init__(self, socket, cookie):
+        self.socket, self.cookie = socket, cookie
         self.elements = {}  # the page as it stands, by place
         self.received = bytearray()  # all that the server ever sent
         self.errors = []  # all that were ever shown

@@ -92,9 +92,9 @@ def test_the_limits_can_be_set_and_are_stated(launch):
         CLASSROOM, named_models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
     )
     assert "of its sentences are over the limit of 12 words" in run.err
-    stated = announcement(policy_for(None), "192.0.2.7", 80, "LINK")
+    stated = announcement(policy_for(None), "192.0.2.7", 80, "LINK", runtime.room())
     assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
-    assert stated.endswith("Students open http://192.0.2.7:80/lesson")
+    assert "Students open http://192.0.2.7:80/lesson" in stated
 
 
 @pytest.mark.parametrize("policy", [Policy(), CLASSROOM])

@@ -24,7 +24,7 @@ from ui.follow import wait_for
 from ui.links import View, sentence_link
 from ui.model_picker import models_picker
 from ui.options import show_command
-from ui.runtime import admission, policy, service, submit, visitor, worker
+from ui.runtime import admission, policy, service, submit, tab, worker
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 
@@ -52,7 +52,7 @@ def score_pending(
     if admission().find_run(name) in runs or not admission().may_start_unasked(job):
         offer_run(name, requests, title, runs, verb)
         return
-    worker().keep_only(visitor(), {job.key})
+    worker().keep_only(tab(), {job.key})
     wait_for([job := submit(job)], buttons=lambda job: None)
     worker().forget(job)
     if not job.error:

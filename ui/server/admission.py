@@ -34,12 +34,12 @@ class Admission:
         other.policy = policy
         return other
 
-    def submit(self, job: Job, visitor: str) -> Job:
+    def submit(self, job: Job, tab: str) -> Job:
         """All of a visitor's work passes here. An equal job is joined."""
         self._check(job)
-        return self.workers[job.lane].submit(job, visitor)
+        return self.workers[job.lane].submit(job, tab)
 
-    def score(self, request: Request, visitor: str, answers: dict[Hashable, bool]) -> Ticket:
+    def score(self, request: Request, tab: str, answers: dict[Hashable, bool]) -> Ticket:
         """`answers` holds, by job key, whether this visitor said to go ahead or to stop."""
         self.policy.check_words(len(request.sentence))
         [known] = self.service.lookup([request])
@@ -52,7 +52,7 @@ class Admission:
                 return Ticket(known, question=question)
             # The estimate may grow, but a started job is not asked about again.
             answers[job.key] = answers[request.spec.source] = True
-            return Ticket(known, self.submit(job, visitor))
+            return Ticket(known, self.submit(job, tab))
         except CpmiError as error:
             return Ticket(known, refusal=str(error))
 

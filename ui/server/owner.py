@@ -25,11 +25,11 @@ class Owner:
         return f"cpmi_owner_{digest[:8]}", digest[8:]
 
     def has_token(self, token: str) -> bool:
-        return _are_same(token, self.token)
+        return are_same(token, self.token)
 
     def has_cookie(self, cookies: Mapping[str, str]) -> bool:
         name, value = self.cookie
-        return _are_same(cookies.get(name, ""), value)
+        return are_same(cookies.get(name, ""), value)
 
 
 def find_owner() -> Owner:
@@ -47,5 +47,5 @@ def find_owner() -> Owner:
     return Owner(new)
 
 
-def _are_same(given: str, secret: str) -> bool:
+def are_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))

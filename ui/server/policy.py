@@ -12,6 +12,7 @@ from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.paths import APP_ROOT, cache_folder
 from engine.treebank.unpack import MAX_UNPACKED_BYTES
 from ui.server.addresses import addresses
+from ui.server.room import Room
 
 
 @dataclass(frozen=True)
@@ -107,16 +108,17 @@ def policy_for(host: str | None) -> Policy:
     return replace(CLASSROOM if launch.classroom else Policy(), **asdict(launch))
 
 
-def announcement(rules: Policy, host: str | None, port: int, owners_link: str) -> str:
-    first, *others = addresses(host, port)
+def announcement(rules: Policy, host: str | None, port: int, owners_link: str, room: Room) -> str:
+    first, *others = map(room.invitation, addresses(host, port))
     if not rules.classroom:
         return f"CPMI Explorer is at {owners_link} (Ctrl+C stops it)."
     lines = [
         f"Classroom mode (Ctrl+C stops it). Models: {', '.join(rules.models)}.",
         f"Limits: {rules.describe_limits()}.",
         f"Your own link, which is not for students: {owners_link}",
-        f"Students open {first}/lesson",
-        *(f"  or, on another network, {other}/lesson" for other in others),
+        f"Students open {first.address} and type the code {first.code}",
+        *(f"  or, on another network, {other.address}" for other in others),
+        f"This link needs no code: {first.link}",
     ]
     if is_loopback(host or ""):
         lines.append("Only this machine can reach that address. For a room, add --host 0.0.0.0.")

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from streamlit import config, net_util
 
-from ui.runtime import owner, server_policy, warm_up
+from ui.runtime import owner, room, server_policy, warm_up
 from ui.server.addresses import own_address, own_names
 from ui.server.policy import Policy, announcement
 
@@ -21,7 +21,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     rules, host, port = server_policy(), st.get_option("server.address"), st.get_option("server.port")
     secure(rules)
     link = owner().link(own_address(host, port))
-    print(announcement(rules, host, port, link), file=sys.stderr, flush=True)
+    print(announcement(rules, host, port, link, room()), file=sys.stderr, flush=True)
     if rules.prepares_at_start:
         warm_up()
     if not st.get_option("server.headless"):
