@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.tasks.lesson.counts import LESSON_FILES
+from engine.tasks.lesson.course import WIDE_STEPS
 from engine.tasks.lesson.text import steps
 from ui.lesson import course
 from ui.lesson.stage import Stage
@@ -22,14 +23,14 @@ with st.container(gap="xsmall"):
     heading.header(step.title, anchor=False, width="stretch")
 
 with st.container():
-    if presenting or name in course.WIDE_STEPS:
+    if presenting or name in WIDE_STEPS:
         settings, words, figure = st.container(), st.container(key="lesson-words"), st.container()
     else:
         side, figure = st.columns([1, 2], gap="large")
         words, settings = side.container(key="lesson-words"), side.container()
-    stage = Stage(step, slide - 1, presenting, words, settings)
+    stage = Stage(slide - 1, presenting, words, settings)
     with figure, errors_shown():
-        course.FIGURES[name](stage)
+        course.show_step(name, stage)
 
 if not presenting:
     with heading.container(horizontal=True, width="content", gap="xsmall", key="lesson-buttons"):

@@ -7,34 +7,34 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from engine.launch import is_loopback
+from engine.tasks.lesson.course import SCENES
 from engine.tasks.lesson.gallery import gallery
+from engine.tasks.lesson.scene import worked_scores
 from engine.tasks.lesson.text import steps
 from ui.components import show_component
-from ui.lesson import drawing, examples, measuring, trees
-from ui.lesson.stage import Stage, worked_scores
+from ui.lesson import drawing, examples
+from ui.lesson.stage import Stage, linked
 from ui.runtime import policy
 from ui.server.addresses import addresses
 from ui.state import change, current_link, kept, remembered, setting
 
-FIGURES: dict[str, Callable[[Stage], None]] = {
-    "count": measuring.count,
-    "pmi": measuring.pmi,
-    "hide": measuring.hide,
-    "matrix": measuring.matrix,
-    "grow": trees.grow,
-    "cross": trees.cross,
-    "score": trees.score,
+FIGURES: dict[str, Callable[[Stage], None]] = {  # where a step needs more than its scene
     "draw": drawing.draw,
-    "gold": trees.gold,
     "gallery": examples.show_gallery,
     "own": examples.show_own,
 }
-WIDE_STEPS = ("gallery", "own")
+
+
+def show_step(name: str, stage: Stage) -> None:
+    if name in FIGURES:
+        FIGURES[name](stage)
+    else:
+        stage.play(SCENES[name])
 
 
 def position() -> tuple[str, int]:
     """The step, and its slide from 1."""
-    name = remembered("step", next(iter(FIGURES)), FIGURES)
+    name = remembered("step", next(iter(steps())), steps())
     return name, remembered("slide", 1, range(1, _slide_count(name) + 1))
 
 
@@ -42,7 +42,7 @@ def neighbour(name: str, slide: int, way: int) -> dict[str, Any] | None:
     """The settings of the next slide (1) or the one before (-1), if there is one."""
     if 1 <= slide + way <= _slide_count(name):
         return {"slide": slide + way}
-    names = list(FIGURES)
+    names = list(steps())
     if not 0 <= (at := names.index(name) + way) < len(names):
         return None
     return {"step": names[at], "slide": 1 if way > 0 else _slide_count(names[at])}
@@ -101,7 +101,7 @@ def listen_for_keys(name: str, slide: int, presenting: bool) -> None:
     data = {
         "presenting": presenting,
         "slide": f"{name} {slide}",
-        "place": f"{list(FIGURES).index(name) + 1} / {len(FIGURES)}",
+        "place": f"{list(steps()).index(name) + 1} / {len(steps())}",
         "address": _lesson_address().removeprefix("http://") if policy().shows_invitation else "",
     }
     show_component("keys", key="_keys", data=data, on_key_change=pressed)
@@ -113,7 +113,7 @@ def _move(way: int) -> None:
 
 def _slide_count(name: str) -> int:
     if name == "grow":
-        return len(worked_scores().sentence.scored)
+        return len(worked_scores(linked).sentence.scored)
     if name == "own":
         return len(examples.own_sentences()) or 1
     return len(gallery() if name == "gallery" else steps()[name].slides)

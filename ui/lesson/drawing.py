@@ -16,7 +16,6 @@ from engine.trees.baselines import adjacent
 from engine.trees.metrics import agreement
 from ui.lesson.examples import own_scores, own_sentences, own_treebank
 from ui.lesson.stage import Stage
-from ui.lesson.trees import BASELINE
 from ui.state import change, current_link, kept, remembered
 from ui.text import plain
 
@@ -102,7 +101,7 @@ def _reveal(stage: Stage, sentence: Sentence, scores: Scores | None, links: froz
         )
     else:
         stage.say(without_model(yours.correct, yours.near_gold, arcs))
-    trees[BASELINE] = adjacent(sentence)
+    trees[worked.BASELINE] = adjacent(sentence)
     # One key for all three, in the caption: beside each title it would shrink the trees.
     tiers = [replace(worked.judged_tier(sentence, title, edges), key=()) for title, edges in trees.items()]
     diagrams = [diagram_of(sentence, []), *(worked.one_tree(sentence, tier) for tier in tiers)]

@@ -4,9 +4,8 @@ import streamlit as st
 
 from engine.errors import CpmiError
 from engine.scoring.scores import Scores
-from engine.tasks.lesson.gallery import gallery
-from engine.tasks.lesson.text import heading
-from engine.tasks.lesson.worked import demo_scores, example_choice
+from engine.tasks.lesson.gallery import example_words, exhibition
+from engine.tasks.lesson.worked import MOST_EXAMPLES, demo_scores, example_choice
 from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
@@ -23,24 +22,10 @@ from ui.server.uploads import TREEBANK, add_treebank
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
 
-MOST_EXAMPLES = 200
-
 
 def show_gallery(stage: Stage) -> None:
-    example = gallery()[stage.slide]
-    stage.say(f"**{heading(example.phenomenon)}.** {example.point}")
-    with stage.settings:
-        stage.slide_control([heading(each.phenomenon) for each in gallery()])
-    cells = st.columns(len(example.exhibits), gap="large")
-    for at, (cell, exhibit) in enumerate(zip(cells, example.exhibits, strict=True)):
-        scores, named = exhibit.scores, frozenset(edge for _, edge in exhibit.claims)
-        with cell:
-            with st.container(
-                key=f"lesson-note-{at}", horizontal=True, wrap=False, vertical_alignment="center"
-            ):
-                st.markdown(exhibit.note, width="stretch")
-                _explore(stage, treebanks.open_treebank(DEMO), scores.sentence, scores)
-            stage.diagram(diagram_of(scores.sentence, [scores], highlighted=named), f"exhibit {at}", 0.5)
+    demo = treebanks.open_treebank(DEMO)
+    stage.play(exhibition, lambda scores: _explore(stage, demo, scores.sentence, scores))
 
 
 def own_treebank() -> Treebank | None:
@@ -92,8 +77,7 @@ def show_own(stage: Stage) -> None:
             sentence_link("Type a sentence", {}, "keyboard")
         return
     sentence = sentences[stage.slide]
-    phenomenon, point = sentence.comment("phenomenon"), sentence.comment("point") or sentence.text
-    stage.say((f"**{plain(heading(phenomenon))}.** " if phenomenon else "") + plain(point))
+    stage.write(example_words(sentence, plain))
     scores = own_scores(sentence)
     stage.diagram(diagram_of(sentence, [scores] if scores else []), share=0.45)
     if scores:

@@ -1,6 +1,6 @@
 """What a step draws on: its words on one side, its figure on the other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,60 +9,91 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.report.diagram import Diagram
 from engine.scoring.scores import Scores
-from engine.tasks.lesson.text import Step
-from engine.tasks.lesson.worked import WORKED_SENTENCES, demo_scores
+from engine.tasks.lesson.scene import Ask, Control, Figure, Scene
+from engine.tasks.lesson.text import Slide, told
 from ui.diagram import show_diagram
-from ui.state import change, kept, remembered
+from ui.state import change, kept, remembered, setting
+
+Explore = Callable[[Scores], None]
+
+
+def linked(control: Control) -> Any:
+    return remembered(control.key, control.default, control.options)
 
 
 @dataclass(frozen=True)
 class Stage:
-    step: Step
     slide: int  # from 0
     presenting: bool
     words: DeltaGenerator
     settings: DeltaGenerator  # for controls that are no part of the figure
 
+    def play(self, step: Callable[[Ask], Scene], explore: Explore | None = None) -> None:
+        over_figure = st.container(horizontal=True, gap="medium")
+        self.show(step(lambda control: self.ask(control, over_figure)), explore)
+
+    def ask(self, control: Control, place: DeltaGenerator | None = None) -> Any:
+        """Its value. While presenting, it is not drawn."""
+        value = linked(control)
+        if self.presenting or control.look == "unseen":
+            return value
+        shared = kept(control.key) | {
+            "label": control.label,
+            "options": list(control.options),
+            "format_func": control.options.__getitem__,
+            "on_change": lambda: change(**dict.fromkeys(control.resets)),
+        }
+        with self.settings if control.is_aside or place is None else place:
+            if control.look == "menu":
+                st.selectbox(filter_mode=None, **shared)
+            else:
+                is_labelled = control.look == "labelled buttons"
+                st.pills(required=True, label_visibility="visible" if is_labelled else "collapsed", **shared)
+        return value
+
+    def show(self, scene: Scene, explore: Explore | None = None) -> None:
+        self.write(scene.words)
+        widths = (self.presenting and scene.projected_columns) or scene.columns
+        cells: list[DeltaGenerator] = []
+        for at, figure in enumerate(scene.figures):
+            if not cells:
+                cells = list(self._row(scene, widths[: len(scene.figures) - at]))
+            with cells.pop(0):
+                self._figure(figure, at, explore)
+        if scene.caption:
+            st.caption(scene.caption)
+
+    def write(self, words: Slide) -> None:
+        self.say(words.say)
+        if words.task and not self.presenting:
+            self.words.markdown(words.more)
+            self.words.container(key="lesson-task").markdown(words.task)
+
     def tell(self, which: int | None = None, /, **facts: object) -> None:
-        """A slide's text, with the facts filled in. They must be safe as Markdown."""
-        slide = self.step.slides[self.slide if which is None else which]
-        self.say(slide.say.format(**facts))
-        if not self.presenting:
-            self.words.markdown(slide.more.format(**facts))
-            self.words.container(key="lesson-task").markdown(f"**Your move.** {slide.task.format(**facts)}")
+        self.write(told(setting("step"), self.slide if which is None else which, **facts))
 
     def say(self, markdown: str) -> None:
         self.words.container(key="lesson-say").markdown(markdown)
-
-    def slide_control(self, labels: Sequence[str] = ()) -> None:
-        labels = labels or [slide.label for slide in self.step.slides]
-        self.choice("Slide", "slide", dict(enumerate(labels, 1)), label_visibility="collapsed")
-
-    def choice(self, label: str, key: str, options: dict[Any, str], **more: Any) -> None:
-        """Buttons for a `remembered` value; none while presenting."""
-        if not self.presenting:
-            st.pills(
-                label, list(options), format_func=options.__getitem__, required=True, **kept(key), **more
-            )
 
     def diagram(self, diagram: Diagram, name: str = "", share: float = 0.55, **events: Any) -> None:
         zoom = 3.2 if self.presenting else 1.8
         show_diagram(diagram, f"_lesson {name}", screen_share=share, max_zoom=zoom, **events)
 
-    def worked_sentence(self) -> Scores:
-        """The sentence that the middle steps share, with a control to change it."""
-        scores = worked_scores()
-        if not self.presenting:
-            self.settings.selectbox(
-                "Sentence",
-                WORKED_SENTENCES,
-                format_func=lambda name: demo_scores()[name].sentence.text,
-                on_change=lambda: change(target=None, hidden=None),
-                filter_mode=None,
-                **kept("worked"),
-            )
-        return scores
+    def _row(self, scene: Scene, widths: tuple[int, ...]) -> list[DeltaGenerator]:
+        if scene.is_framed:
+            return list(st.columns(widths, vertical_alignment="bottom", border=True))
+        return list(st.columns(widths, gap="medium")) if widths else [st.container()]
 
-
-def worked_scores() -> Scores:
-    return demo_scores()[remembered("worked", WORKED_SENTENCES[0], WORKED_SENTENCES)]
+    def _figure(self, figure: Figure, at: int, explore: Explore | None) -> None:
+        if figure.note:
+            with st.container(
+                key=f"lesson-note-{at}", horizontal=True, wrap=False, vertical_alignment="center"
+            ):
+                st.markdown(figure.note, width="stretch")
+                if explore and figure.explores:
+                    explore(figure.explores)
+        with st.container(key=f"lesson-{figure.style or at}", vertical_alignment="bottom"):
+            if isinstance(figure.content, str):
+                st.html(figure.content)
+            else:
+                self.diagram(figure.content, str(at), figure.share)

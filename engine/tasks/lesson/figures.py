@@ -56,10 +56,11 @@ def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) ->
     )
 
 
-def uuas_bars(caption: str, model: str, uuas: float, adjacent: float) -> str:
+def uuas_bars(caption: str, shares: dict[str, float]) -> str:
+    """`shares` go by model."""
     rows = [
         (CATALOGUE[name].title, bar(share, f"{share:.0%}", 1, colour=model_colour(name)))
-        for name, share in ((model, uuas), ("adjacent", adjacent))
+        for name, share in shares.items()
     ]
     return table(caption, (), rows)
 

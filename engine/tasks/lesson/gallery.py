@@ -2,14 +2,17 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 from engine.scoring.scores import Scores
 from engine.tasks.lesson.counts import LESSON_FILES
+from engine.tasks.lesson.scene import Ask, Figure, Scene, chosen_slide
+from engine.tasks.lesson.text import Slide, heading
 from engine.tasks.lesson.worked import demo_scores, link_name
-from engine.tasks.sentence.trees import number
-from engine.treebank.sentence import Edge
+from engine.tasks.sentence.trees import diagram_of, number
+from engine.treebank.sentence import Edge, Sentence
 
 # `found`: in both trees. `missed`: only in the reference. `extra`: only in the model's. `score`: its number.
 _CLAIM = re.compile(r"\{(found|missed|extra|score) (\S+) (\S+)\}")
@@ -36,6 +39,12 @@ class Exhibit:
 
         return _CLAIM.sub(written, self.template)
 
+    @property
+    def figure(self) -> Figure:
+        named = frozenset(edge for _, edge in self.claims)
+        trees = diagram_of(self.scores.sentence, [self.scores], highlighted=named)
+        return Figure(trees, share=0.5, note=self.note, explores=self.scores)
+
     def _edge(self, claim: re.Match[str]) -> Edge:
         low, high = sorted(map(self.scores.sentence.words.index, claim.group(2, 3)))
         return low, high
@@ -60,3 +69,15 @@ def gallery() -> tuple[Example, ...]:
         )
         for row in written
     )
+
+
+def exhibition(ask: Ask) -> Scene:
+    example = gallery()[chosen_slide(ask, [heading(each.phenomenon) for each in gallery()], is_aside=True)]
+    words = Slide(f"**{heading(example.phenomenon)}.** {example.point}")
+    return Scene(words, [each.figure for each in example.exhibits], columns=(1,) * len(example.exhibits))
+
+
+def example_words(sentence: Sentence, as_text: Callable[[str], str]) -> Slide:
+    """Of a teacher's example. `as_text` keeps their words from being read as Markdown."""
+    phenomenon, point = sentence.comment("phenomenon"), sentence.comment("point") or sentence.text
+    return Slide((f"**{as_text(heading(phenomenon))}.** " if phenomenon else "") + as_text(point))

@@ -11,11 +11,11 @@ from engine.tasks.lesson.counts import LESSON_FILES
 
 @dataclass(frozen=True)
 class Slide:
-    """Markdown with `{names}` for the page to fill in."""
+    """Markdown with `{names}` for a step to fill in."""
 
     say: str
-    more: str
-    task: str
+    more: str = ""
+    task: str = ""
     label: str = ""
 
 
@@ -44,6 +44,12 @@ def steps() -> dict[str, Step]:
         )
         for name, row in _written()["steps"].items()
     }
+
+
+def told(step: str, slide: int = 0, /, **facts: object) -> Slide:
+    """A slide with the facts filled in. They must be safe as Markdown."""
+    text = steps()[step].slides[slide]
+    return Slide(*(part.format(**facts) for part in (text.say, text.more, f"**Your move.** {text.task}")))
 
 
 def verdict(drawn: int, correct: int, model_correct: int, arcs: int) -> str:

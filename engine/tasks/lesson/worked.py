@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import CpmiError
+from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model
 from engine.report.diagram import Arc, Diagram, Kind, Tier
 from engine.schemes.options import Options
@@ -26,6 +27,8 @@ from engine.trees.baselines import adjacent
 from engine.trees.decoding import Decoding, decode_steps
 
 LESSON_MODEL = "distilbert"
+BASELINE = CATALOGUE["adjacent"].title
+MOST_EXAMPLES = 200  # of a teacher's
 # Short, with no word twice, and with a crossing in the best free tree.
 WORKED_SENTENCES = ("demo-055", "demo-112", "demo-048", "demo-089")
 DRAWING_SENTENCES = ("demo-046", "demo-102", "demo-090", "demo-020", "demo-106")
