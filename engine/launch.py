@@ -3,7 +3,9 @@
 import ipaddress
 import json
 import os
+import re
 from dataclasses import dataclass, fields
+from urllib.parse import urlsplit
 
 from engine.errors import CpmiError, DownloadError, log
 from engine.models import hub
@@ -12,6 +14,8 @@ from engine.models.resolve import resolve_model
 from engine.progress import Progress, silent
 
 LAUNCH_VARIABLE = "_CPMI_LAUNCH"
+SHORTEST_PUBLIC_TOKEN = 16
+_ADDRESS = re.compile(r"https?://([a-z\d_.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[^\s/?#]+)*/*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Launch:
     device: str = "auto"
     precision: str = "float32"
     examples: str = ""  # the path of the teacher's CoNLL-U file
+    public_url: str = ""  # the students' address, with no slash at its end
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -52,6 +57,16 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def checked_public_url(given: str) -> str:
+    if not _ADDRESS.fullmatch(given := given.strip()):
+        raise CpmiError(f"--public-url needs an address such as https://example.org/cpmi, not {given!r}.")
+    if 0 < len(os.environ.get("CPMI_TOKEN", "")) < SHORTEST_PUBLIC_TOKEN:
+        raise CpmiError(
+            f"With --public-url, CPMI_TOKEN needs {SHORTEST_PUBLIC_TOKEN} characters, or it could be guessed."
+        )
+    return urlsplit(given).geturl().rstrip("/")
 
 
 def fetch_models(launch: Launch, progress: Progress = silent) -> None:

@@ -13,7 +13,7 @@ from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.paths import library_folder
 from engine.scoring.service import ScoreService
-from ui.server.addresses import addresses
+from ui.server.addresses import students_addresses
 from ui.server.admission import Admission
 from ui.server.library import ClassroomLibraries, DiskLibrary, Library, named_file
 from ui.server.owner import find_owner
@@ -40,7 +40,8 @@ def room() -> Room:
 
 def invitation() -> Invitation:
     """How students get in. It is for the owner to show."""
-    return room().invitation(addresses(st.get_option("server.address"), st.get_option("server.port"))[0])
+    host, port = st.get_option("server.address"), st.get_option("server.port")
+    return room().invitation(students_addresses(server_policy().public_url, host, port)[0])
 
 
 def policy() -> Policy:

@@ -19,6 +19,10 @@ def app(
         str, typer.Option(help="Any address but loopback turns classroom mode on.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address that students use. It turns classroom mode on."),
+    ] = None,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Also answer to this name, such as a proxy's.")
     ] = None,
@@ -41,7 +45,7 @@ def app(
     """Start the dashboard. `cpmi` alone does the same."""
     from dataclasses import replace
 
-    from engine.launch import FOR_A_CLASS, Launch, fetch_models, is_loopback
+    from engine.launch import FOR_A_CLASS, Launch, checked_public_url, fetch_models, is_loopback
 
     chosen: dict[str, Any] = {
         "named_models": tuple(models or ()),
@@ -50,8 +54,9 @@ def app(
         "max_jobs": max_jobs,
         "device": device,
         "precision": precision,
+        "public_url": public_url is not None and checked_public_url(public_url),
     }
-    launch = FOR_A_CLASS if classroom or not is_loopback(host) else Launch()
+    launch = FOR_A_CLASS if classroom or public_url or not is_loopback(host) else Launch()
     launch = replace(launch, **{name: value for name, value in chosen.items() if value})
     if examples:
         _check_examples(examples, launch.max_words)

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser
 from ui.server.owner import Owner
 from ui.server.room import Room
 
-OWNER, TEACHER = Owner("the-tests-own"), Owner("the-teachers")  # of private servers, and of classrooms
+OWNER, TEACHER = Owner("the-tests-own"), Owner("the-teachers-own")  # of private servers, and of classrooms
 ROOM = Room(TEACHER)  # it has the code of every classroom here
 CPMI = Path(sys.executable).with_name("cpmi")
 QUIET_BROWSER = [
@@ -70,7 +70,7 @@ def listening(arguments, port, folder, **environment):
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("CPMI_", "_CPMI_"))
     }
-    owner = TEACHER if "--classroom" in arguments else OWNER
+    owner = TEACHER if {"--classroom", "--public-url"} & set(arguments) else OWNER
     own = {"CPMI_CACHE": Path(folder) / "cache", "CPMI_TOKEN": owner.token}
     environment = inherited | {name: str(value) for name, value in (own | environment).items()}
     with log.open("w") as output:

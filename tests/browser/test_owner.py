@@ -1,12 +1,8 @@
 """Only the token makes the owner: directly, after a restart, and through nginx with its default settings."""
 
 import re
-import shutil
 import sys
-from contextlib import contextmanager
 from functools import partial
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -15,58 +11,12 @@ from websockets.sync.client import connect
 
 from engine.treebank.writer import to_conllu
 from tests.browser.corpus_pages import see, settle
+from tests.browser.proxy import ROUTES, ask, nginx
 from tests.browser.server import OWNER, TEACHER, free_port, listening, running_server
 from tests.browser.visitor import visit_page
-from tests.support import REPOSITORY, sentence, unavailable
+from tests.support import REPOSITORY, sentence
 from ui.server.gate import FOREIGN_HOST, PRIVATE
 from ui.shell import PAGES
-
-# The three lines after `proxy_pass` are what any WebSocket needs. The rest keeps nginx in its folder.
-NGINX = """
-daemon off; master_process off; pid nginx.pid; events {}
-http {
-  access_log off;
-  client_body_temp_path tmp; proxy_temp_path tmp;
-  fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
-  server {
-    listen 127.0.0.1:%d;
-    location / {
-      proxy_pass %s;
-      proxy_http_version 1.1;
-      proxy_set_header Upgrade $http_upgrade;
-      proxy_set_header Connection "upgrade";
-    }
-  }
-}
-"""
-ROUTES = (
-    "/",
-    "/corpus",
-    "/media/a.csv",
-    "/_stcore/upload_file/a/b",
-    "/_stcore/metrics",
-    "/_stcore/host-config",
-)
-
-
-@contextmanager
-def nginx(folder, upstream):
-    if not (program := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
-        unavailable("needs nginx")
-    port = free_port()
-    folder.mkdir()
-    (folder / "nginx.conf").write_text(NGINX % (port, upstream))
-    with listening([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port, folder):
-        yield f"http://127.0.0.1:{port}"
-
-
-def ask(address, path="/", method="GET", **headers):
-    connection = HTTPConnection(urlsplit(address).netloc)
-    connection.request(method, path, headers=headers)
-    response = connection.getresponse()
-    response.text = response.read().decode(errors="replace")
-    connection.close()
-    return response
 
 
 def printed_token(folder, address):

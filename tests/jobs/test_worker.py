@@ -43,6 +43,16 @@ def test_visitors_take_turns_and_see_their_place():
     assert bench.release() == "aaxxyybbcc"
 
 
+def test_a_browsers_tabs_share_its_turns_and_its_limit_but_keep_their_own_jobs():
+    bench = Bench(max_waiting=3)
+    for name, tab in zip("abcxy", ("1/left", "1/left", "1/right", "2/left", "2/left"), strict=True):
+        bench.add(name, tab)
+    with pytest.raises(CpmiError, match="3 jobs waiting"):
+        bench.add("d", "1/new")
+    bench.worker.keep_only("1/right", {"c"})
+    assert bench.release() == "aaxxccyybb"
+
+
 def test_equal_requests_share_a_job():
     bench = Bench()
     assert bench.add("a", "1") is bench.add("a", "2")

@@ -1,9 +1,13 @@
 """Each guard by itself. `tests/browser/test_classroom.py` tries them on a running server."""
 
 import gzip
+import json
 import lzma
+import os
+import re
 import runpy
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -33,7 +37,7 @@ from ui.server import start
 from ui.server.addresses import addresses
 from ui.server.admission import Admission
 from ui.server.library import ClassroomLibraries
-from ui.server.policy import CLASSROOM, Policy, announcement, policy_for
+from ui.server.policy import CLASSROOM, Policy, policy_for
 from ui.server.uploads import add_treebank, uploaded_treebank
 
 
@@ -85,16 +89,57 @@ def test_loopback_is_not_unless_asked(launch, host):
     assert launch("--host", host, "--classroom").code == 0 and policy_for(None) == CLASSROOM
 
 
-def test_the_limits_can_be_set_and_are_stated(launch):
+def test_the_limits_can_be_set_and_are_stated(launch, capsys):
     limits = ("--max-words", "12", "--max-upload-mb", "1", "--max-jobs", "2")
     run = launch("--classroom", *limits, "--model", "mbert", "--examples", DEMO_FILE)
     assert policy_for(None) == replace(
         CLASSROOM, named_models=("mbert",), max_words=12, max_upload_mb=1, max_jobs=2, examples=str(DEMO_FILE)
     )
     assert "of its sentences are over the limit of 12 words" in run.err
-    stated = announcement(policy_for(None), "192.0.2.7", 80, "LINK", runtime.room())
+    start.announce(policy_for(None), "192.0.2.7", 80, "LINK")
+    stated, invitation = capsys.readouterr().err, runtime.room().invitation("http://192.0.2.7:80")
     assert "12 words a sentence, 1 MB an upload, 2 waiting jobs each" in stated
-    assert "Students open http://192.0.2.7:80/lesson" in stated
+    assert f"{invitation.blocks}Students scan that, or open {invitation.link}\n" in stated
+    assert stated.endswith(f"the code {invitation.code} at http://192.0.2.7:80/lesson\n")
+
+
+def test_a_public_url_makes_a_classroom(launch, monkeypatch):
+    assert launch("--public-url", "HTTPS://Class.example:8443/ling/cpmi/ ").code == 0
+    assert policy_for(None) == replace(CLASSROOM, public_url="https://Class.example:8443/ling/cpmi")
+    monkeypatch.setenv("CPMI_TOKEN", "secret")
+    assert "could be guessed" in launch("--public-url", "https://class.example").refusal()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "class.example",
+        "ftp://a",
+        "https://",
+        "https://a:b",
+        "https://me@a",
+        "https://a/b?c",
+        "http://a/b c",
+    ],
+)
+def test_a_public_url_that_is_no_address_is_refused(launch, url):
+    assert "such as https://example.org/cpmi" in launch("--public-url", url).refusal()
+
+
+def test_the_dockerfile_starts_a_classroom_with_its_models_and_has_the_packages_files(launch):
+    command = json.loads(re.search("ENTRYPOINT (.*)", (REPOSITORY / "Dockerfile").read_text())[1])
+    command[2] = command[2].replace("exec cpmi", "echo")
+    flags = subprocess.check_output(
+        [*command, "--max-words", "9"], env=os.environ | {"MODELS": "adjacent random"}, text=True
+    )
+    assert launch(*flags.split()).code == 0
+    assert policy_for(None) == replace(CLASSROOM, named_models=("adjacent", "random"), max_words=9)
+    wheel = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"][
+        "wheel"
+    ]
+    copied = re.findall(r"(?m)^!([^/\n]+)", (REPOSITORY / ".dockerignore").read_text())
+    assert {*wheel["only-include"], *wheel["force-include"]} <= set(copied)
 
 
 @pytest.mark.parametrize("policy", [Policy(), CLASSROOM])
@@ -144,6 +189,11 @@ def test_the_address_comes_from_the_machines_interfaces(monkeypatch):
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "off") for n in hosts})
     assert addresses("0.0.0.0", 80) == ["http://192.168.1.20:80", "http://172.17.0.1:80"]
     assert addresses("::1", 80) == ["http://[::1]:80"]
+
+
+def test_the_server_answers_to_its_public_name(secure):
+    options = secure(Policy(public_url="https://Class.example:8443/cpmi"))
+    assert "class.example" in set(options["server.allowedHosts"]) & set(options["server.corsAllowedOrigins"])
 
 
 def test_streamlit_never_looks_up_the_machines_address(secure):

@@ -14,8 +14,7 @@ from engine.tasks.lesson.text import steps
 from ui.components import show_component
 from ui.lesson import drawing, examples
 from ui.lesson.stage import Stage, linked
-from ui.runtime import policy
-from ui.server.addresses import addresses
+from ui.runtime import invitation, policy
 from ui.state import change, current_link, kept, remembered, setting
 
 FIGURES: dict[str, Callable[[Stage], None]] = {  # where a step needs more than its scene
@@ -102,7 +101,7 @@ def listen_for_keys(name: str, slide: int, presenting: bool) -> None:
         "presenting": presenting,
         "slide": f"{name} {slide}",
         "place": f"{list(steps()).index(name) + 1} / {len(steps())}",
-        "address": _lesson_address().removeprefix("http://") if policy().shows_invitation else "",
+        "address": _way_in() if policy().shows_invitation else "",
     }
     show_component("keys", key="_keys", data=data, on_key_change=pressed)
 
@@ -119,9 +118,15 @@ def _slide_count(name: str) -> int:
     return len(gallery() if name == "gallery" else steps()[name].slides)
 
 
+def _way_in() -> str:
+    """For those who come late. Only the teacher's screen has the code."""
+    address = _lesson_address().removeprefix("http://")
+    return f"{address} with the code {invitation().code}" if policy().room else address
+
+
 def _lesson_address() -> str:
     """A teacher on `localhost` needs the address that the room can reach."""
     seen, host = st.context.url or "/lesson", st.get_option("server.address")
-    if is_loopback(urlsplit(seen).hostname or "") and not is_loopback(host or ""):
-        return addresses(host, st.get_option("server.port"))[0] + urlsplit(seen).path
+    if policy().public_url or (is_loopback(urlsplit(seen).hostname or "") and not is_loopback(host or "")):
+        return invitation().address
     return seen

@@ -22,6 +22,10 @@ def own_names(host: str | None) -> list[str]:
     return [*names, machine, f"{machine.partition('.')[0]}.local", *any_number]
 
 
+def students_addresses(public_url: str, host: str | None, port: int) -> list[str]:
+    return [public_url] if public_url else addresses(host, port)
+
+
 def addresses(host: str | None, port: int) -> list[str]:
     """Where the server can be opened, likeliest first. For "every interface", the system lists them."""
     hosts = [host] if host and host not in ("0.0.0.0", "::") else _network_hosts() or ["127.0.0.1"]

@@ -1,8 +1,10 @@
 """What every request passes before Streamlit sees it, whether for a page, its socket, an upload or a file."""
 
+import re
 from html import escape
-from urllib.parse import quote
+from urllib.parse import quote, unquote, urlsplit
 
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -12,11 +14,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from engine.errors import CpmiError
+from engine.launch import is_loopback
 from ui.runtime import owner, room, server_policy
 
 # Streamlit hides its developer menu from visitors, but would still obey these commands of it.
 DEVELOPER_COMMANDS = ("clear_cache", "load_git_info", "set_run_on_save")
-COOKIE_S = 365 * 24 * 3600
+OWNER_COOKIE_S = 365 * 24 * 3600
 NOT_KEPT = {"cache-control": "no-store"}
 FOREIGN_HOST = "CPMI Explorer does not answer to this name. Its owner can add it with --allow-host NAME.\n"
 PAGE = """<!doctype html>
@@ -42,30 +45,45 @@ class Gate:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = self._app if scope["type"] == "lifespan" else self._answerer(HTTPConnection(scope))
-        await answer(scope, receive, send)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        # The sub-path ends here. Streamlit's pages find their files and their socket by their own address.
+        base = unquote(urlsplit(server_policy().public_url).path)
+        if base and scope["path"] == base:
+            return await _redirect(HTTPConnection(scope), f"./{_last_part(base)}/")(scope, receive, send)
+        if scope["path"].startswith(f"{base}/"):
+            scope = {**scope, "path": scope["path"].removeprefix(base)}
+        return await self._answerer(HTTPConnection(scope))(scope, receive, send)
 
     def _answerer(self, request: HTTPConnection) -> ASGIApp:
-        is_socket = request.scope["type"] == "websocket"
+        is_socket, path = request.scope["type"] == "websocket", request.scope["path"]
         if not is_host_allowed(request.headers.get("host")):  # Streamlit would check only the socket
             return WebSocketClose() if is_socket else PlainTextResponse(FOREIGN_HOST, 403)
-        if "token" in request.query_params and not is_socket:
-            return _let_in(
-                request, owner().cookie if owner().has_token(request.query_params["token"]) else None
-            )
         is_owner = owner().has_cookie(request.cookies)
-        if server_policy().classroom and "join" in request.query_params and not is_socket:
-            return _let_in(request, None) if is_owner or room().browser(request.cookies) else _join(request)
-        if is_owner or request.scope["path"] == "/_stcore/health":
-            return self._app
-        if server_policy().has_one_user:
-            return WebSocketClose() if is_socket else HTMLResponse(PRIVATE, 403)
-        if not (browser := room().browser(request.cookies)):
-            return WebSocketClose() if is_socket else _ask_for_code(request)
-        if is_socket:  # counted here, since a chat's preview of the link opens none
-            room().count(browser)
-            return self._students_socket
-        return self._app
+        browser = room().browser(request.cookies) if server_policy().classroom else ""
+        if is_socket:
+            if browser and not is_owner:
+                room().count(browser)  # here, since a chat's preview of the link opens no socket
+            return self._app if is_owner else self._students_socket if browser else WebSocketClose()
+        if re.fullmatch("/[^/]+/", path):  # Streamlit's own redirect would leave the sub-path
+            return _redirect(request, f"../{_last_part(path)}")
+        if "token" in request.query_params:
+            return _take_token(request)
+        if "join" in request.query_params and server_policy().classroom:
+            return _onward(request) if is_owner or browser else _take_code(request)
+        if is_owner or browser or path == "/_stcore/health":
+            return self._private_file if path.startswith("/media/") else self._app
+        return _ask_for_code(request) if server_policy().classroom else HTMLResponse(PRIVATE, 403)
+
+    async def _private_file(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Or a proxy could keep a download, and hand it to someone who has not joined."""
+
+        async def marked(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["cache-control"] = "private"
+            await send(message)
+
+        await self._app(scope, receive, marked)
 
     async def _students_socket(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def without_commands() -> Message:
@@ -88,12 +106,26 @@ class Gate:
         await self._app(scope, without_commands, without_path)
 
 
-def _join(request: HTTPConnection) -> Response:
+def _take_token(request: HTTPConnection) -> Response:
+    response = _onward(request)
+    if owner().has_token(request.query_params["token"]):
+        # The owner's link on the server itself is plain HTTP, whatever the students use.
+        secure = (
+            request.url.scheme == "https" if is_loopback(request.url.hostname or "") else _is_https(request)
+        )
+        response.set_cookie(*owner().cookie, OWNER_COOKIE_S, path=None, secure=secure, httponly=True)
+    return response
+
+
+def _take_code(request: HTTPConnection) -> Response:
     try:
         room().check_code(request.query_params["join"])
     except CpmiError as refusal:
         return _ask_for_code(request, str(refusal))
-    return _let_in(request, room().new_cookie())
+    response = _onward(request)
+    # Without a path, a cookie is for the folder that the browser sees. This one ends when the browser closes.
+    response.set_cookie(*room().new_cookie(), path=None, secure=_is_https(request), httponly=True)
+    return response
 
 
 def _ask_for_code(request: HTTPConnection, refusal: str = "") -> Response:
@@ -107,13 +139,21 @@ def _ask_for_code(request: HTTPConnection, refusal: str = "") -> Response:
     return HTMLResponse(PAGE + form, 403, NOT_KEPT)
 
 
-def _let_in(request: HTTPConnection, cookie: tuple[str, str] | None) -> Response:
+def _onward(request: HTTPConnection) -> Response:
     """A token or a code becomes a cookie before any page is drawn, so no link that is copied can hold it."""
-    query = request.url.remove_query_params(("token", "join")).query
-    page = quote(request.scope["path"].rpartition("/")[2])
-    # Relative, because a proxy's address is not known here.
-    response = RedirectResponse(f"./{page}?{query}".rstrip("?"), 303, NOT_KEPT)
-    if cookie:
-        is_https = request.url.scheme == "https"
-        response.set_cookie(*cookie, COOKIE_S, secure=is_https, httponly=True, samesite="lax")
-    return response
+    return _redirect(request, f"./{_last_part(request.scope['path'])}", without=("token", "join"))
+
+
+def _redirect(request: HTTPConnection, place: str, without: tuple[str, ...] = ()) -> Response:
+    """`place` is relative, because a proxy's address need not be known here."""
+    query = request.url.remove_query_params(without).query
+    return RedirectResponse(f"{place}?{query}".rstrip("?"), 303, NOT_KEPT)
+
+
+def _last_part(path: str) -> str:
+    return quote(path.rstrip("/").rpartition("/")[2])
+
+
+def _is_https(request: HTTPConnection) -> bool:
+    """HTTPS may have ended at a proxy that does not say so."""
+    return request.url.scheme == "https" or server_policy().public_url.startswith("https:")

@@ -7,12 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from engine.errors import CpmiError
-from engine.launch import FOR_A_CLASS, Launch, is_loopback, launch_for
+from engine.launch import FOR_A_CLASS, Launch, launch_for
 from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.paths import APP_ROOT, cache_folder
 from engine.treebank.unpack import MAX_UNPACKED_BYTES
-from ui.server.addresses import addresses
-from ui.server.room import Room
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,10 @@ class Policy(Launch):
         if not self.classroom:
             return self
         kept = "named_models device precision examples shows_invitation may_download max_upload_mb max_jobs"
-        return replace(Policy(room=self), **{name: getattr(self, name) for name in kept.split()})
+        return replace(
+            Policy(room=self, public_url=self.public_url),
+            **{name: getattr(self, name) for name in kept.split()},
+        )
 
     def default_model(self, language: str) -> str:
         """The first that reads the language, or else the first."""
@@ -106,20 +107,3 @@ CLASSROOM = Policy(
 def policy_for(host: str | None) -> Policy:
     launch = launch_for(host)
     return replace(CLASSROOM if launch.classroom else Policy(), **asdict(launch))
-
-
-def announcement(rules: Policy, host: str | None, port: int, owners_link: str, room: Room) -> str:
-    first, *others = map(room.invitation, addresses(host, port))
-    if not rules.classroom:
-        return f"CPMI Explorer is at {owners_link} (Ctrl+C stops it)."
-    lines = [
-        f"Classroom mode (Ctrl+C stops it). Models: {', '.join(rules.models)}.",
-        f"Limits: {rules.describe_limits()}.",
-        f"Your own link, which is not for students: {owners_link}",
-        f"Students open {first.address} and type the code {first.code}",
-        *(f"  or, on another network, {other.address}" for other in others),
-        f"This link needs no code: {first.link}",
-    ]
-    if is_loopback(host or ""):
-        lines.append("Only this machine can reach that address. For a room, add --host 0.0.0.0.")
-    return "\n".join(lines)

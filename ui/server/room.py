@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from io import BytesIO, StringIO
 from textwrap import wrap
 
 import segno
@@ -20,7 +21,7 @@ from ui.server.owner import Owner, are_same
 
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # they spell no word, and none looks like a digit (RFC 8628)
 SHORT, LONG = 8, 12  # letters; the short code is the start of the long one
-WRONG_TRIES_AN_HOUR = 1000  # a year of them finds the short code once in 3,000
+WRONG_TRIES_AN_HOUR = 1000  # a year of them finds the short code once in 2,500
 MAX_COUNTED = 100_000
 WRONG = "That is not the code of this class. Check it, and try again."
 TOO_MANY = (
@@ -35,15 +36,16 @@ class Invitation:
     link: str  # it needs no code
 
     @property
-    def qr(self) -> segno.QRCode:
-        return segno.make_qr(self.link)
-
-    @property
     def svg(self) -> str:
         """The link's QR code, black on white. It fills the width that it is given."""
-        return self.qr.svg_inline(light="white", omitsize=True).replace(
-            "<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1
-        )
+        segno.make_qr(self.link).save(file := BytesIO(), "svg", light="white", omitsize=True, xmldecl=False)
+        return file.getvalue().decode()
+
+    @property
+    def blocks(self) -> str:
+        """The same for a terminal, to be written white on black."""
+        segno.make_qr(self.link).terminal(text := StringIO(), compact=True)
+        return text.getvalue()
 
 
 class Room:
@@ -52,7 +54,7 @@ class Room:
     def __init__(self, owner: Owner, clock: Callable[[], float] = time.monotonic) -> None:
         # Slow on purpose: students hold what is made from the token, and must not work back to it.
         self._key = hashlib.pbkdf2_hmac("sha256", os.fsencode(owner.token), b"classroom", 200_000)
-        self._code = "".join(LETTERS[byte % len(LETTERS)] for byte in self._numbers("code")[:LONG])
+        self._code = "".join(LETTERS[byte % len(LETTERS)] for byte in self._digest("code")[:LONG])
         self._cookie_name = f"cpmi_browser_{self._signed('name')[:8]}"
         self._clock, self._lock = clock, threading.Lock()
         self._wrong_at: deque[float] = deque(maxlen=WRONG_TRIES_AN_HOUR)
@@ -70,8 +72,10 @@ class Room:
         letters = "".join(filter(str.isalnum, typed)).upper()
         if are_same(letters, self._code):
             return
+        if len(letters) != SHORT:
+            raise CpmiError(WRONG)
         if self._is_guessed_at:
-            raise CpmiError(WRONG if len(letters) == LONG else TOO_MANY)
+            raise CpmiError(TOO_MANY)
         if not are_same(letters, self._code[:SHORT]):
             self._wrong_at.append(self._clock())
             raise CpmiError(WRONG)
@@ -100,11 +104,11 @@ class Room:
     def _is_guessed_at(self) -> bool:
         return len(self._wrong_at) == WRONG_TRIES_AN_HOUR and self._clock() - self._wrong_at[0] < 3600
 
-    def _numbers(self, text: str) -> bytes:
+    def _digest(self, text: str) -> bytes:
         return hmac.digest(self._key, text.encode(errors="replace"), "sha256")
 
     def _signed(self, text: str) -> str:
-        return self._numbers(text).hex()
+        return self._digest(text).hex()
 
 
 def _grouped(code: str) -> str:
