@@ -2,7 +2,7 @@
 
 from engine import __version__ as __version__
 from engine.api.figures import Drawing, Figure
-from engine.api.reports import Evaluation, Finding, ScoredStimuli, evaluate, find, stimuli
+from engine.api.reports import Evaluation, Finding, ScoredStimuli, Tuning, evaluate, find, stimuli, tune
 from engine.api.sentences import ScoredSentence, decode, draw, score
 from engine.errors import CpmiError
 from engine.report.report import bibtex
@@ -17,6 +17,7 @@ __all__ = [
     "Model",
     "ScoredSentence",
     "ScoredStimuli",
+    "Tuning",
     "bibtex",
     "decode",
     "draw",
@@ -25,4 +26,5 @@ __all__ = [
     "model",
     "score",
     "stimuli",
+    "tune",
 ]

@@ -75,8 +75,8 @@ def fetch_models(launch: Launch, progress: Progress = silent) -> None:
     for name in dict.fromkeys((*launch.models, DEFAULT_MODEL)):
         spec = None
         try:
-            if hub.needs_download(spec := resolve_model(name)):
-                hub.fetch(spec, progress)
+            for each in filter(hub.needs_download, (spec := resolve_model(name)).models):
+                hub.fetch(each, progress)
         except CpmiError as error:
             if spec is None and not isinstance(error, DownloadError):  # a wrong name
                 raise

@@ -1,4 +1,4 @@
-"""`evaluate`, `find` and `stimuli`. Every name here without an underscore is a promise."""
+"""`evaluate`, `tune`, `find` and `stimuli`. Every name here without an underscore is a promise."""
 
 from html import escape
 from typing import Any, Generic
@@ -24,6 +24,7 @@ from engine.tasks.inputs import task_inputs
 from engine.tasks.running import run_now
 from engine.tasks.sentence.files import Export
 from engine.tasks.stimuli.task import conditions_part
+from engine.tasks.tune.task import Tuned
 
 
 class _Result(Generic[Basis]):
@@ -95,6 +96,27 @@ class Evaluation(_Result[Counted]):
         return self._report.parts[analysis_named(arguments.text("analysis", analysis)).name]
 
 
+class Tuning(_Result[Tuned]):
+    """A recipe with its figures on the held-out sentences, as `tune` gives it. A notebook shows its gain."""
+
+    def __init__(self, options: TaskOptions) -> None:
+        super().__init__(options)
+        self.recipe: Any = self._report.basis.spec  # it stands wherever a model does
+        self.gain: pd.DataFrame = self._table("gain")
+        self.weights: pd.DataFrame = self._table("weights")
+        self.accuracy: pd.DataFrame = self._table("accuracy")
+
+    def figure(self) -> Figure:
+        """The recipe's UUAS beside its rivals', as a Plotly figure that also has `save`."""
+        return Figure(self._report.parts["accuracy"].figure())
+
+    def save(self, path: Name, *, width: float = COLUMN_CM) -> None:
+        """The recipe as JSON, the figure as PDF, SVG or PNG, its table as LaTeX or CSV, or all as HTML."""
+        report = self._report
+        recipe = {"json": lambda _: report.attachments[report.options.product]()}
+        save_as(path, width, recipe | report.writers(report.parts["accuracy"]), self._inputs)
+
+
 class Finding(_Result):
     """A construction under some models, as `find` gives it. A notebook shows its results."""
 
@@ -151,6 +173,12 @@ class ScoredStimuli(_Result):
 def evaluate(treebank: Any, models: Models | None = None, **options: Any) -> Evaluation:
     """Score a treebank under one model or several. The keywords are the options of `cpmi eval`."""
     return Evaluation(options_of("eval")(treebank=treebank, models=models, **options))
+
+
+@with_keywords("tune")
+def tune(treebank: Any, models: Models | None = None, **options: Any) -> Tuning:
+    """Tune a recipe on half of a treebank, and judge it on the rest. The keywords are `cpmi tune`'s."""
+    return Tuning(options_of("tune")(treebank=treebank, models=models, **options))
 
 
 @with_keywords("find")

@@ -44,6 +44,8 @@ class ScoredSentence:
         self.words: tuple[str, ...] = sentence.words
         self.cpmi: NDArray[np.float64] = scores.matrix.copy()  # [target, hidden]; NaN where skipped
         self.edges: list[tuple[int, int]] = sorted(edges)
+        # (head, dependent), under a recipe or a parser
+        self.arcs: list[tuple[int, int]] = [(head, word) for word, head in sorted(scores.arcs.items())]
         self.pseudo_log_likelihood: float | None = scores.pseudo_log_likelihood
         self.precision: str = scores.precision
         self.heads: tuple[int | None, ...] | None = sentence.heads if sentence.has_tree else None

@@ -29,8 +29,12 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
             Literal["pdf", "svg", "png"] | None, typer.Option(help="With --out, draw the figures for print.")
         ] = None,
         width: Width = 7.7,
+        output: Annotated[
+            Path | None, typer.Option("--output", "-o", metavar="FILE", help=f"Write {kind.product} here.")
+        ] = None,
         **values: Any,
     ) -> None:
+        from engine.files.destination import Destination
         from engine.files.run_folder import RunFolder
         from engine.report.printing.page import points
         from engine.report.report import file_names
@@ -45,8 +49,12 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
         if values.get("models"):
             values["models"] = models_from_cli(values["models"])
         options = kind(**values)
-        folder = out and RunFolder(out, file_names(options.tables, figures), task_inputs(options))
+        names = [*file_names(options.tables, figures), *filter(None, [kind.product])]
+        folder = out and RunFolder(out, names, task_inputs(options))
+        destination = output and Destination(output, task_inputs(options))
         report = run_now(options)
+        if destination:
+            destination.write(report.attachments[kind.product]())
         if folder:
             report.save(folder, figures, width)
             log.info("Wrote the tables to %s; report.html shows them.", out)
@@ -61,6 +69,7 @@ def command_of(kind: type[TaskOptions]) -> Callable[..., None]:
 def with_flags(command: Callable[..., None], kind: type[TaskOptions]) -> Callable[..., None]:
     """Typer then passes each option to the command's `**values`."""
     *own, _ = inspect.signature(command).parameters.values()
+    own = [each for each in own if kind.product or each.name != "output"]
     command.__signature__ = inspect.Signature([*map(_flag, kind.table().values()), *own])  # type: ignore[attr-defined]
     command.__annotations__, command.__doc__ = {}, kind.__doc__
     return command

@@ -14,7 +14,7 @@ from engine.corpus.ledger import Ledger
 from engine.corpus.selection import sentence_id
 from engine.models.spec import ModelSpec
 from engine.report.tables import Source
-from engine.scoring.scores import Scores
+from engine.scoring.scores import Scores, decoding_for
 from engine.trees.decoding import Decoding
 
 ADJACENT = "adjacent"
@@ -72,13 +72,18 @@ class Comparison:
         return self._table(np.minimum(dependent, head), np.maximum(dependent, head), dependent=dependent)
 
     def edges(self, name: str, decoding: Decoding | None = None) -> pd.DataFrame:
-        """A row for each edge of the model's trees: row, low, high, length, correct."""
+        """A row for each edge of the model's trees: row, low, high, length, correct, right_head."""
         key = (name, decoding or self.decoding)
         if key not in self._edges:
             places, counts = self.ledgers[name].edges(self.indices, key[1])
             sentences = np.repeat(self.indices, counts)
-            low, high = (self.corpus.numbers(sentences, end) for end in places.T)
-            self._edges[key] = self._table(low, high, correct=self.corpus.is_gold(low, high))
+            word, head = (self.corpus.numbers(sentences, end) for end in places.T)
+            self._edges[key] = self._table(
+                np.minimum(word, head),
+                np.maximum(word, head),
+                correct=self.corpus.is_gold(word, head),
+                right_head=(self.corpus.head[word] == head) & self.spec(name).is_directed,
+            )
         return self._edges[key]
 
     def all_trees(self) -> dict[str, pd.DataFrame]:
@@ -105,7 +110,9 @@ class Comparison:
     def pair_scores(self, name: str, pairs: pd.DataFrame) -> NDArray[np.float64]:
         """The mean of each pair's two directions, after the absolute value if that is on."""
         values = self.values(name, pairs)
-        return (np.abs(values) if self.decoding.absolute else values).mean(axis=0)
+        return (np.abs(values) if decoding_for(self.spec(name), self.decoding).absolute else values).mean(
+            axis=0
+        )
 
     def by_sentence(self, table: pd.DataFrame, weights: ArrayLike | None = None) -> Indices:
         """How many of the table's rows each sentence has; with `weights`, how many of those that are true."""

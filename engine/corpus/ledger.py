@@ -46,31 +46,37 @@ class Ledger:
     def update(self, service: ScoreService, indices: Sequence[int]) -> Coverage:
         """Take from the cache what is new there. No model runs."""
         new = [index for index in indices if index not in self._requests]
-        if new and self.spec.is_imported and self.spec.weights:  # a file's arrays go by id
-            require_own_ids(self.spec, self._treebank, new)
+        for spec in self.spec.models:
+            if new and spec.is_imported and spec.weights:  # a file's arrays go by id
+                require_own_ids(spec, self._treebank, new)
         requests = treebank_requests(self.spec, self._treebank, new, self.settings)
         self._requests.update(zip(new, requests, strict=True))
         unknown = {index: self._requests[index] for index in indices if index not in self.scores}
         skipped = {index: why for index, request in unknown.items() if (why := service.skip_reason(request))}
         seen = trained_on(self.spec, self._treebank).intersection(unknown)
-        skipped |= dict.fromkeys(sorted(seen), f"{self.spec.title} was trained on them")
+        skipped |= dict.fromkeys(sorted(seen), f"{self.spec.title} was {self.spec.learning} on them")
         asked = [index for index in unknown if index not in skipped]
         pending = {}
         for index, scores in zip(asked, service.lookup([unknown[index] for index in asked]), strict=True):
             if scores.complete:
                 self.scores[index] = scores
-            elif self.spec.is_imported:
-                skipped[index] = f"no matrix in {self.spec.title}"
+            elif lacking := [s for s in scores.parts or (scores,) if s.spec.is_imported and not s.complete]:
+                skipped[index] = f"no matrix in {lacking[0].spec.title}"
             else:
                 pending[index] = scores.request
         return Coverage(self, [index for index in indices if index in self.scores], skipped, pending)
 
     def edges(self, indices: Sequence[int], decoding: Decoding) -> tuple[NDArray[np.int16], list[int]]:
-        """These sentences' edges end to end, as (edges, 2) places in a sentence, and how many each has."""
+        """These sentences' edges end to end, as (edges, 2) places in a sentence, and how many each has.
+
+        Where the model `is_directed`, the dependent comes first.
+        """
         known = self._edges[decoding_for(self.spec, decoding)]
         for index in indices:
             if index not in known:
-                known[index] = array("h", chain.from_iterable(self.scores[index].edges(decoding))).tobytes()
+                scores = self.scores[index]
+                pairs = scores.arcs.items() if self.spec.is_directed else scores.edges(decoding)
+                known[index] = array("h", chain.from_iterable(pairs)).tobytes()
         parts = [known[index] for index in indices]
         edges = np.frombuffer(b"".join(parts), np.int16).reshape(-1, 2)
         return edges, [len(part) // BYTES_AN_EDGE for part in parts]

@@ -14,7 +14,7 @@ WORTH_SAVING_S = 4
 
 
 def cost_in_words(seconds: float, requests: Sequence[Request]) -> str:
-    specs = {request.spec.source: request.spec for request in requests}.values()
+    specs = {spec.source: spec for request in requests for spec in request.spec.models}.values()
     sizes = [_megabytes_to_fetch(spec) for spec in specs if hub.needs_download(spec)]
     download = f"{sum(sizes):,.0f} MB" if all(sizes) else "the weights"
     return f"{duration(seconds)}, after a download of {download}" if sizes else duration(seconds)

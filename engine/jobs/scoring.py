@@ -41,13 +41,19 @@ def corpus_job(
 def run_name(surveys: Iterable[Survey]) -> Hashable:
     """The tables that a run ends with. The file's name, the models' order and a scheme make no difference."""
     return frozenset(
-        request.key
+        part.key
         for survey in surveys
         for each in survey.coverage
-        if each.ledger.spec.runs_model
         for request in (*each.pending.values(), *(each.ledger.scores[index].request for index in each.scored))
+        for part in request.parts or (request,)
+        if part.spec.runs_model
     )
 
 
 def job_key(request: Request) -> Hashable:
-    return request.key, request.wanted.tobytes(), request.reads_boundaries
+    return (
+        request.key,
+        request.wanted.tobytes(),
+        request.reads_boundaries,
+        *(part.key for part in request.parts),
+    )

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from engine.models.families import FAMILIES
+from engine.models.recipe import FREQUENCY
 from engine.models.spec import ModelSpec
 from engine.paths import SHIPPED_WEIGHTS
 
-BASELINES = ("adjacent", "random", "lengthmatched")
+BASELINES = ("adjacent", "random", "lengthmatched", "frequency")
+ENGLISH_RECIPE = "recipe-en"
 
 
 def _hub(
@@ -44,7 +46,7 @@ def _shipped(name: str, title: str, family: str, language_count: int = 0) -> Mod
     ).called(title)
 
 
-def _baseline(name: str, title: str) -> ModelSpec:
+def _own(name: str, title: str) -> ModelSpec:
     return ModelSpec(name, title, FAMILIES[name], FAMILIES[name].score)
 
 
@@ -112,9 +114,12 @@ _ROWS = (
     _shipped("onlstm-syd", "ON-LSTM-SYD", "lstm"),
     _shipped("reference", "Reference parser", "reference"),
     _shipped("reference-multi", "Multilingual reference parser", "reference", 21),
-    _baseline("adjacent", "Adjacent baseline"),
-    _baseline("random", "Random baseline"),
-    _baseline("lengthmatched", "Length-matched baseline"),
+    replace(_own("recipe", "English recipe"), name=ENGLISH_RECIPE, language="en",
+            weights=SHIPPED_WEIGHTS / f"{ENGLISH_RECIPE}.json"),
+    _own("adjacent", "Adjacent baseline"),
+    _own("random", "Random baseline"),
+    _own("lengthmatched", "Length-matched baseline"),
+    replace(_own("frequency", "Frequency baseline"), recipe=FREQUENCY),
 )
 # fmt: on
 CATALOGUE = {row.name: row for row in _ROWS}

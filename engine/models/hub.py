@@ -54,7 +54,7 @@ def folder_on_disk(spec: ModelSpec) -> Path | None:
 
 
 def needs_download(spec: ModelSpec) -> bool:
-    return bool(spec.source) and folder_on_disk(spec) is None
+    return any(each.source and folder_on_disk(each) is None for each in spec.models)
 
 
 def has_vocabulary(folder: Path) -> bool:

@@ -13,7 +13,7 @@ from engine.models import hub
 from engine.models.architecture import describe
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import DEFAULT_MODEL
-from engine.models.families import FAMILIES
+from engine.models.families import FAMILIES, recipe
 from engine.models.scores import SCORES, SUFFIXES
 from engine.models.spec import ModelSpec, Score
 from engine.models.trained.weights_file import WeightsInfo, read_info
@@ -29,6 +29,9 @@ def resolve_model(name: str) -> ModelSpec:
     for family in FAMILIES.values():
         if family.recognise and (spec := family.recognise(name, path)):
             return spec
+    if (parts := recipe.VARIANT.fullmatch(name)) and not path:
+        base, weights = resolve_model(parts["recipe"]), parts["weights"]
+        return recipe.without_models(base) if weights is None else recipe.reweighted(base, weights.split(","))
     if (parts := _SUFFIX.fullmatch(name)) and not path:
         base = resolve_model(parts["model"])
         return _with_score(base, name, *parts.group("score", "layer", "file"))
@@ -68,6 +71,8 @@ def title_of(name: str) -> str:
     if base not in CATALOGUE:
         return name
     row = CATALOGUE[base]
+    if row.family is recipe.RECIPE:
+        return f"{row.title} {suffix.replace('-', ' ').partition('=')[0]}".strip()
     if suffix in SCORES:
         return _scored_by(row, SCORES[suffix]).title
     return f"{row.bare_title} {suffix}" if suffix else row.title
@@ -95,6 +100,8 @@ def _plain_model(name: str) -> ModelSpec:
     if not name:
         raise CpmiError(f"The model name is empty; try {DEFAULT_MODEL}.")
     row = CATALOGUE.get(name)
+    if row and row.family is recipe.RECIPE:
+        return recipe.read_recipe(name, row.weights_file, resolve_model, row.title)
     if row and row.weights:
         return replace(
             _trained(name, row.weights),
@@ -105,7 +112,9 @@ def _plain_model(name: str) -> ModelSpec:
     if row:
         is_open = row.source and not row.revision
         return replace(row, revision=hub.find(row.source, exists=True)[0]) if is_open else row
-    if path := _existing_path(name):
+    if (path := _existing_path(name)) and path.suffix.lower() == recipe.SUFFIX and not path.is_dir():
+        return recipe.read_recipe(name, path, resolve_model)
+    if path:
         return _folder(name, path) if path.is_dir() else _trained(name, path)
     return _hub_model(name)
 
@@ -128,7 +137,7 @@ def _hub_model(name: str) -> ModelSpec:
             commit, config = hub.find(row.source, revision, exists=True)
             spec = describe(name, config, source=row.source, revision=commit)
             return replace(spec, language=row.language, language_count=row.language_count)
-    if not _HUB_ID.fullmatch(hub_id) or hub_id.endswith((".safetensors", ".npz")):
+    if not _HUB_ID.fullmatch(hub_id) or hub_id.endswith((".safetensors", ".npz", recipe.SUFFIX)):
         raise CpmiError(
             f"Unknown model {name!r}: not a catalogue name, a Hugging Face id, a folder or a file."
         )

@@ -11,6 +11,7 @@ from engine.treebank.typed import languages
 
 if TYPE_CHECKING:
     from engine.models.protocol import Scorer, ScoreTable, Side
+    from engine.models.recipe import Recipe
     from engine.models.transformer.pretrained import Pretrained
     from engine.models.transformer.ways import Transformer
     from engine.treebank.sentence import Edge, Sentence
@@ -58,7 +59,10 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class Family:
-    """Models that are run the same way. It has a `transformer`, `load`, `stored`, `tree` or `matrix`."""
+    """Models that are run the same way. It has a `transformer`, `load`, `stored`, `tree` or `matrix`.
+
+    With none of them, its models are recipes.
+    """
 
     name: str  # in cache keys; also the kind of its weights file, if `cpmi train` writes one
     title: str
@@ -67,6 +71,7 @@ class Family:
     score: Score  # the one that it gives without a suffix
     left_to_right: bool = False
     is_parser: bool = False
+    is_baseline: bool = False
     copies_tree: bool = False  # it needs the sentence's own tree
     no_absolute: str = ""  # why absolute values would give a meaningless tree
     recognise: Callable[[str, Path | None], ModelSpec | None] | None = None  # a name, and its file if any
@@ -100,6 +105,7 @@ class ModelSpec:
     weights: Path | None = None  # a file of our own: an LSTM, word vectors, a probe, the parser
     weights_hash: str = ""
     encoder: ModelSpec | None = None  # for a parser: the transformer that it was trained over
+    recipe: Recipe | None = None
     layer: int = 0  # for a score of one layer, from 1
     tagset: str = ""  # for POS-CPMI: "upos" or "xpos"
     layer_count: int = 0
@@ -155,7 +161,7 @@ class ModelSpec:
 
     @property
     def reads_context(self) -> bool:
-        return self.family.transformer is not None
+        return any(each.family.transformer for each in self.models)
 
     @property
     def padding(self) -> Side | None:
@@ -169,15 +175,36 @@ class ModelSpec:
 
     @property
     def is_baseline(self) -> bool:
-        return bool(self.family.tree or self.family.matrix)
+        return self.family.is_baseline
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether its trees tell a head from its dependent."""
+        return bool(self.recipe or self.is_parser)
+
+    @property
+    def models(self) -> tuple[ModelSpec, ...]:
+        """Those whose tables it needs: a recipe's, or else itself."""
+        return self.recipe.models if self.recipe else (self,)
 
     @property
     def is_imported(self) -> bool:
         return self.family.stored is not None
 
     @property
+    def is_in_memory(self) -> bool:
+        """Whether it is a user's function or network, which no name opens again."""
+        ways = self.family.transformer
+        return bool(ways.copy) if ways else self.is_imported and not self.weights
+
+    @property
     def runs_model(self) -> bool:
-        return not (self.is_baseline or self.is_imported)
+        return not (self.is_baseline or self.is_imported or self.recipe)
+
+    @property
+    def learning(self) -> str:
+        """What was done to it with linguists' trees."""
+        return "tuned" if self.recipe else "trained"
 
     @property
     def copies_tree(self) -> bool:
@@ -220,7 +247,7 @@ class ModelSpec:
             reasons["symmetrize"] = f"{self.title} reads left to right, so it has one triangle of scores."
         if self.forbids_absolute or not self.score.signed:
             reasons["abs"] = self.family.no_absolute or f"{self.score_name} is never negative."
-        if self.is_parser or self.family.tree:
+        if self.is_directed or self.family.tree:
             reasons |= dict.fromkeys(("decoder", "symmetrize", "abs"), f"{self.title} gives its own tree.")
         return reasons
 
@@ -232,4 +259,6 @@ class ModelSpec:
             f", with a fixed text {self.padding} any sentence that lacked context" if self.padding else ""
         )
         family = self.family.title + hiding + padding  # methods texts are made from it
+        if self.recipe and not self.is_baseline:
+            family = self.recipe.description
         return {"name": self.name, "family": family, "score": self.score.name, **files}

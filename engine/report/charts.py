@@ -17,7 +17,7 @@ from engine.stats.significance import LEVEL, is_real
 GOLD_COLOUR = "#b8860b"
 HEIGHT = 365
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "triangle-down", "x")
-BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circle"}
+BASELINE_SYMBOLS = {"adjacent": "diamond", "random": "x", "lengthmatched": "circle", "frequency": "square"}
 OUTLINE = {"color": INK, "width": 1}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
 FONT = {"size": 12}

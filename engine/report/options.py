@@ -84,6 +84,7 @@ class TaskOptions(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
     task: ClassVar[str]  # the command's name
     tables: ClassVar[Names]  # those of its report, whose files are checked before the work
+    product: ClassVar[str] = ""  # the attachment of its report that -o writes
 
     def __init__(self, **values: Any) -> None:
         try:

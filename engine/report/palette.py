@@ -25,6 +25,8 @@ _MODELS = {
     "adjacent": GREY,
     "random": "#b8c0c9",
     "lengthmatched": "#9a8f85",
+    "frequency": "#5f6b7a",
+    "recipe-en": "#332288",
 }
 _OTHERS = ("#2a9fc9", "#ee6677", "#5aa84f", "#ccbb44", "#9970ab", "#aa3377", "#ee8866", "#77aadd", "#8c6d62")
 _SHADES = (1, 0.65, 1.35)  # of a colour's lightness
@@ -35,6 +37,7 @@ def model_colour(name: str) -> str:
 
     A number at its end counts along the colours, so that no two of a model's layers share one.
     """
+    name = name.partition(":weights=")[0]  # a recipe keeps its colour while its sliders move
     if name in _MODELS:
         return _MODELS[name]
     stem = name.rstrip(string.digits)

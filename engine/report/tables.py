@@ -21,7 +21,7 @@ NOISE = 1e-9  # a smaller number is an accident of floating point
 ROWS_A_BLOCK = 100_000
 REPEATED_UP_TO = 1000  # rows; a longer table has its signature and notes in the first alone
 SIGNED = frozenset(
-    {"margin", "published_margin", "slope", "change", "lead", "versus_lead"}
+    {"margin", "published_margin", "slope", "change", "gain", "uas_gain", "lead", "versus_lead"}
     | {"difference", "published_difference", "mean_difference", "estimate"}
 )
 P_VALUES = frozenset({"p_value", "p_holm"})

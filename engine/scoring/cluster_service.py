@@ -18,7 +18,7 @@ from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cluster import Cluster
 from engine.scoring.cost import operations
-from engine.scoring.request import Request, without_shared_passes
+from engine.scoring.request import Request, tables_of, without_shared_passes
 from engine.scoring.service import ScoreService
 
 _one_at_a_time = threading.Lock()  # a worker may have several threads, and tokenizers cannot be shared
@@ -32,7 +32,7 @@ class ClusterService(ScoreService):
 
     def score_corpus(self, requests: Sequence[Request], progress: Progress = silent) -> None:
         self._send(without_shared_passes(self.unfinished(requests)), progress)
-        self._send([request for request in requests if request.spec.layer], progress)
+        self._send([request for request in tables_of(requests) if request.spec.layer], progress)
 
     def _send(self, requests: Sequence[Request], progress: Progress) -> None:
         """In the order given, so that what an unfinished run has scored is a fair sample."""

@@ -10,7 +10,7 @@ from engine.models.piece_counts import piece_counter
 from engine.models.spec import EXACT, INT8, ModelSpec
 from engine.models.transformer.int8.processor import int8_gain
 from engine.scoring.processor_rate import product_rate
-from engine.scoring.request import Request, without_shared_passes
+from engine.scoring.request import Request, tables_of, without_shared_passes
 
 ASSUMED_MB_A_SECOND = 15
 TYPICAL_VOCABULARY = 50_000
@@ -97,7 +97,7 @@ class Stopwatch:
 
     def seconds(self, requests: Sequence[Request], precision: str | None = None) -> float:
         """In their own precision, unless another is named."""
-        requests = without_shared_passes(requests)
+        requests = without_shared_passes(tables_of(requests))
         counted = requests[:: len(requests) // COUNTED_REQUESTS + 1]
         seconds = sum(
             cost / self._rate(each.spec, precision or each.settings.precision, each.entries is None)
@@ -107,6 +107,8 @@ class Stopwatch:
 
     def seconds_a_sentence(self, spec: ModelSpec, precision: str = EXACT, words: int = 20) -> float:
         """For a typical sentence of English."""
+        if spec.recipe:
+            return sum(self.seconds_a_sentence(each, precision, words) for each in spec.models)
         pieces, pairs = words * 1.15, (words - 2) * (words - 3) / 2  # two of the words are punctuation
         if not _is_sized(spec):
             cost = spec.family.operations

@@ -23,7 +23,13 @@ def facts_of(spec: ModelSpec, stopwatch: Stopwatch) -> ModelFacts:
     if spec.weights and not spec.weights_hash:  # a catalogue row, whose file tells the rest
         spec = resolve_model(spec.name)
     size = f"{spec.megabytes:,.0f} MB" if spec.megabytes else ""
-    state = "not downloaded" if hub.needs_download(spec) else "downloaded" if spec.source else "built in"
+    state = (
+        "not downloaded"
+        if hub.needs_download(spec)
+        else "downloaded"
+        if any(m.source for m in spec.models)
+        else "built in"
+    )
     speed, faster = (duration(stopwatch.seconds_a_sentence(spec, precision)) for precision in (EXACT, INT8))
     if faster != speed:
         speed += f" ({faster.removeprefix('about ')} in int8)"

@@ -15,6 +15,7 @@ from engine.models.protocol import Passage, Span
 from engine.models.resolve import resolve_model
 from engine.models.spec import EXACT, INT8, PRECISIONS, ModelSpec
 from engine.models.transformer.framing import framing_of
+from engine.treebank.detect import treebank_language
 from engine.treebank.sentence import BLANK, Sentence, Treebank
 
 MAX_WORDS = 200
@@ -53,6 +54,13 @@ class Request:
     entries: frozenset[tuple[int, int]] | None = None  # (target, hidden), if not all are wanted
     surprisal: str = ""  # the kind that will be read, if any. It is no part of the key
     opened: bool = True  # as in `Passage`
+    language: str = ""  # for a recipe's word counts. Without it, the language is told from the sentence
+
+    @cached_property
+    def parts(self) -> tuple["Request", ...]:
+        """For a recipe, the whole table of each of its models."""
+        models = self.spec.recipe.models if self.spec.recipe else ()
+        return tuple(Request(each, self.sentence, self.settings, self.left, self.right) for each in models)
 
     def only(self, pairs: Iterable[tuple[int, int]] = (), words: Iterable[int] = ()) -> "Request":
         """The same, for no more than the scores of `pairs`, both ways, and the log-probabilities of `words`.
@@ -145,6 +153,21 @@ class Request:
             )
 
 
+def tables_of(requests: Iterable[Request]) -> list[Request]:
+    """With its parts in the place of each recipe, but for those that are asked for already."""
+    requests = list(requests)
+    if not any(request.spec.recipe for request in requests):
+        return requests
+    asked = {request.key for request in requests if request.entries is None}
+    found = []
+    for request in requests:
+        found += (
+            [part for part in request.parts if part.key not in asked] if request.spec.recipe else [request]
+        )
+        asked.update(part.key for part in request.parts)
+    return found
+
+
 def without_shared_passes(requests: Iterable[Request]) -> list[Request]:
     """Of those that differ only in their layer, the first: its passes answer the others too."""
     firsts: dict[object, Request] = {}
@@ -159,9 +182,10 @@ def treebank_requests(
     """Context comes from a sentence's neighbours in the whole treebank, whichever sentences are chosen."""
     sentences = treebank.sentences
     size = settings.context if spec.reads_context else 0
+    language = treebank_language(treebank) if spec.recipe else ""
+    around = ((at, *(context_of(sentences, at, size) if size else (NO_CONTEXT,) * 2)) for at in indices)
     return [
-        Request(spec, sentences[index], settings, *(context_of(sentences, index, size) if size else ()))
-        for index in indices
+        Request(spec, sentences[at], settings, left, right, language=language) for at, left, right in around
     ]
 
 

@@ -14,7 +14,7 @@ from engine.models.spec import EXACT, INT8
 from engine.progress import Progress, silent
 from engine.scoring.cache import ScoreCache
 from engine.scoring.cost import Stopwatch, costs, operations
-from engine.scoring.request import MAX_WORDS, Request, without_shared_passes
+from engine.scoring.request import MAX_WORDS, Request, tables_of, without_shared_passes
 from engine.scoring.scores import Scores
 from engine.scoring.shared_batches import SharedBatches
 from engine.scoring.tables import merged
@@ -34,17 +34,23 @@ class ScoreService:
 
     def lookup(self, requests: Sequence[Request]) -> list[Scores]:
         """What is known already, complete or not. No model is loaded."""
-        cached = [request for request in requests if request.spec.runs_model]
+        asked = [*requests, *(part for request in requests for part in request.parts)]
+        cached = [request for request in asked if request.spec.runs_model]
         tables = dict(zip(cached, self.cache.get(cached), strict=True))
-        for request in requests:
+        for request in asked:
             if stored := request.spec.family.stored:
                 tables[request] = stored(request.spec, request.sentence)
-        return [Scores(request, tables.get(request)) for request in requests]
+        return [
+            Scores(request, tables.get(request), tuple(Scores(part, tables[part]) for part in request.parts))
+            for request in requests
+        ]
 
     def skip_reason(self, request: Request) -> str | None:
         """Why a corpus run leaves this sentence out, as far as that is known without loading the model."""
         if len(request.sentence) > MAX_WORDS:
             return f"over {MAX_WORDS} words"
+        if request.parts:
+            return next(filter(None, map(self.skip_reason, request.parts)), None)
         if request.spec.runs_model and request.sentence.withheld:
             return "every word is _"
         return self._refused.get(request.key) if self._refused else None
@@ -71,6 +77,9 @@ class ScoreService:
         [known] = self.lookup([request])
         if known.complete:
             yield known
+            return
+        if request.parts:
+            yield from self._steps_of_parts(known, progress)
             return
         if request.spec.is_imported:
             raise CpmiError(f"{request.spec.title} holds no matrix for this sentence.")
@@ -111,7 +120,7 @@ class ScoreService:
 
     def int8_seconds(self, requests: Sequence[Request]) -> float | None:
         """The time that these would take in int8, if that is the faster choice here."""
-        rounds = {r.spec for r in requests if r.settings.precision == EXACT and r.entries is None}
+        rounds = {r.spec for r in tables_of(requests) if r.settings.precision == EXACT and r.entries is None}
         if all(map(self.pool.int8_obstacle, rounds)):
             return None
         seconds = self.stopwatch.seconds(requests, INT8)
@@ -123,7 +132,7 @@ class ScoreService:
 
     def unfinished(self, requests: Sequence[Request]) -> list[Request]:
         """The requests that a model has yet to compute."""
-        todo = [r for r in requests if r.spec.runs_model and not self.skip_reason(r)]
+        todo = [r for r in tables_of(requests) if r.spec.runs_model and not self.skip_reason(r)]
         return [scores.request for scores in self.lookup(todo) if not scores.complete]
 
     def guesses(
@@ -133,6 +142,14 @@ class ScoreService:
         scorer = self.pool.scorer(request.spec, request.exact.settings.precision)
         ask: Callable[..., list[tuple[str, float]]] | None = getattr(scorer, "guesses", None)
         return ask(request.passage, target, hidden, count) if ask else []
+
+    def _steps_of_parts(self, known: Scores, progress: Progress) -> Iterator[Scores]:
+        parts = list(known.parts)
+        for at, request in enumerate(known.request.parts):
+            with closing(self.steps(request, progress)) as steps:
+                for part in steps:
+                    parts[at] = part
+                    yield Scores(known.request, parts=tuple(parts))
 
     def _fuller(self, scores: Scores, scorer: Scorer, passage: Passage) -> Iterator[Scores]:
         """First what is missing. Then, after 8-bit arithmetic, the close calls again in float32."""

@@ -8,6 +8,7 @@ from engine.report.options import TaskOptions
 FOLDERS = {  # by command
     "parse": "sentence",
     "eval": "evaluate",
+    "tune": "tune",
     "find": "find",
     "stimuli": "stimuli",
     "schemes": "parser_study",

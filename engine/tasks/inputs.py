@@ -21,7 +21,7 @@ def task_inputs(options: TaskOptions) -> list[Path]:
 def input_files(treebanks: Iterable[str] = (), models: Iterable[ModelSpec] = ()) -> list[Path]:
     """`treebanks` are as the user named them; a rule's name among them is passed over."""
     files = [path for name in treebanks if name not in RULES for path in source_files(name)]
-    for spec in models:
+    for spec in (each for model in models for each in (model, *model.models)):
         files += filter(None, (spec.weights, Path(spec.name)))
         if spec.source and Path(spec.source).is_dir():
             files += Path(spec.source).iterdir()

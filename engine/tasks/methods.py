@@ -95,6 +95,16 @@ def trees(record: Record, are_decoded: bool = True) -> list[str]:
     return lines
 
 
+def frequency(record: Record) -> list[str]:
+    """Earlier releases had neither the baseline nor UAS."""
+    if "word_counts" not in record:
+        return []
+    return [
+        "The frequency baseline gives each word a near and rare word as its head, with word counts from "
+        f"{record['word_counts']}. The directed score (UAS) is over the same arcs as UUAS."
+    ]
+
+
 def intervals(record: Record, units: str) -> str:
     seed = record["options"]["seed"]
     if record["format"] == 1:

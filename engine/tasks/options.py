@@ -86,7 +86,7 @@ class Decoded(TaskOptions):
     absolute: bool = option(False, "Take each score's absolute value first.", flag="abs", said="")
 
 
-class OnTreebank(Compared, Decoded, Encoded, Clustered):
+class Selected(TaskOptions):
     """The filters apply in the order of their fields."""
 
     treebank: Given = option(..., "A treebank's file, folder or name, `demo`, or raw text in a .txt file.")
@@ -137,3 +137,7 @@ class OnTreebank(Compared, Decoded, Encoded, Clustered):
     context: int = option(
         0, "Let the model read neighbouring sentences, up to N words in all.", least=0, metavar="N", said=""
     )
+
+
+class OnTreebank(Selected, Compared, Decoded, Encoded, Clustered):
+    """For a task that decodes a treebank's trees as the user says."""

@@ -15,14 +15,14 @@ from engine.schemes.rules import RULES
 from engine.scoring.request import Settings
 from engine.tasks.given_models import chosen_specs
 from engine.tasks.given_treebanks import treebank_of
-from engine.tasks.options import Decoded, OnTreebank
+from engine.tasks.options import Decoded, OnTreebank, Selected
 from engine.treebank.detect import treebank_language
 from engine.treebank.load import load_treebank
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import Decoding
 
-Options = TypeVar("Options", bound=OnTreebank)
+Options = TypeVar("Options", bound=Selected)
 
 
 def study_of(

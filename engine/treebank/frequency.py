@@ -39,7 +39,9 @@ def _lookup(language: str) -> Callable[[str], float]:
     from wordfreq.preprocess import preprocess_text
 
     is_listed = source_of(language) == WORDFREQ
-    listed = wordfreq.get_frequency_dict(_LIST_NAMES.get(language, language), "small") if is_listed else _cc100()
+    listed = (
+        wordfreq.get_frequency_dict(_LIST_NAMES.get(language, language), "small") if is_listed else _cc100()
+    )
     simplify = opencc.OpenCC("t2s").convert if language == "zh" else str
 
     @lru_cache(2**14)

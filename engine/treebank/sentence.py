@@ -116,6 +116,11 @@ class Sentence:
                 arcs[word] = head
         return arcs
 
+    @property
+    def root(self) -> int:
+        """Its first scored root; failing that, its first scored word."""
+        return (*(word for word in self.scored if self.heads[word] == ROOT), *self.scored, 0)[0]
+
     @cached_property
     def edges(self) -> frozenset[Edge]:
         """The undirected edges that UUAS counts."""

@@ -1,6 +1,7 @@
 """From a matrix to a tree."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -63,3 +64,20 @@ def decode_steps(matrix: Matrix, scored: Sequence[int], decoding: Decoding) -> l
 
 def decode(matrix: Matrix, scored: Sequence[int], decoding: Decoding) -> frozenset[Edge]:
     return frozenset(decode_steps(matrix, scored, decoding))
+
+
+def hung(edges: Iterable[Edge], root: int) -> dict[int, int]:
+    """Dependent → head, when an undirected tree hangs from `root`.
+
+    >>> hung([(0, 1), (1, 2)], root=1)
+    {0: 1, 2: 1}
+    """
+    neighbours = defaultdict(list)
+    for low, high in sorted(edges):
+        neighbours[low].append(high)
+        neighbours[high].append(low)
+    heads: dict[int, int] = {}
+    for word in (reached := [root]):
+        reached += (new := [other for other in neighbours[word] if other != heads.get(word)])
+        heads |= dict.fromkeys(new, word)
+    return heads

@@ -1,6 +1,6 @@
 """How well one sentence's edges agree with its own tree."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from engine.treebank.sentence import Edge, Sentence
@@ -32,6 +32,11 @@ def agreement(sentence: Sentence, edges: Set[Edge]) -> Agreement:
     return Agreement(
         len(gold), len(edges), len(correct), len(near & gold), len(near & edges), len(near & correct)
     )
+
+
+def right_heads(sentence: Sentence, arcs: Mapping[int, int]) -> int:
+    """How many of the sentence's own arcs are among these, dependent → head, with their direction."""
+    return len(sentence.arcs.items() & arcs.items())
 
 
 def jaccard(first: Set[Edge], second: Set[Edge]) -> float | None:

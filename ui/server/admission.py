@@ -51,7 +51,7 @@ class Admission:
             if question := _question(job, request, answers):
                 return Ticket(known, question=question)
             # The estimate may grow, but a started job is not asked about again.
-            answers[job.key] = answers[request.spec.source] = True
+            answers |= dict.fromkeys((job.key, *(each.source for each in request.spec.models)), True)
             return Ticket(known, self.submit(job, tab))
         except CpmiError as error:
             return Ticket(known, refusal=str(error))
@@ -84,7 +84,8 @@ class Admission:
 def _question(job: Job, request: Request, answers: dict[Hashable, bool]) -> str:
     spec = request.spec
     # A model and a parser may stand on one transformer, whose download is agreed to once.
-    waiting = download_seconds(spec) if not answers.get(spec.source) and hub.needs_download(spec) else 0
+    unasked = (each for each in spec.models if not answers.get(each.source) and hub.needs_download(each))
+    waiting = sum(map(download_seconds, unasked))
     if answers.get(job.key, job.expected_seconds + waiting <= ASK_FIRST_S):
         return ""
     work = "Predicting the reference tree" if spec.is_parser else f"Scoring this with {spec.title}"

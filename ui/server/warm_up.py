@@ -21,8 +21,8 @@ def load_models(policy: Policy, service: ScoreService, progress: Progress) -> It
     for name in (policy.models[0], parser_for("en")):
         yield
         with suppress(CpmiError):  # whoever asks for this model will be told
-            spec = resolve_model(name)
-            if not hub.needs_download(spec) and spec.runs_model:
+            spec = next(iter(resolve_model(name).models), None)
+            if spec and not hub.needs_download(spec) and spec.runs_model:
                 request = Request(spec, sentence, Settings(precision=policy.precision))
                 next(service.pool.scorer(spec, policy.precision).fill(request.passage, request.wanted))
     gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled

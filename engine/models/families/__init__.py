@@ -16,9 +16,11 @@ _RECORDS = (
     "spacy:SPACY",
     "imported:IMPORTED",
     "function:FUNCTION",
+    "recipe:RECIPE",
     "baselines:ADJACENT",
     "baselines:RANDOM",
     "baselines:LENGTH_MATCHED",
+    "baselines:FREQUENCY",
 )
 FAMILIES: dict[str, Family] = {
     each.name: each for each in (resolve_name(f"{__name__}.{at}") for at in _RECORDS)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.errors import CpmiError
+from engine.models.families.recipe import AS_HEAD
 from engine.models.scores.own import OWN
 from engine.models.spec import Family
 from engine.treebank.sentence import Edge, Sentence
@@ -17,7 +18,7 @@ def _length_matched(sentence: Sentence, seed: int) -> frozenset[Edge]:
     return baselines.length_matched(sentence, seed)
 
 
-_baseline = partial(Family, title="baseline", score=OWN, operations=1e7)
+_baseline = partial(Family, title="baseline", score=OWN, is_baseline=True, operations=1e7)
 ADJACENT = _baseline(
     name="adjacent",
     explanation="The `adjacent` baseline links each word to the next.",
@@ -31,4 +32,9 @@ LENGTH_MATCHED = _baseline(
     explanation="The `lengthmatched` baseline draws a random tree with arcs as long as the linguists'.",
     tree=_length_matched,
     copies_tree=True,
+)
+FREQUENCY = _baseline(
+    name="frequency",
+    explanation="The `frequency` baseline gives each word a near and rare word as its head.",
+    score=AS_HEAD,
 )

@@ -38,11 +38,18 @@ def accuracy_note(spec: ModelSpec, language: str) -> str:
 
 @lru_cache(maxsize=64)
 def trained_on(spec: ModelSpec, treebank: Treebank) -> frozenset[int]:
-    """The places of the sentences that the parser learnt from, whatever their file is called."""
-    seen, is_whole = _seen(spec)
-    marks = fingerprints(treebank.sentences) if seen else []
+    """The places of the sentences that a parser or a recipe learnt from, whatever their file is called."""
+    seen, is_whole = (spec.recipe.seen, True) if spec.recipe else _seen(spec)
+    marks = _marks(treebank) if seen else []
     places = frozenset(index for index, mark in enumerate(marks) if mark in seen)
+    if spec.recipe:
+        return places.union(*(trained_on(each, treebank) for each in spec.models))
     return frozenset(range(len(treebank))) if places and not is_whole else places
+
+
+@lru_cache(maxsize=4)
+def _marks(treebank: Treebank) -> list[str]:
+    return fingerprints(treebank.sentences)
 
 
 def fingerprints(sentences: Sequence[Sentence]) -> list[str]:

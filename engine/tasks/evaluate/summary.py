@@ -9,6 +9,8 @@ from engine.corpus.study import Survey
 from engine.models.spec import EXACT
 from engine.report.part import Part
 from engine.report.tables import aligned, cell, records, to_text
+from engine.treebank.detect import treebank_language
+from engine.treebank.frequency import source_of
 from engine.treebank.sentence import Origin
 
 _VERSUS = {
@@ -32,6 +34,7 @@ def facts(survey: Survey, comparison: Comparison, parts: Mapping[str, Part]) -> 
         "is_fair_sample": True,  # no other kind is ever counted
         "normalized": study.treebank.normalized,
         "unknown_words": survey.unknown_shares,
+        "word_counts": source_of(treebank_language(study.treebank)),
         "results": [rows[spec.name] for spec in study.models],
         "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
         **{name: records(parts[name].table) for name in _VERSUS if comparison.versus},
@@ -47,13 +50,14 @@ def text(parts: Mapping[str, Part]) -> str:
         "correct",
         "UUAS",
         "margin over adjacent",
+        "UAS",
         "separation",
         "length 1 P | R",
         "longer P | R",
     )
     rows = (
         (
-            *(cell(row, column) for column in ("model", "correct", "uuas", "margin", "separation")),
+            *(cell(row, column) for column in ("model", "correct", "uuas", "margin", "uas", "separation")),
             *(both(row, reach) for reach in ("near", "far")),
         )
         for row in records(parts["accuracy"].table)
@@ -61,6 +65,7 @@ def text(parts: Mapping[str, Part]) -> str:
     blocks = [
         aligned(header, rows),
         "In brackets: 95% jackknife intervals over sentences. P | R: precision and recall.\n"
+        "UAS: arcs that have the right head too, for trees that have heads.\n"
         "Separation: how often an arc outscores another pair alike in distance and tags; 0.5 is chance.",
     ]
     for name, left_out in _VERSUS.items():
@@ -69,7 +74,7 @@ def text(parts: Mapping[str, Part]) -> str:
     return "\n\n".join(blocks)
 
 
-def describe(survey: Survey, comparison: Comparison) -> str:
+def describe(survey: Survey, comparison: Comparison, says_decoding: bool = True) -> str:
     """What was counted, in a line."""
     study, treebank = survey.study, comparison.corpus.treebank
     origin = "" if treebank.provenance == Origin.GOLD else f" ({treebank.provenance})"
@@ -81,7 +86,7 @@ def describe(survey: Survey, comparison: Comparison) -> str:
         *([] if study.treebank.normalized else ["words as written"]),
         *(["a random sample"] if survey.selection.sample and share else []),
         *([f"one sentence in {survey.selection.every}"] if survey.selection.every else []),
-        f"decoding {study.decoding}",
+        *([f"decoding {study.decoding}"] if says_decoding else []),
         *([f"context {study.settings.context}"] if study.settings.context else []),
         *(
             f"{comparison.spec(name).title} in {precision}"

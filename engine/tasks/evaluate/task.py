@@ -102,6 +102,7 @@ def methods(record: Record) -> str:
         *said.trees(record),
         "We report the unlabelled undirected attachment score (UUAS), pooled over arcs, beside baselines "
         "that link adjacent words, decode random scores, or draw a random tree with the same arc lengths.",
+        *said.frequency(record),
     ]
     if record["format"] > 1:
         lines.append(

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -31,8 +30,8 @@ from engine.tasks.sentence.trees import diagram_of, number, tree_title
 from engine.treebank.sentence import ROOT, Edge, Origin, Sentence
 from engine.treebank.standard import standardised, without_enhanced_graph
 from engine.treebank.writer import to_conllu
-from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix
-from engine.trees.metrics import agreement
+from engine.trees.decoding import DEFAULT_DECODING, Decoding, Matrix, hung
+from engine.trees.metrics import agreement, right_heads
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,9 @@ def _remarks(*reports: Report) -> list[str]:
 def arcs_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     pairs, words = scores.pair_scores(decoding), sentence.words
     edges = scores.edges(decoding)
-    links = {edge: f"{words[edge[0]]} – {words[edge[1]]}" for edge in sorted(edges)}
+    arcs, signs = scores.arcs, dict.fromkeys(edges, "–")
+    signs |= {(min(arc), max(arc)): "←" if arc[0] < arc[1] else "→" for arc in arcs.items()}
+    links = {edge: f"{words[edge[0]]} {signs[edge]} {words[edge[1]]}" for edge in sorted(edges)}
     width = max(map(len, links.values()), default=0)
     lines = [" ".join(words), f"{scores.title}, {decoding_for(scores.spec, decoding)}"]
     lines += (f"Context {side}: {text}" for side, text in context_read(scores).items())
@@ -124,6 +125,7 @@ def arcs_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
         lines.append(
             f"{tree_title(sentence)}: {counts.correct} of {counts.gold_edges} found, "
             f"UUAS {counts.uuas:.2f} (adjacent baseline {counts.adjacent_uuas:.2f})"
+            + (f", UAS {right_heads(sentence, arcs) / counts.gold_edges:.2f}" if arcs else "")
         )
     if (likelihood := scores.pseudo_log_likelihood) is not None:
         lines.append(f"Pseudo-log-likelihood: {number(likelihood)}")
@@ -156,6 +158,9 @@ def json_record(
         "context": context_read(scores),
         "decoding": asdict(decoding_for(scores.spec, decoding)),
         "edges": sorted(scores.edges(decoding)),
+        "arcs": [[head, word] for word, head in sorted(scores.arcs.items())]
+        if scores.spec.is_directed
+        else None,
         "pseudo_log_likelihood": scores.pseudo_log_likelihood,
         "unknown_words": scores.unknown_words,
         "reference": reference if sentence.has_tree else None,
@@ -199,17 +204,10 @@ def as_conllu(export: Export) -> str:
 
 
 def _model_tree(sentence: Sentence, scores: Scores, decoding: Decoding) -> Sentence:
-    """It has no direction, so it hangs from the reference's root, or the first word."""
-    neighbours = defaultdict(list)
-    for low, high in scores.edges(decoding):
-        neighbours[low].append(high)
-        neighbours[high].append(low)
-    roots = [word for word in sentence.scored if sentence.heads[word] == ROOT]
-    root = (*roots, *sentence.scored, 0)[0]
-    heads, reached = {root: ROOT}, [root]
-    for word in reached:
-        reached += (new := [other for other in neighbours[word] if other not in heads])
-        heads |= dict.fromkeys(new, word)
+    """One without directions hangs from the reference's root, or the first word."""
+    arcs = scores.arcs or hung(scores.edges(decoding), sentence.root)
+    root = next((word for word in sentence.scored if word not in arcs), 0)
+    heads = arcs | {root: ROOT}
     words = range(len(sentence))
     tree = replace(
         without_enhanced_graph(as_written(sentence)).with_scheme(()),

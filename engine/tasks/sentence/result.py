@@ -114,9 +114,9 @@ def examine(choice: Choice, options: Options, score: Callable[[Request], Ticket]
     [spec] = specs
     decoding_for(spec, decoding_of(options))  # refuses now what would fail after the scoring
     treebank = choice.treebank or Treebank("", (choice.sentence,))
-    if spec.is_parser and choice.sentence.has_tree and choice.index in trained_on(spec, treebank):
+    if spec.is_directed and choice.sentence.has_tree and choice.index in trained_on(spec, treebank):
         raise CpmiError(
-            f"{spec.title} was trained on this sentence, so it is not scored on it. "
+            f"{spec.title} was {spec.learning} on this sentence, so it is not scored on it. "
             "Choose another model, or a sentence from a test split."
         )
     contexts = choice.context(options.before), choice.context(options.after)
@@ -130,5 +130,7 @@ def examine(choice: Choice, options: Options, score: Callable[[Request], Ticket]
         parse = score(Request(parser, choice.sentence))
     settings = Settings(options.context, options.punctuation, options.precision, options.seed)
     surprisal = PIECES if options.pieces else WORDS if options.surprisal else ""
-    request = replace(Request(spec, choice.sentence, settings, *contexts), surprisal=surprisal)
+    request = Request(
+        spec, choice.sentence, settings, *contexts, surprisal=surprisal, language=choice.language
+    )
     return Result(choice, options.changed(model=spec), parse, score(request))

@@ -1,6 +1,6 @@
 """Scores that may still be on their way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from engine.scoring.scores import Scores
@@ -25,7 +25,7 @@ class Ticket:
     @property
     def scores(self) -> Scores:
         latest = self.job.result if self.job else None
-        return Scores(self.known.request, latest.table) if latest else self.known
+        return replace(latest, request=self.known.request) if latest else self.known
 
     @property
     def error(self) -> str:

@@ -10,7 +10,7 @@ from engine.report.palette import model_colour
 from engine.scoring.scores import Scores
 from engine.treebank.sentence import ROOT, Edge, Origin, Sentence
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
-from engine.trees.metrics import agreement
+from engine.trees.metrics import agreement, right_heads
 
 
 def tree_title(sentence: Sentence) -> str:
@@ -72,13 +72,13 @@ def model_tier(
     sentence: Sentence, scores: Scores, decoding: Decoding, highlighted: frozenset[Edge] = frozenset()
 ) -> Tier:
     edges = sorted(scores.edges(decoding))
-    pairs = scores.pair_scores(decoding)
+    heads, pairs = scores.arcs, scores.pair_scores(decoding)
     weights = np.array([pairs[edge] for edge in edges])
     strongest = np.nanmax(weights, initial=1e-9)
-    has_weights = not (scores.spec.is_baseline or scores.spec.is_parser)
+    has_weights = not (scores.spec.is_baseline or scores.spec.is_directed)
     arcs = tuple(
         Arc(
-            *edge,
+            *(edge[::-1] if heads.get(edge[0]) == edge[1] else edge),
             label=number(weight, 1 if strongest >= 2 else 2) if has_weights and np.isfinite(weight) else "",
             kind=Kind.PLAIN if not sentence.has_tree else Kind.MATCH if edge in sentence.edges else Kind.MISS,
             weight=float(np.sqrt(weight / strongest))
@@ -89,12 +89,13 @@ def model_tier(
         for edge, weight in zip(edges, weights, strict=True)
     )
     title = scores.title if scores.complete else f"{scores.title} (provisional)"
-    colour = model_colour(scores.spec.name)
+    tier = Tier(title, arcs, directed=bool(heads), colour=model_colour(scores.spec.name))
     if not (sentence.has_tree and sentence.edges):
-        return Tier(title, arcs, colour=colour)
+        return tier
     counts = agreement(sentence, frozenset(edges))
     key = ((Kind.MATCH, f"in the {sentence.noun} tree"), (Kind.MISS, "not in it"))
-    return Tier(f"{title}: {counts.correct} of {counts.gold_edges}", arcs, colour=colour, key=key)
+    pointing = f", {right_heads(sentence, heads)} with the right head" if heads else ""
+    return replace(tier, title=f"{title}: {counts.correct} of {counts.gold_edges}{pointing}", key=key)
 
 
 def number(value: float, decimals: int = 2) -> str:

@@ -10,7 +10,7 @@ from engine.stats.estimate import mean, quotient
 from engine.stats.shares import pooled_share
 from engine.tasks.evaluate.analyses.common.focus import focus_on
 from engine.tasks.evaluate.analyses.common.record import PAPER, Analysis
-from engine.tasks.evaluate.analyses.common.uuas import count_correct, uuas_columns
+from engine.tasks.evaluate.analyses.common.uuas import count_correct, uas_columns, uuas_columns
 from engine.tasks.evaluate.analyses.separation import separation_columns
 
 
@@ -19,6 +19,7 @@ def accuracy(comparison: Comparison) -> pd.DataFrame:
     tables = [comparison.edges(name) for name in comparison.names]
     columns = {"model": comparison.names, **uuas_columns(comparison, tables)}
     gold = comparison.by_sentence(comparison.gold)[:, None]
+    columns |= uas_columns(comparison, comparison.names)
     columns |= separation_columns(comparison)
     columns |= mean(quotient(count_correct(comparison, tables), gold)).interval("mean_uuas", 0, 1)
     for reach, is_near in (("near", True), ("far", False)):

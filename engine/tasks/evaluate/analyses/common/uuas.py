@@ -25,6 +25,16 @@ def uuas_columns(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> dict
     }
 
 
+def uas_columns(comparison: Comparison, names: Sequence[str]) -> dict[str, Floats]:
+    """The share of the same gold arcs that have the right head too. NaN for trees without directions."""
+    gold = comparison.by_sentence(comparison.gold)[:, None]
+    right = count_correct(comparison, [comparison.edges(name) for name in names], "right_head")
+    is_directed = [comparison.spec(name).is_directed for name in names]
+    return {
+        key: np.where(is_directed, each, np.nan) for key, each in pooled_share("uas", right, gold).items()
+    }
+
+
 def sentence_scores(comparison: Comparison, name: str) -> pd.DataFrame:
     """A row for each sentence, in the comparison's order. UUAS is missing where there is no arc."""
     gold = comparison.by_sentence(comparison.gold)
@@ -52,5 +62,5 @@ def log_likelihoods(comparison: Comparison, name: str) -> Floats:
     return np.array([scores.pseudo_log_likelihood for scores in comparison.scores(name)], np.float64)
 
 
-def count_correct(comparison: Comparison, tables: Sequence[pd.DataFrame]) -> np.ndarray:
-    return np.column_stack([comparison.by_sentence(table, table["correct"]) for table in tables])
+def count_correct(comparison: Comparison, tables: Sequence[pd.DataFrame], how: str = "correct") -> np.ndarray:
+    return np.column_stack([comparison.by_sentence(table, table[how]) for table in tables])
