@@ -35,7 +35,7 @@ with st.container():
 if not presenting:
     with heading.container(horizontal=True, width="content", gap="xsmall", key="lesson-buttons"):
         with st.popover("Terms", icon=":material/help:"):
-            st.markdown("\n\n".join(f"**{term}.** {meaning}" for term, meaning in step.terms.items()))
+            st.markdown(step.glossary)
         course.teacher_menu()
         course.move_buttons(name, slide)
 course.listen_for_keys(name, slide, presenting)

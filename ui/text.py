@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import streamlit as st
 
 from engine.errors import CpmiError
+from engine.report.text import markdown_text
 from ui.runtime import policy
 
-_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
 # Emoji codes, arrows, dashes and links are replaced after escapes are read; a word joiner breaks them up.
 _REPLACED_LATER = re.compile(r":(?=\S)|-(?=[->])|[<>~](?=[-=])|(?<=www)(?=\.)|@")
 _SERVER_PATH = re.compile(r"(?<![\w.:/<])(?:[A-Za-z]:)?(?:[/\\][^\s/\\]+)+[/\\](?=[^\s/\\])")
@@ -17,8 +17,7 @@ _SERVER_PATH = re.compile(r"(?<![\w.:/<])(?:[A-Za-z]:)?(?:[/\\][^\s/\\]+)+[/\\](
 
 def plain(text: object) -> str:
     """Markdown that shows exactly this text."""
-    joined = _REPLACED_LATER.sub("\\g<0>\u2060", " ".join(str(text).splitlines()))
-    return _MARKUP.sub(r"\\\g<0>", joined)
+    return markdown_text(_REPLACED_LATER.sub("\\g<0>\u2060", " ".join(str(text).splitlines())))
 
 
 def show_error(error: CpmiError | str) -> None:

@@ -2,13 +2,13 @@ const ARROWS = { ArrowLeft: "back", ArrowRight: "next" };
 const CLICKER = { PageUp: "back", PageDown: "next" };
 const WHILE_PRESENTING = { ...ARROWS, ...CLICKER, " ": "next", Escape: "leave" };
 const PILLS = "[role=radiogroup], [role=toolbar]";
-const USES_ARROWS = `input, textarea, ${PILLS}, [role=listbox], [role=menu], [role=dialog]`;
+const USES_ARROWS = `input, textarea, select, ${PILLS}, [role=listbox], [role=menu], [role=dialog]`;
 
 function render({ data, parentElement, setTriggerValue }) {
   const footer = parentElement.querySelector("footer");
   footer.hidden = !data.presenting;
   // A new slide opens at its title. On a phone the last one was left at its foot.
-  if (footer.slide !== data.slide) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  if (footer.slide !== data.slide) (document.querySelector("[data-testid=stMain]") ?? window).scrollTo(0, 0);
   footer.slide = data.slide;
   footer.querySelector(".place").textContent = data.place;
   footer.querySelector(".address").textContent = data.address && `Follow along at ${data.address}`;

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from engine import __version__
-from engine.cli import cache, check, models, parse, serve, tasks, transform, treebanks
+from engine.cli import cache, check, models, parse, serve, site, tasks, transform, treebanks
 from engine.cli.terminal import report_warnings, write_results_as_utf8
 from engine.cli.train import train
 from engine.errors import CpmiError
@@ -32,6 +32,7 @@ def cpmi(
 
 
 app.command()(serve.app)
+app.command()(site.site)
 for name in FOLDERS:
     kind = options_of(name)
     app.command(name)(tasks.command_of(kind) if kind.tables else tasks.with_flags(parse.parse, kind))

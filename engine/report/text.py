@@ -50,6 +50,10 @@ def xml_text(text: str) -> str:
     return html.escape(storable(text))
 
 
+def markdown_text(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
 def plotly_text(text: str) -> str:
     """Plotly reads tags, and `$…$` as mathematics where MathJax is loaded. It does not know `&quot;`."""
     return html.escape(text, quote=False).replace("$", "&#36;")

@@ -5,6 +5,7 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.scoring.scores import Scores
 from engine.tasks.lesson.gallery import example_words, exhibition
+from engine.tasks.lesson.text import phrases
 from engine.tasks.lesson.worked import MOST_EXAMPLES, demo_scores, example_choice
 from engine.tasks.sentence.options import NO_PARSER, Options
 from engine.tasks.sentence.trees import diagram_of
@@ -72,7 +73,7 @@ def show_own(stage: Stage) -> None:
         with stage.settings:
             _file_controls(sentences)
     if (treebank := own_treebank()) is None:
-        stage.say("Now try sentences of your own. Can you find one that fools the model?")
+        stage.say(phrases()["no_examples"])
         if not stage.presenting:
             sentence_link("Type a sentence", {}, "keyboard")
         return

@@ -82,7 +82,9 @@ class Stage:
     def _row(self, scene: Scene, widths: tuple[int, ...]) -> list[DeltaGenerator]:
         if scene.is_framed:
             return list(st.columns(widths, vertical_alignment="bottom", border=True))
-        return list(st.columns(widths, gap="medium")) if widths else [st.container()]
+        if not widths:
+            return [st.container()]
+        return list(st.columns(widths, gap="medium", vertical_alignment="top" if scene.columns else "center"))
 
     def _figure(self, figure: Figure, at: int, explore: Explore | None) -> None:
         if figure.note:

@@ -1,6 +1,7 @@
 """The lesson's words, which are kept in `assets/lesson/steps.toml`."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -23,7 +24,7 @@ class Slide:
 class Step:
     label: str
     title: str
-    terms: dict[str, str]  # each with its meaning
+    glossary: str  # its terms with their meanings, in Markdown
     slides: tuple[Slide, ...]
 
 
@@ -39,17 +40,25 @@ def steps() -> dict[str, Step]:
         name: Step(
             row["label"],
             row["title"],
-            {term: GLOSSARY[term] for term in row["terms"]},
+            glossary(row["terms"]),
             tuple(Slide(**slide) for slide in row.get("slides", ())),
         )
         for name, row in _written()["steps"].items()
     }
 
 
+def glossary(terms: Iterable[str]) -> str:
+    return "\n\n".join(f"**{term}.** {GLOSSARY[term]}" for term in terms)
+
+
 def told(step: str, slide: int = 0, /, **facts: object) -> Slide:
     """A slide with the facts filled in. They must be safe as Markdown."""
     text = steps()[step].slides[slide]
     return Slide(*(part.format(**facts) for part in (text.say, text.more, f"**Your move.** {text.task}")))
+
+
+def phrases() -> dict[str, str]:
+    return _written()["phrases"]
 
 
 def verdict(drawn: int, correct: int, model_correct: int, arcs: int) -> str:

@@ -19,6 +19,7 @@ from engine.scoring.request import Request
 from engine.scoring.scores import Scores
 from engine.stats.jackknife import ratio
 from engine.stats.significance import holm
+from engine.tasks.lesson.text import phrases
 from engine.tasks.sentence.input import Choice, demo, language_for
 from engine.tasks.sentence.trees import number
 from engine.treebank.detect import treebank_language
@@ -117,10 +118,7 @@ def with_link(sentence: Sentence, links: Sequence[Edge], first: int, second: int
     for _ in links:
         reached |= {word for other in links if reached.intersection(other) for word in other}
     if second in reached:
-        raise CpmiError(
-            f"“{sentence.words[first]}” and “{sentence.words[second]}” are already connected, "
-            "and a tree has no loops."
-        )
+        raise CpmiError(phrases()["loop"].format(first=sentence.words[first], second=sentence.words[second]))
     return [*links, link]
 
 

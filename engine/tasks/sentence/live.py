@@ -1,18 +1,14 @@
 """A sentence's figures as one small HTML file, which runs the dashboard's own components without a server."""
 
-import base64
-import gzip
-import json
 import math
 from collections.abc import Sequence
 from html import escape
 from itertools import combinations
-from string import Template
 from typing import Any, NamedTuple
 
-from engine.paths import ASSETS
 from engine.report.diagram import Diagram
 from engine.report.heatmap import heatmap_data
+from engine.report.standalone import standalone_page
 from engine.report.svg import to_svg
 from engine.report.text import visible, xml_text
 from engine.scoring.scores import Scores
@@ -25,7 +21,7 @@ from engine.trees.decoding import Decoding
 LARGEST_BYTES = 195_000
 MOST_PAIRS = 4000  # more would not fit, and take seconds to find that out
 FRAME_HEIGHT = 760  # until the page has measured itself
-COMPONENTS = ("diagram", "heatmap")
+COMPONENTS, FILES = ("diagram", "heatmap"), ("figure.css", "figure.js")
 
 
 class Part(NamedTuple):
@@ -40,9 +36,15 @@ def live_page(
     """To stay small, a very long sentence explains only its arcs, and the longest lose their heatmaps too."""
     pairs = sum(len(part.scored) * math.comb(len(part.sentence), 2) for part in parts)
     choices = [(True, True), (False, True), (False, False)]
+    title, footer = parts[0].sentence.text, "".join(f"<p>{xml_text(line)}</p>" for line in about)
     for all_pairs, heatmaps in choices[pairs > MOST_PAIRS :]:
-        data = [_data(part, decoding, symmetrised, all_pairs, heatmaps) for part in parts]
-        if len((page := _page(parts[0].sentence.text, data, about)).encode()) <= LARGEST_BYTES:
+        data = [
+            figure_data(part, decoding, symmetrised, heatmaps)
+            | {"explained": explained(part.sentence, part.scored, [decoding], all_pairs)}
+            for part in parts
+        ]
+        page = standalone_page("cpmi-figure", title, {"parts": data}, COMPONENTS, (*FILES, "live.js"), footer)
+        if len(page.encode()) <= LARGEST_BYTES:
             break
     return page
 
@@ -53,31 +55,13 @@ def framed(page: str) -> str:
     return f'<iframe title="Arcs and heatmap" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
-def _page(title: str, data: list[dict[str, Any]], about: Sequence[str]) -> str:
-    """Users' words travel packed, so none of them is ever read as markup."""
-    sources = {name: [_asset(f"{name}.{kind}") for kind in ("html", "css")] for name in COMPONENTS}
-    packed = gzip.compress(json.dumps({"parts": data, "sources": sources}).encode(), mtime=0)
-    scripts = ",\n".join(
-        f"{name}: (() => {{\n{_asset(f'{name}.js')}return render;\n}})()" for name in COMPONENTS
-    )
-    return Template(_asset("live.html")).substitute(
-        title=xml_text(title[:200]),
-        about="".join(f"<p>{xml_text(line)}</p>" for line in about),
-        style=_asset("live.css"),
-        data=base64.b64encode(packed).decode(),
-        components=scripts,
-        script=_asset("live.js"),
-    )
-
-
-def _data(
-    part: Part, decoding: Decoding, symmetrised: bool, all_pairs: bool, heatmaps: bool
+def figure_data(
+    part: Part, decoding: Decoding, symmetrised: bool = False, heatmaps: bool = True
 ) -> dict[str, Any]:
+    """What `assets/web/figure.js` draws."""
     sentence, models = part.sentence, []
-    arcs = sentence.edges.union(*(scores.edges(decoding) for scores in part.scored))
     for scores in part.scored:
         spec, edges, totals = scores.spec, scores.edges(decoding), scores.pair_scores(decoding)
-        pairs = combinations(range(len(sentence)), 2) if all_pairs else sorted(arcs)
         matrix, caption = shown_matrix(scores, decoding, symmetrised), caption_of(scores, decoding)
         heatmap = heatmap_data(sentence, matrix, spec.score_name, edges, None, symmetrised, caption)
         models.append(
@@ -90,11 +74,6 @@ def _data(
                 "strongest": max(sorted(edges), key=totals.__getitem__, default=None),
                 "edges": [_key(edge) for edge in sorted(edges)],
                 "heatmap": heatmap if heatmaps else None,
-                "pairs": {
-                    _key(pair): _pair(scores, pair, decoding, totals[pair])
-                    for pair in pairs
-                    if not math.isnan(totals[pair])
-                },
             }
         )
     return {
@@ -103,9 +82,22 @@ def _data(
         "tree": [_key(edge) for edge in sorted(sentence.edges)] if sentence.has_tree else None,
         "noun": sentence.noun,
         "direction": writing_direction(sentence.words),
-        "allPairs": all_pairs,
         "models": models,
     }
+
+
+def explained(
+    sentence: Sentence, scored: Sequence[Scores], decodings: Sequence[Decoding], all_pairs: bool
+) -> dict[str, Any]:
+    """What a click shows, for each model. The `decodings` differ in their decoder alone."""
+    arcs = sentence.edges.union(*(scores.edges(each) for scores in scored for each in decodings))
+    pairs = list(combinations(range(len(sentence)), 2)) if all_pairs else sorted(arcs)
+    models = []
+    for scores in scored:
+        totals = scores.pair_scores(decodings[0])
+        known = (pair for pair in pairs if not math.isnan(totals[pair]))
+        models.append({_key(pair): _pair(scores, pair, decodings[0], totals[pair]) for pair in known})
+    return {"allPairs": all_pairs, "pairs": models}
 
 
 def _pair(scores: Scores, pair: Edge, decoding: Decoding, total: float) -> list[Any]:
@@ -123,7 +115,3 @@ def _direction(scores: Scores, direction: Direction) -> list[Any]:
 
 def _key(pair: Edge) -> str:
     return f"{pair[0]},{pair[1]}"
-
-
-def _asset(name: str) -> str:
-    return (ASSETS / "web" / name).read_text(encoding="utf-8")
