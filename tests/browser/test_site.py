@@ -27,8 +27,14 @@ from tests.browser.test_lesson import SAY, SLIDES
 from tests.support import INPUTS
 
 WIDTH = 390
-SHAPES = """arcs => arcs.map(arc => [arc.getAttribute("class"), ...["d", "stroke-width", "stroke-dasharray"].map(name =>
-    (arc.querySelector(".line").getAttribute(name) ?? "").match(/[\\d.]+/g)?.map(each => (+each).toFixed(1)))].join()).sort()"""
+SHAPES = """arcs => arcs.map(arc => {
+  const line = arc.querySelector(".line");
+  const { x, width, height } = line.getBBox();
+  const pen = [line.getAttribute("stroke-width"), line.getAttribute("stroke-dasharray") ?? "none"];
+  const centre = word => arc.ownerSVGElement.querySelector(`[data-word="${word}"] text`).getAttribute("x");
+  const place = [x - centre(arc.dataset.low), x + width - centre(arc.dataset.high), height];
+  return [arc.getAttribute("class"), arc.dataset.low, arc.dataset.high, pen, place.map(each => Math.round(each * 2))].join();
+}).sort()"""
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +69,7 @@ def test_next_leads_through_the_whole_lesson_in_under_five_megabytes(phone, site
     for name, count in SLIDES.items():
         for _ in range(count):
             if said:
-                phone.get_by_role("button", name="Next").dispatch_event("click")
+                phone.get_by_role("button", name="Next").tap()
             expect(phone.locator(SAY)).not_to_have_text(said, use_inner_text=True)
             said = phone.locator(SAY).inner_text()
             assert phone.locator("h2").inner_text() == steps()[name].title and not re.search("[{}*]", said)
@@ -114,7 +120,7 @@ def test_any_drawing_gets_the_servers_words_and_arcs(phone, site, name):
         expect(phone.locator(".more")).to_have_text(scene.words.more)
         expect(yours.locator(".title")).to_have_text(trees.above.title)
         expect(yours.locator(".arc")).to_have_count(len(links))
-        phone.locator("footer").evaluate("(footer, svg) => footer.innerHTML = svg", to_svg(trees))
+        phone.get_by_role("contentinfo").evaluate("(footer, svg) => footer.innerHTML = svg", to_svg(trees))
         assert yours.locator(".arc").evaluate_all(SHAPES) == phone.locator("footer .arc").evaluate_all(SHAPES)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.report.diagram import Arc, Tier
+from engine.report.diagram import Arc, Diagram, Tier
 from engine.scoring.scores import Scores
 from engine.tasks.lesson import worked
 from engine.tasks.lesson.scene import Figure, Scene
@@ -20,11 +20,13 @@ def offered(examples: Sequence[Sentence]) -> dict[str, Sentence]:
     return {name: worked.demo_scores()[name].sentence for name in worked.DRAWING_SENTENCES} | own
 
 
-def canvas(sentence: Sentence, links: Sequence[Edge]) -> Scene:
-    arcs = len(sentence.scored) - 1
-    tier = Tier(f"Your tree: {len(links)} of {arcs} links", tuple(Arc(*link, weight=0.5) for link in links))
-    words = told("draw", words=len(sentence.scored), arcs=arcs)
-    return Scene(words, [Figure(worked.one_tree(sentence, tier), "canvas")], (1,), is_framed=True)
+def instructions(sentence: Sentence) -> Slide:
+    return told("draw", words=len(sentence.scored), arcs=len(sentence.scored) - 1)
+
+
+def drawn(sentence: Sentence, links: Sequence[Edge]) -> Diagram:
+    title = f"Your tree: {len(links)} of {len(sentence.scored) - 1} links"
+    return worked.one_tree(sentence, Tier(title, tuple(Arc(*link, weight=0.5) for link in links)))
 
 
 def reveal(sentence: Sentence, scores: Scores | None, links: frozenset[Edge]) -> Scene:

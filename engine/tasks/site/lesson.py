@@ -47,7 +47,8 @@ def _draw(examples: Sequence[Entry], ask: Ask) -> Json:
     sentence = offered[name]
     facts = {"words": list(map(visible, sentence.words)), "scored": sentence.scored}
     if ask(Control("slide", "Slide", {1: "", 2: ""}, look="unseen")) == 1:
-        return _scene(drawing.canvas(sentence, [])) | {"drawing": facts}
+        canvas = Figure(drawing.drawn(sentence, []), "canvas")
+        return _scene(Scene(drawing.instructions(sentence), [canvas], is_framed=True)) | {"drawing": facts}
     scores = (
         next((each.default.scores for each in examples if each.name == name), None) or demo_scores()[name]
     )
