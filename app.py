@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from ui.server.board import NOTICE_ROUTE
 from ui.server.gate import Gate
 from ui.server.start import lifespan
 from ui.shell import run_page, show_fault
@@ -12,4 +13,6 @@ def main() -> None:
     run_page()
 
 
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)], on_script_error=show_fault)
+app = st.App(
+    main, lifespan=lifespan, routes=[NOTICE_ROUTE], middleware=[Middleware(Gate)], on_script_error=show_fault
+)

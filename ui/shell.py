@@ -5,8 +5,9 @@ import streamlit as st
 from engine.errors import CpmiError
 from engine.paths import ASSETS
 from ui import state
+from ui.classroom.notice import show_notice
 from ui.components import show_component
-from ui.runtime import service, warm_up
+from ui.runtime import policy, service, warm_up
 from ui.text import show_error
 
 PAGES = {
@@ -19,13 +20,16 @@ PAGES = {
     "replication": "Replication",
     "lesson": "Lesson",
 }
+TEACHERS_PAGES = {"classroom": "Class"}
 TREEBANK_PAGES = ("corpus", "models", "experiments", "schemes")  # the menu takes the chosen treebank along
 
 
 def run_page() -> None:
     st.set_page_config(page_icon=str(ASSETS / "web" / "icon.svg"), layout="wide")
+    rules = policy()
+    titles = PAGES | TEACHERS_PAGES if rules.room else PAGES
     pages = [
-        st.Page(f"pages/{name}.py", title=title, default=name == "sentence") for name, title in PAGES.items()
+        st.Page(f"pages/{name}.py", title=title, default=name == "sentence") for name, title in titles.items()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · CPMI Explorer")
@@ -38,6 +42,8 @@ def run_page() -> None:
         show_error(error)
     state.end_page()
     show_component("menu", "_menu", {"withTreebank": TREEBANK_PAGES})
+    if rules.answers_teacher:
+        show_notice()
     if service().cache.trouble:
         st.warning("The cache cannot be written, so new scores last only until the server stops.")
     warm_up()

@@ -43,6 +43,12 @@ def status(worker: Worker, job: Job) -> str:
     return f"You are number {ahead + 1} in the queue; the wait is {duration(seconds)}" if ahead else job.title
 
 
+def backlog(worker: Worker) -> tuple[int, float]:
+    """How many visitors wait for a sentence, and the seconds until the last is served."""
+    jobs = [job for job in worker.queue() if not job.is_run]
+    return len({visitor for job in jobs for visitor in job.visitors}), sum(job.seconds_left for job in jobs)
+
+
 def _run_status(worker: Worker, job: Job) -> str:
     if not job.task:
         starting = "loading the model" if job.models else "starting"

@@ -56,6 +56,7 @@ class Job:
     ) -> None:
         self.key, self.priority, self.title, self.models, self.lane = key, priority, title, models, lane
         self.expected_seconds = seconds
+        self.goes_first = False  # among its priority, for one turn
         self.state = State.WAITING
         self.result: Any = None  # the latest value that the work yielded
         self.error = ""
@@ -130,7 +131,7 @@ class Job:
             and self.priority is Priority.SENTENCE
             and self.seconds_run - self._turn_began > seconds
         ):
-            self.state, self._turn_began = State.WAITING, self.seconds_run
+            self.state, self._turn_began, self.goes_first = State.WAITING, self.seconds_run, False
 
     def end(self, state: State) -> None:
         if isinstance(self._steps, Generator):

@@ -1,5 +1,6 @@
 """A background thread that does jobs in turn. Pages submit them and poll."""
 
+import heapq
 import math
 import threading
 import time
@@ -12,6 +13,7 @@ from engine.jobs.job import Job, Priority, State, visitor_of
 PATIENCE_S = 10.0
 TURN_S = 5.0  # then a sentence queues again, so that a long one cannot hold up a class
 FINISHED_JOBS_KEPT = 200
+PLACES_KEPT_S = 1.0  # everyone in a long queue asks for theirs
 
 
 class Worker:
@@ -24,6 +26,7 @@ class Worker:
         self._jobs: dict[Hashable, Job] = {}  # oldest first
         self._turns: dict[str, int] = {}  # visitor or tab → when it was last served
         self._turn = 0
+        self._places: tuple[float, dict[Job, tuple[int, float]]] = 0, {}
         self._changed = threading.Condition()
         threading.Thread(target=self._serve, name="cpmi-worker", daemon=True).start()
 
@@ -61,25 +64,32 @@ class Worker:
     def queue(self) -> list[Job]:
         """The active jobs, in the order in which they will run."""
         with self._changed:
-            waiting = [job for job in self._jobs.values() if job.active]
-            turns = dict(self._turns)
-            order: list[Job] = []
-            while waiting:
-                job = min(waiting, key=lambda job: _urgency(job, turns))
-                if job.state is State.WAITING and job.priority > Priority.MOMENT:
-                    turns |= dict.fromkeys((*job.visitors, *job.watchers), self._turn + len(order) + 1)
-                waiting.remove(job)
-                order.append(job)
-            return order
+            active = [job for job in self._jobs.values() if job.active]
+            turns, turn = dict(self._turns), self._turn
+        waiting = sorted((_urgency(job, turns), age) for age, job in enumerate(active))
+        order: list[Job] = []
+        while waiting:
+            urgency, age = heapq.heappop(waiting)
+            job = active[age]
+            if (now := _urgency(job, turns)) > urgency:  # its visitor has had a turn since
+                heapq.heappush(waiting, (now, age))
+                continue
+            order.append(job)
+            if job.state is State.WAITING and job.priority > Priority.MOMENT:
+                turns |= dict.fromkeys((*job.visitors, *job.watchers), turn + len(order))
+        return order
 
     def place(self, job: Job) -> tuple[int, float]:
         """How many jobs are ahead of this one, and the seconds they are expected to take."""
-        queue = self.queue()
-        ahead = queue[: queue.index(job)] if job in queue else []
-        return len(ahead), sum(
-            min(other.seconds_left, self._turn_seconds if other.priority is Priority.SENTENCE else math.inf)
-            for other in ahead
-        )
+        made_at, places = self._places
+        if job not in places or time.monotonic() - made_at > PLACES_KEPT_S:
+            places, seconds = {}, 0.0
+            for ahead, other in enumerate(self.queue()):
+                places[other] = ahead, seconds
+                longest = self._turn_seconds if other.priority is Priority.SENTENCE else math.inf
+                seconds += min(other.seconds_left, longest)
+            self._places = time.monotonic(), places
+        return places.get(job, (0, 0))
 
     def _check_share(self, visitor: str) -> None:
         theirs = sum(job.active and visitor in job.visitors for job in self._jobs.values())
@@ -112,8 +122,8 @@ class Worker:
             return job
 
 
-def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, float, int]:
+def _urgency(job: Job, turns: dict[str, int]) -> tuple[int, bool, bool, float, int]:
     if job.is_run:  # or a pasted paragraph would wait for hours of another run
-        return job.priority, False, job.seconds_left, 0
+        return job.priority, False, False, job.seconds_left, 0
     last_served = ((turns.get(visitor_of(tab), 0), turns.get(tab, 0)) for tab in list(job.watchers))
-    return job.priority, job.state is State.WAITING, *min(last_served, default=(0, 0))
+    return job.priority, job.state is State.WAITING, not job.goes_first, *min(last_served, default=(0, 0))

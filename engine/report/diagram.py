@@ -19,7 +19,7 @@ class Arc:
     end: int
     label: str = ""
     kind: Kind = Kind.PLAIN
-    weight: float = 0.3  # from 0 to 1, drawn as thickness
+    weight: float = 0.3  # drawn as thickness: 0 is a hairline, and 1 a model's strongest arc
     highlighted: bool = False
 
     @property

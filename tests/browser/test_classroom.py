@@ -12,8 +12,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from engine.tasks.sentence.edit import to_link
 from engine.treebank.load import DEMO_FILE
 from engine.treebank.writer import to_conllu
-from tests.browser.corpus_pages import see
-from tests.browser.server import running_server
+from tests.browser.corpus_pages import downloaded, see
+from tests.browser.server import LAPTOP, ROOM, TEACHER, running_server
 from tests.browser.visitor import in_own_thread, visit_page, visiting
 from tests.support import REPOSITORY, sentence
 from ui.shell import PAGES
@@ -177,3 +177,50 @@ def test_an_upload_survives_a_reload_and_stays_with_its_browser(room, page, brow
         see(other, "ann.conllu is not among your uploads")
         assert "UUAS" not in other.inner_text("body") and "(yours)" not in other.inner_text("body")
     assert not (room.folder / "cache" / "library").exists()
+
+
+def test_a_class_draws_the_teachers_sentence_on_a_phone(room, page, browser):
+    def set_sentence(typed=""):
+        teacher.get_by_role("button", name="Set a sentence").click()
+        teacher.get_by_label("Or type one").fill(typed)
+        teacher.get_by_role("button", name="Set it for everyone").click()
+
+    def link(student, *words):
+        for word in words:
+            student.locator(f"[data-word='{word}']").click()
+
+    assert not visit(room, "classroom").shows("Set a sentence")
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto(f"{room.address}/lesson")
+    with browser.new_context(**LAPTOP) as teachers:
+        teacher = teachers.new_page()
+        teacher.goto(f"{room.address}/classroom?token={TEACHER.token}")
+        see(teacher, ROOM.invitation(room.address).code)
+        set_sentence()  # the first of the examples
+        page.get_by_role("link", name="Draw it").click()
+        link(page, 0, 2)
+        expect(page.locator(".arc")).to_have_count(1)
+        second_tab = page.context.new_page()
+        second_tab.goto(f"{room.address}/lesson?step=draw")
+        expect(second_tab.locator(".arc")).to_have_count(1)
+        link(second_tab, 0, 1)
+        teacher.get_by_role("radio", name="Compare").click()
+        for title in (
+            "The class: 1.0 of 2: the – dog (100%, in the gold tree), the – sat (100%",
+            "Gold tree",
+        ):
+            expect(teacher.get_by_role("img", name=title)).to_be_visible()
+        expect(teacher.locator("[data-tier=below-0] .arc")).to_have_count(2)
+        second_tab.close()
+
+        set_sentence("<b>the</b> *cat*")
+        see(page, "<b>the</b> *cat*")
+        teacher.get_by_role("button", name="Answers").click()
+        rows = downloaded(teacher, teacher.get_by_role("button", name="Each student's links")).splitlines()
+        assert [row.split(",")[2:8] for row in rows[1:]] == [
+            ["1", "0", "1", "the", "dog", "True"],
+            ["1", "0", "2", "the", "sat", "False"],
+        ]
+        teacher.get_by_text("I no longer need these answers").click()
+        teacher.get_by_role("button", name="Clear them").click()
+        expect(teacher.get_by_role("radio", name="Compare")).to_have_count(0)

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from engine.errors import CpmiError
+from engine.jobs.estimates import backlog
 from engine.jobs.job import Job, Priority, State
 from engine.jobs.worker import Worker
 
@@ -51,6 +52,16 @@ def test_a_browsers_tabs_share_its_turns_and_its_limit_but_keep_their_own_jobs()
         bench.add("d", "1/new")
     bench.worker.keep_only("1/right", {"c"})
     assert bench.release() == "aaxxccyybb"
+
+
+def test_a_teachers_sentence_goes_first_and_the_backlog_counts_visitors():
+    bench = Bench()
+    bench.add("a", "1/x"), bench.add("b", "1/y"), bench.add("R", "2", Priority.CORPUS)
+    teachers = bench.add("T", "owner")
+    teachers.goes_first = True
+    assert bench.worker.place(teachers) == (1, 0)
+    assert backlog(bench.worker) == (3, 6)  # with the gate's visitor
+    assert bench.release() == "TTaabbRR"
 
 
 def test_equal_requests_share_a_job():

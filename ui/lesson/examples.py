@@ -7,18 +7,21 @@ from engine.scoring.scores import Scores
 from engine.tasks.lesson.gallery import example_words, exhibition
 from engine.tasks.lesson.text import phrases
 from engine.tasks.lesson.worked import MOST_EXAMPLES, demo_scores, example_choice
+from engine.tasks.sentence.input import Choice
 from engine.tasks.sentence.options import NO_PARSER, Options
+from engine.tasks.sentence.result import Result
 from engine.tasks.sentence.trees import diagram_of
 from engine.treebank.load import DEMO
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Sentence, Treebank
 from engine.treebank.writer import to_conllu
 from ui import treebanks
-from ui.jobs import Jobs, show_failure
+from ui.jobs import Jobs
 from ui.lesson.stage import Stage
 from ui.library import upload_list
 from ui.links import sentence_link, sentence_view
 from ui.runtime import library, open_model, policy
+from ui.sentence.notices import show_failures
 from ui.server.uploads import TREEBANK, add_treebank
 from ui.state import change, kept, remembered
 from ui.text import plain, show_error
@@ -49,11 +52,17 @@ def _chosen_file() -> str:
 
 
 def own_scores(sentence: Sentence) -> Scores | None:
-    """None, with the reason or the progress drawn here, until the model is through."""
-    jobs, rules, choice = Jobs(), policy(), example_choice(sentence, treebanks.open_treebank(_chosen_file()))
+    """None until the model is through."""
+    result = examined(example_choice(sentence, treebanks.open_treebank(_chosen_file())), NO_PARSER)
+    return result.scores if result and result.scores.complete else None
+
+
+def examined(choice: Choice, reference: str) -> Result | None:
+    """By the default model. Its progress, or the reason why there is none, is drawn here."""
+    jobs, rules = Jobs(), policy()
     try:
         spec = open_model(rules.default_model(choice.language))
-        options = Options(text=sentence.text, model=spec, reference=NO_PARSER)
+        options = Options(text=choice.sentence.text, model=spec, reference=reference)
         result = jobs.examine(choice, options.changed(precision=rules.precision))
     except CpmiError as error:
         show_error(error)
@@ -61,10 +70,9 @@ def own_scores(sentence: Sentence) -> Scores | None:
     jobs.wait_briefly()
     for warning in result.warnings:
         st.warning(plain(warning), icon=":material/warning:")
-    if result.model.error:
-        show_failure(result.model, "example")
+    show_failures(result)
     jobs.finish()
-    return result.scores if result.scores.complete else None
+    return result
 
 
 def show_own(stage: Stage) -> None:

@@ -15,12 +15,12 @@ from ui.text import plain
 
 
 def show_notices(result: Result, scored: list[Scores]) -> None:
-    _failures(result)
+    show_failures(result)
     _no_tree(result, scored)
     _warnings(result)
 
 
-def _failures(result: Result) -> None:
+def show_failures(result: Result) -> None:
     if result.model.error:
         show_failure(result.model, "model")
     if result.parse and result.parse.error and result.parse.error != result.model.error:

@@ -46,6 +46,7 @@ class Admission:
         if known.complete:
             return Ticket(known)
         job = sentence_job(self.service, known)
+        job.goes_first = self.policy.room is not None  # the whole class waits for its teacher
         try:
             self._check(job)  # nobody is asked about what they may not do
             if question := _question(job, request, answers):

@@ -27,6 +27,7 @@ class Policy(Launch):
     draws_provisional_trees: bool = True
     prepares_at_start: bool = False  # loads its models before the first visitor comes
     shows_invitation: bool = False  # its address and limits, in the lesson
+    answers_teacher: bool = False  # is told when a sentence is set, and counts towards the class's arcs
     room: "Policy | None" = None  # for the owner of a classroom, what its students have
 
     def for_owner(self) -> "Policy":
@@ -101,6 +102,7 @@ CLASSROOM = Policy(
     draws_provisional_trees=False,
     prepares_at_start=True,
     shows_invitation=True,
+    answers_teacher=True,
 )
 
 
