@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from ui.server.board import NOTICE_ROUTE
 from ui.server.gate import Gate
 from ui.server.start import lifespan
+from ui.server.static import StaticFiles
 from ui.shell import run_page, show_fault
 
 
@@ -14,5 +15,9 @@ def main() -> None:
 
 
 app = st.App(
-    main, lifespan=lifespan, routes=[NOTICE_ROUTE], middleware=[Middleware(Gate)], on_script_error=show_fault
+    main,
+    lifespan=lifespan,
+    routes=[NOTICE_ROUTE],
+    middleware=[Middleware(Gate), Middleware(StaticFiles)],
+    on_script_error=show_fault,
 )

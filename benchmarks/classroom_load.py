@@ -1,153 +1,187 @@
-"""A class on one server: all type a sentence at once, and then many visit in a row.
+"""A large class on one server: all join, follow the lesson, draw a tree and type a sentence of their own.
 
-python -m benchmarks.classroom_load [VISITORS [VISITS]]
+python -m benchmarks.classroom_load [STUDENTS [SPEED]]
 
-Thirty WebSocket clients each type a 10-word sentence for DistilBERT, and share 2 cores of an Intel Xeon at
-2.6 GHz with the server. The first waits 1.5 s and the last 8.4 s, against 7.5 s for the same work with no
-server. Meanwhile a page that needs no model takes 0.57 s at most. There are no errors, and nobody gets
-another's text. Memory peaks at 1.36 GB, and stays at 1.3 GB through 300 more visits. A browser's drawing is
-not timed.
+docs/performance.md has the method and the figures. A SPEED of 2 halves every pause, for a quick trial.
 """
 
 import asyncio
+import random
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Sequence
 from contextlib import AsyncExitStack
-from itertools import cycle
-from pathlib import Path
+from itertools import cycle, product
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
+from playwright.sync_api import sync_playwright
 
-from engine.models.defaults import DEFAULT_MODEL
-from engine.models.resolve import resolve_model
-from engine.scoring.cache import ScoreCache
-from engine.scoring.request import Request
-from engine.scoring.service import ScoreService
+from benchmarks.classroom_queue import NAMES, WARM_UP
 from engine.tasks.lesson.text import steps
-from engine.tasks.sentence.input import choose, demo
-from tests.browser.server import running_server
-from tests.browser.visitor import Visitor, visiting
+from tests.browser.server import QUIET_BROWSER, TEACHER, chromium_path, running_server
+from tests.browser.visitor import Visitor, join, visiting
+from ui.classroom.notice import ASK_EVERY_S
 
-# Each visitor's sentence has a name that nothing else on the server has.
-NAMES = (
-    "Alice Bernard Carlos Daniel Edward Fiona Gordon Helen Isaac Julia Kevin Laura Martin Nancy Oliver "
-    "Patrick Quinn Rachel Simon Teresa Vincent Walter Xavier Yuri Zoe Arthur Bruno Cecilia Dennis Emily"
-)
+SURNAMES = "Jensen Murphy Patel Rossi Schmidt Silva Suzuki Turner Weber Novak"
 DEEDS = (
-    "carried the heavy boxes up the stairs last night",
-    "found a small silver coin under the kitchen table",
-    "often reads old letters from her friends in winter",
-    "painted the garden fence before the first snow fell",
-    "wants to buy fresh bread at the village market",
+    "carried the heavy boxes up the stairs yesterday",
+    "found a silver coin under the kitchen table",
+    "wants to buy fresh bread at the market",
 )
-WARM_UP = "This sentence only loads the model and the parser."
-LARGEST_RATIO, SLOWEST_PAGE_S, MOST_GB, MOST_GROWTH_MB = 1.3, 2.0, 3.0, 25
-BYSTANDER_PAUSE_S = 1.0
+SET_SENTENCE, ITS_WORDS = "The farmer sold his old tractor.", 6
+JOINING_S, READING_S, LINKING_S = 60, (5, 15), (2, 6)
+SLOWEST_PAGE_S, MOST_GB = 2.0, 3.0
+CONNECTIONS = 6  # of a browser
+LESSON_PAGES = ("joining", "a lesson step", "drawing a link", "the reveal")
 
 
-def in_a_row(texts: Sequence[str]) -> float:
-    """Seconds for the work that the server does for these texts, with no server: score, and parse."""
-    folder = TemporaryDirectory()
-    service, spec = ScoreService(ScoreCache(Path(folder.name))), resolve_model(DEFAULT_MODEL)
-    seconds = []
-    for text in (WARM_UP, *texts):
-        request, started = Request(spec, choose(text, "en", []).sentence), time.perf_counter()
-        service.score(request)
-        scored = time.perf_counter()
-        service.score(Request(resolve_model("reference"), request.sentence))
-        seconds.append((scored - started, time.perf_counter() - scored))
-    folder.cleanup()
-    scoring, parsing = map(sum, zip(*seconds[1:], strict=True))
-    print(f"{len(texts)} sentences in a row: {scoring:.1f} s to score and {parsing:.1f} s to parse")
-    return scoring + parsing
+def prepare(address: str) -> list[list[str]]:
+    """The teacher sets a sentence in Chromium. Returns the files that the lesson, then a sentence, loads."""
+    requested: list[str] = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER).new_page()
+        page.set_default_timeout(90_000)
+        page.on("request", lambda request: requested.append(urlsplit(request.url).path))
+        files = []
+        for link in (f"lesson?token={TEACHER.token}&step=draw", f"?text={WARM_UP}"):
+            page.goto(f"{address}/{link}")
+            page.locator("[data-word='0']").first.wait_for()
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            files.append({path for path in requested if path.startswith("/static/")})
+        page.goto(f"{address}/classroom")
+        page.get_by_role("button", name="Set a sentence").click()
+        page.get_by_label("Or type one").fill(SET_SENTENCE)
+        page.get_by_role("button", name="Set it for everyone").click()
+        page.get_by_role("radio", name="Compare").click()
+        page.get_by_role("img", name="DistilBERT: ").wait_for()
+    return [sorted(files[0]), sorted(files[1] - files[0])]
 
 
-async def cached_visit(address: str, number: int) -> float:
-    """Seconds for a new visitor to get a lesson step or, every other time, a demo sentence."""
-    started, names, sentences = time.perf_counter(), list(steps()), demo().sentences
-    async with visiting(address) as visitor:
-        if number % 2:
-            await visitor.open("lesson", step=names[number // 2 % len(names)])
-        else:
-            await visitor.open(text=sentences[number // 2 % len(sentences)].text)
-        if visitor.errors:
-            raise SystemExit(f"A cached page failed: {visitor.errors}")
-        return time.perf_counter() - started
+class Class:
+    """All students are in this one process, which shares the machine with the server."""
 
+    def __init__(self, address: str, files: list[list[str]], speed: float) -> None:
+        self.address, self.files, self.speed = address, files, speed
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.tabs, self.background = AsyncExitStack(), list[asyncio.Task[None]]()
 
-async def submit(visitor: Visitor, text: str, started: float) -> float:
-    await visitor.type(text)
-    return time.perf_counter() - started
+    async def student(self, text: str, arrival: float) -> Visitor:
+        chance = random.Random(text)
 
+        async def after(pause: tuple[float, float], name: str, action: Awaitable[None]) -> None:
+            await asyncio.sleep(chance.uniform(*pause) / self.speed)
+            await self.timed(name, action)
 
-async def class_at_once(address: str, server: psutil.Process, texts: Sequence[str]) -> bool:
-    pages: list[float] = []
-    memory: list[int] = []
-
-    async def stand_by() -> None:
-        while True:
-            pages.append(await cached_visit(address, len(pages)))
-            await asyncio.sleep(BYSTANDER_PAUSE_S)
-
-    before = in_a_row(texts)
-    async with AsyncExitStack() as tabs:
-        visitors = [await tabs.enter_async_context(visiting(address)) for _ in texts]
-        await asyncio.gather(*(visitor.open() for visitor in visitors))
+        await asyncio.sleep(arrival / self.speed)
         started = time.perf_counter()
-        served = asyncio.gather(*(submit(*pair, started) for pair in zip(visitors, texts, strict=True)))
-        bystander = asyncio.create_task(stand_by())
-        while not served.done():
-            memory.append(server.memory_info().rss)
-            await asyncio.wait([served], timeout=0.1)
-        if not bystander.cancel():
-            bystander.result()
-    alone = (before + in_a_row(texts)) / 2  # the speed of a machine drifts
-    waits, names = sorted(served.result()), [text.split()[0] for text in texts]
-    errors = sum(len(visitor.errors) for visitor in visitors)
-    unserved = leaks = 0
-    for visitor, name in zip(visitors, names, strict=True):
-        unserved += not all(map(visitor.shows, (f">{name}<", "DistilBERT: ", "Reference tree (predicted)")))
-        leaks += any(
-            re.search(rf"\b{other}\b".encode(), visitor.received) for other in names if other != name
+        cookie = await asyncio.to_thread(join, self.address)
+        await self.fetch(["/lesson", *self.files[0]], cookie)
+        student = await self.tabs.enter_async_context(visiting(self.address, cookie=cookie))
+        await student.open("lesson")
+        self.seconds["joining"].append(time.perf_counter() - started)
+        self.background.append(asyncio.create_task(self.listen_to_teacher(cookie)))
+        for step in list(steps())[1:]:
+            await after(READING_S, "a lesson step", student.open("lesson", step=step))
+            if step == "draw":
+                for word in range(1, ITS_WORDS):
+                    await after(LINKING_S, "drawing a link", student.link(chance.randrange(word), word))
+                await after(LINKING_S, "the reveal", student.press("Reveal"))
+                assert student.shows("The model found") and student.shows(">tractor<")
+        await self.fetch(self.files[1], cookie)
+        await after(LINKING_S, "the Sentence page", student.open())
+        student.patience = 600
+        await after(READING_S, "their own sentence", student.type(text))
+        return student
+
+    async def timed(self, name: str, action: Awaitable[None]) -> None:
+        started = time.perf_counter()
+        await action
+        self.seconds[name].append(time.perf_counter() - started)
+
+    async def fetch(self, paths: Sequence[str], cookie: str) -> None:
+        server = urlsplit(self.address)
+
+        async def in_turn(some: Sequence[str]) -> None:
+            for path in some:
+                reader, writer = await asyncio.open_connection(server.hostname, server.port, limit=2**20)
+                headers = f"Host: {server.netloc}\r\nCookie: {cookie}\r\nAccept-Encoding: gzip"
+                writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n".encode())
+                answer = await reader.read()
+                writer.close()
+                assert answer.startswith(b"HTTP/1.1 200"), (path, answer[:100])
+
+        await asyncio.gather(*(in_turn(paths[at::CONNECTIONS]) for at in range(min(CONNECTIONS, len(paths)))))
+
+    async def listen_to_teacher(self, cookie: str) -> None:
+        while True:
+            await asyncio.sleep(ASK_EVERY_S)
+            await self.fetch(["/set-sentence"], cookie)
+
+    async def read_on(self, reader: Visitor) -> None:
+        """So that lesson pages are timed until the last sentence is served."""
+        for step in cycle(steps()):
+            await self.timed("a lesson step", reader.open("lesson", step=step))
+            await asyncio.sleep(1)
+
+
+async def measure(room: Class, server: psutil.Process, texts: Sequence[str]) -> bool:
+    memory, started = 0, time.perf_counter()
+    async with room.tabs:
+        teacher, reader = [await room.tabs.enter_async_context(visiting(room.address, TEACHER)) for _ in "12"]
+        teacher.patience = None  # this page polls for ever
+        room.background += map(
+            asyncio.create_task, (teacher.open("classroom", show="compare"), room.read_on(reader))
         )
-    told = sum(b"in the queue" in visitor.received for visitor in visitors)
-    ratio, peak = waits[-1] / alone, max(memory) / 1e9
-    print(f"All at once: first served after {waits[0]:.1f} s, the last after {waits[-1]:.1f} s: {ratio:.2f}×")
+        arrivals = np.random.default_rng(0).uniform(0, JOINING_S, len(texts))
+        served = asyncio.gather(*map(room.student, texts, arrivals))
+        while not served.done():
+            memory = max(memory, server.memory_info().rss)
+            await asyncio.wait([served], timeout=0.25)
+        for task in room.background:
+            if not task.cancel():
+                task.result()
+    students = served.result()
     print(
-        f"  {errors} errors, {unserved} without both trees, {leaks} sent another's text; {told} saw a place"
+        f"{len(texts)} students in {time.perf_counter() - started:.0f} s; peak memory {memory / 1e9:.2f} GB"
     )
-    print(
-        f"  {len(pages)} cached pages meanwhile, the slowest in {max(pages):.2f} s; peak memory {peak:.2f} GB"
-    )
-    is_quick = ratio <= LARGEST_RATIO and max(pages) <= SLOWEST_PAGE_S
-    return is_quick and peak < MOST_GB and not (errors or unserved or leaks)
+    for name, seconds in room.seconds.items():
+        middle, most, worst = np.percentile(seconds, (50, 99, 100))
+        print(f"  {name}, {len(seconds)} times: median {middle:.2f} s, 99% {most:.2f}, slowest {worst:.2f}")
+    counts = {each.label: each.body for each in teacher.all("metric")}
+    faults = {
+        "errors": sum(len(each.errors) for each in (*students, teacher, reader)),
+        "uncounted": sum(abs(len(texts) - int(counts[label])) for label in ("Joined", "Finished")),
+        "without both trees": sum(not has_trees(*pair) for pair in zip(students, texts, strict=True)),
+        "sent another's text": sum(map(saw_others, (*students, teacher, reader), (*texts, "", ""))),
+        "slow lesson pages": sum(
+            each > SLOWEST_PAGE_S for name in LESSON_PAGES for each in room.seconds[name]
+        ),
+    }
+    print("  " + ", ".join(f"{count} {fault}" for fault, count in faults.items()))
+    return memory < MOST_GB * 1e9 and not any(faults.values())
 
 
-async def many_visits(address: str, server: psutil.Process, count: int) -> bool:
-    """Streamlit keeps the last 128 closed sessions for a reconnection, so growth counts from halfway."""
-    megabytes = [server.memory_info().rss / 1e6]
-    for number in range(count):
-        await cached_visit(address, number)
-        megabytes.append(server.memory_info().rss / 1e6)
-    marks = ", ".join(f"{megabytes[count * part // 4]:,.0f}" for part in range(5))
-    print(f"{count} visits in a row, memory at each quarter: {marks} MB")
-    return megabytes[-1] - megabytes[count // 2] < MOST_GROWTH_MB
+def has_trees(student: Visitor, text: str) -> bool:
+    return all(map(student.shows, (f">{text.split()[0]}<", "DistilBERT: ", "Reference tree (predicted)")))
 
 
-async def measure(address: str, server: psutil.Process, texts: Sequence[str], visits: int) -> bool:
-    async with visiting(address) as teacher:
-        await teacher.open(text=WARM_UP)
-    await cached_visit(address, 1)
-    return await class_at_once(address, server, texts) & await many_visits(address, server, visits)
+def saw_others(visitor: Visitor, text: str) -> bool:
+    """No two students have the same two names, and nothing else on the server has any of them."""
+    seen = {word.decode() for word in re.findall(rb"[A-Z][a-z]+", bytes(visitor.received))}
+    return not seen.intersection(f"{NAMES} {SURNAMES}".split()) <= set(text.split())
 
 
-def main(visitors: int = 30, visits: int = 300) -> None:
-    texts = [f"{name} {deed}." for name, deed in zip(NAMES.split()[:visitors], cycle(DEEDS), strict=False)]
+def main(students: int = 300, speed: int = 1) -> None:
+    names = list(product(SURNAMES.split(), NAMES.split()))[:students]
+    texts = [f"{first} {last} {deed}." for (last, first), deed in zip(names, cycle(DEEDS), strict=False)]
     with TemporaryDirectory() as folder, running_server(folder, "--classroom") as (address, process):
-        holds = asyncio.run(measure(address, psutil.Process(process.pid), texts, visits))
+        room = Class(address, prepare(address), speed)
+        holds = asyncio.run(measure(room, psutil.Process(process.pid), texts))
     if not holds:
         sys.exit("A target was missed.")
 

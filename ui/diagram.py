@@ -1,6 +1,7 @@
 """The arc diagram on a page: the engine's SVG, with hovering, clicking and the keyboard."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import streamlit as st
 
@@ -8,6 +9,8 @@ from engine.report.diagram import Diagram
 from engine.report.svg import to_svg
 from engine.treebank.sentence import ROOT, Edge
 from ui.components import show_component
+
+_svg = lru_cache(256)(to_svg)  # a class looks at the same few
 
 
 def show_diagram(
@@ -40,7 +43,7 @@ def show_diagram(
         "diagram",
         key=key,
         data={
-            "svg": to_svg(diagram),
+            "svg": _svg(diagram),
             "arcs": on_arc is not None,
             "prompt": link_prompt if on_link else "",
             "root": ROOT if offer_root else None,

@@ -207,7 +207,7 @@ def test_a_class_draws_the_teachers_sentence_on_a_phone(room, page, browser):
         teacher.get_by_role("radio", name="Compare").click()
         for title in (
             "The class: 1.0 of 2: the – dog (100%, in the gold tree), the – sat (100%",
-            "Gold tree",
+            "Gold tree: dog → the",
         ):
             expect(teacher.get_by_role("img", name=title)).to_be_visible()
         expect(teacher.locator("[data-tier=below-0] .arc")).to_have_count(2)

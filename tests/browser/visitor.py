@@ -1,11 +1,13 @@
 """A visitor without a browser: it speaks Streamlit's protocol, and polls when and as a browser would."""
 
 import asyncio
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
@@ -13,6 +15,7 @@ from websockets.asyncio.client import connect
 from tests.browser.server import OWNER, ROOM
 
 PATIENCE_S = 90
+ENDS = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 FAULTS = ("Something went wrong", "Traceback")
 
 
@@ -69,19 +72,31 @@ class Visitor:
         self.elements = {}  # the page as it stands, by place
         self.received = bytearray()  # all that the server ever sent
         self.errors = []  # all that were ever shown
+        self.patience = PATIENCE_S
+        self._fragments = {}  # by widget; using one reruns only its fragment
         self._page, self._query, self._kept, self._polls = "", "", {}, {}
-        self._settled = asyncio.Event()
+        self._page_hash, self._settled = "", asyncio.Event()
 
     async def open(self, page="", **query):
+        self._page_hash = self._page_hash if page == self._page else ""
         self._page, self._query = page, urlencode(query, doseq=True)
         await self._run(self._rerun())
 
     async def type(self, text):
         """Into the page's first text box."""
-        message = self._rerun()
-        box = next(each.text_input for each in self.elements.values() if each.HasField("text_input"))
-        message.rerun_script.widget_states.widgets.add(id=box.id, string_value=text)
-        await self._run(message)
+        await self._use(self.all("text_input")[0], string_value=text)
+
+    async def press(self, label):
+        await self._use(next(each for each in self.all("button") if each.label == label), trigger_value=True)
+
+    async def link(self, first, second):
+        """Two words of the page's first diagram."""
+        diagram = next(each for each in self.all("bidi_component") if each.component_name == "diagram")
+        event = json.dumps([{"event": "link", "value": [first, second]}])
+        await self._use(diagram, id=_make_trigger_id(diagram.id, "events"), json_trigger_value=event)
+
+    def all(self, kind):
+        return [getattr(each, kind) for each in self.elements.values() if each.HasField(kind)]
 
     @property
     def settings(self):
@@ -111,14 +126,18 @@ class Visitor:
                 self.stop_polling()
             case "delta" if message.delta.HasField("new_element"):
                 element = self.elements[place] = message.delta.new_element
+                widget = getattr(element, element.WhichOneof("type"))
+                self._fragments[getattr(widget, "id", "")] = message.delta.fragment_id
                 if element.HasField("exception") or element.alert.format == element.alert.ERROR:
                     shown = element.alert.body or f"Traceback: {element.exception.type}"
                     self.errors.append(shown.replace("\\", "").replace("\u2060", ""))
+            case "navigation":
+                self._page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self._query = message.page_info_changed.query_string
             case "auto_rerun" if (asked := message.auto_rerun).fragment_id not in self._polls:
                 self._polls[asked.fragment_id] = asyncio.create_task(self._poll(asked))
-            case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            case "script_finished" if message.script_finished in ENDS:
                 if not self._polls:
                     self._settled.set()
 
@@ -132,13 +151,22 @@ class Visitor:
     def _rerun(self, **more):
         state = {
             "page_name": self._page,
+            "page_script_hash": self._page_hash,
             "query_string": self._query,
             "cached_message_hashes": list(self._kept),
         }
         return BackMsg(rerun_script=state | more)
 
+    async def _use(self, element, **state):
+        await self._run(
+            self._rerun(
+                widget_states={"widgets": [{"id": element.id} | state]},
+                fragment_id=self._fragments[element.id],
+            )
+        )
+
     async def _run(self, message):
         """Until the page is drawn and awaits no job."""
         self._settled.clear()
         await self.socket.send(message.SerializeToString())
-        await asyncio.wait_for(self._settled.wait(), PATIENCE_S)
+        await asyncio.wait_for(self._settled.wait(), self.patience)

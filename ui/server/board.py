@@ -59,4 +59,4 @@ async def _notice(request: Request) -> JSONResponse:
 
 
 # Students' pages ask here every few seconds. As reruns of a fragment, that alone would keep a core busy.
-NOTICE_ROUTE = Route("/{base:path}set-sentence", _notice)
+NOTICE_ROUTE = Route("/set-sentence", _notice)

@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from engine.errors import CpmiError
 from engine.models import hub
 from engine.models.catalogue import parser_for
@@ -12,12 +14,15 @@ from engine.progress import Progress
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
 from engine.treebank.typed import from_text
+from engine.trees.decoding import DECODERS, Decoding, decode
 from ui.server.policy import Policy
 
 
 def load_models(policy: Policy, service: ScoreService, progress: Progress) -> Iterator[None]:
     """A job that loads what a typed sentence will need, if it is on disk."""
     sentence = from_text("Warm up.")
+    for decoder in DECODERS if policy.prepares_at_start else ():  # at first they take seconds to compile
+        decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
     for name in (policy.models[0], parser_for("en")):
         yield
         with suppress(CpmiError):  # whoever asks for this model will be told

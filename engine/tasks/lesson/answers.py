@@ -15,7 +15,8 @@ from engine.treebank.sentence import Edge, Sentence
 WHOLE_CLASS = 2.4  # the weight of an arc that everyone drew; neighbouring ends then just stay apart
 RARE = 0.05  # a large class draws nearly every pair once, which would bury the rest
 HANDED_IN = "You have seen the solution, so this tree is handed in. Choose another sentence to draw more."
-_ARC = ("low", "high", "low_word", "high_word", "in_reference", "in_model")
+_MAY_BE_UNKNOWN = {"in_reference": "boolean", "in_model": "boolean"}
+_ARC = ("low", "high", "low_word", "high_word", *_MAY_BE_UNKNOWN)
 
 
 @dataclass(eq=False)
@@ -92,7 +93,7 @@ def answers_table(questions: Sequence[Question]) -> pd.DataFrame:
         for number, student in enumerate(students, 1)
         for link in sorted(answers[question].get(student, ()))
     )
-    return pd.DataFrame(rows, columns=["sentence", "text", "student", *_ARC])
+    return pd.DataFrame(rows, columns=["sentence", "text", "student", *_ARC]).astype(_MAY_BE_UNKNOWN)
 
 
 def shares_table(questions: Sequence[Question]) -> pd.DataFrame:
@@ -106,7 +107,7 @@ def shares_table(questions: Sequence[Question]) -> pd.DataFrame:
             for edge in sorted(edges)
             if count
         )
-    return pd.DataFrame(rows, columns=["sentence", "text", *_ARC, "answers", "share"])
+    return pd.DataFrame(rows, columns=["sentence", "text", *_ARC, "answers", "share"]).astype(_MAY_BE_UNKNOWN)
 
 
 def _arc(question: Question, edge: Edge) -> tuple[object, ...]:
