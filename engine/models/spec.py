@@ -73,6 +73,7 @@ class Family:
     is_parser: bool = False
     is_baseline: bool = False
     copies_tree: bool = False  # it needs the sentence's own tree
+    annotation: str = ""  # what else it reads of the linguists' work, such as "tags"
     no_absolute: str = ""  # why absolute values would give a meaningless tree
     recognise: Callable[[str, Path | None], ModelSpec | None] | None = None  # a name, and its file if any
     transformer: Transformer | None = None
@@ -227,6 +228,11 @@ class ModelSpec:
     @property
     def predicts_tags(self) -> bool:
         return self.score.predicts == "tags"
+
+    @property
+    def annotation(self) -> str:
+        """What it reads of the linguists' work, if anything."""
+        return "tags" if self.predicts_tags else self.family.annotation
 
     @property
     def forbids_absolute(self) -> bool:

@@ -27,7 +27,7 @@ class Model:
         return f"<Model {self.name}: a {type(self._network).__name__} in memory>"
 
 
-OneModel: TypeAlias = str | os.PathLike[str] | Model | Callable[[list[str]], ArrayLike]
+OneModel: TypeAlias = str | os.PathLike[str] | Model | Callable[..., ArrayLike]
 Models: TypeAlias = OneModel | Mapping[str, OneModel] | Iterable[OneModel | Mapping[str, OneModel]]
 
 

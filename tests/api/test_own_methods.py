@@ -51,12 +51,40 @@ def test_names_and_functions_mix_and_a_function_is_asked_afresh():
         (lambda words: [[1, 2], [3]], "no array"),
         (lambda words: np.full((10, 10), np.inf), r"inf at \[0, 1\]"),
         (lambda words: words[99], "raised IndexError"),
+        (lambda words, heads: heads, "'heads'. Beside the words, a function can ask for sent_id, "),
     ],
 )
 def test_a_faulty_function_is_reported_with_the_sentence(function, cause):
     with pytest.raises(cpmi.CpmiError, match=cause) as raised:
         cpmi.evaluate("demo", {"mine": function})
     assert all(part in str(raised.value) for part in ("mine", "demo-001", "The little girl"))
+
+
+def test_a_function_gets_what_its_parameters_name():
+    seen = []
+
+    @torch.no_grad()
+    def whole(sentence, sent_id, space_after, punctuation, tags, *, lemmas, features, text="mine"):
+        seen.extend([sent_id, text, *zip(sentence, space_after, punctuation, tags, lemmas, strict=True)])
+        assert len(features) == len(sentence)
+        return nearness(sentence)
+
+    assert "reads the treebank's tags" in cpmi.evaluate("demo", whole, limit=1).methods()
+    assert seen[:3] == ["demo-001", "mine", ("The", True, False, "DET", "the")]
+    assert seen[-2:] == [("beach", False, False, "NOUN", "beach"), (".", True, True, "PUNCT", ".")]
+    with pytest.raises(cpmi.CpmiError, match="whole asks for tags, but the sentence 'the old dog"):
+        cpmi.score(TEXT, whole)
+    assert cpmi.score(TEXT, lambda words, text: nearness(text.split())).edges[0] == (0, 1)
+
+
+def test_a_function_that_reads_the_annotation_is_not_tuned():
+    for function in (lambda words, tags: None, lambda words, features: None):
+        with pytest.raises(cpmi.CpmiError, match=r"reads the gold (tags|features), which a recipe must not"):
+            cpmi.tune("demo", function)
+    tuning = cpmi.tune(
+        "demo", lambda words, punctuation: nearness(words), limit=10, ingredients=["tie", "side"]
+    )
+    assert tuning.weights["ingredient"].tolist() == ["side", "tie"]
 
 
 def test_decode_gives_the_scored_sentences_edges():

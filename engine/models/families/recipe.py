@@ -165,8 +165,8 @@ def _check(term: Term) -> None:
         raise CpmiError(f"The ingredient {term.ingredient} takes {'no' if model else 'a'} model.")
     if model and (model.is_baseline or model.recipe):
         raise CpmiError(f"{model.title} is no model's score, so it cannot be an ingredient.")
-    if model and model.predicts_tags:
-        raise CpmiError(f"{model.title} reads the gold tags, which a recipe must not.")
+    if model and model.annotation:
+        raise CpmiError(f"{model.title} reads the gold {model.annotation}, which a recipe must not.")
     if model and ingredient.needs_words and not model.predicts_words:
         raise CpmiError(f"{model.title} gives words no probability, so it has no {term.ingredient}.")
 
