@@ -94,9 +94,14 @@ class Comparison:
         """For each gold arc, whether the model has it."""
         return among(self.gold, self.edges(name))
 
-    def pairs(self, longest: int) -> pd.DataFrame:
+    def words(self) -> pd.DataFrame:
+        """A row for each scored word: row, and its number in the corpus."""
+        number = np.flatnonzero(self._row_of_word >= 0)
+        return pd.DataFrame({"row": self._row_of_word[number], "number": number})
+
+    def pairs(self, longest: int | None = None) -> pd.DataFrame:
         """A row for each pair of scored words up to that far apart: row, low, high, length, gold."""
-        rows = self._row_of_word
+        rows, longest = self._row_of_word, longest or int(self.corpus.sizes[self.indices].max())
         starts = [np.flatnonzero((rows[:-d] == rows[d:]) & (rows[d:] >= 0)) for d in range(1, longest + 1)]
         low = np.concatenate(starts)
         high = low + np.repeat(np.arange(1, longest + 1), [len(each) for each in starts])
@@ -108,8 +113,9 @@ class Comparison:
         return both_ways(self.scores(name), pairs["row"].to_numpy(), low, high)
 
     def pair_scores(self, name: str, pairs: pd.DataFrame) -> NDArray[np.float64]:
-        """The mean of each pair's two directions, after the absolute value if that is on."""
+        """The mean of each pair's two directions, or the one that it has, after any absolute value."""
         values = self.values(name, pairs)
+        values = np.where(np.isnan(values), values[::-1], values)
         return (np.abs(values) if decoding_for(self.spec(name), self.decoding).absolute else values).mean(
             axis=0
         )

@@ -1,5 +1,6 @@
 """A treebank under an annotation scheme, as flat arrays that analyses index without a loop."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,9 +11,12 @@ from numpy.typing import NDArray
 
 from engine.schemes.second_gold import with_trees_from
 from engine.schemes.transform import transform_treebank
+from engine.treebank.detect import treebank_language
+from engine.treebank.frequency import probabilities
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import BLANK, Treebank
 from engine.treebank.summary import repeated_ids_warning
+from engine.treebank.writer import word_cells
 
 Indices = NDArray[np.int64]
 NO_HEAD = -1
@@ -76,6 +80,21 @@ class Corpus:
         codes = self.tags.codes.astype(np.int64)
         return codes[pairs["low"]] * len(self.tags.categories) + codes[pairs["high"]]
 
+    def kinds(self, pairs: pd.DataFrame) -> Indices:
+        """A number for each pair's distance and two tags together."""
+        return self.tag_pairs(pairs) + pairs["length"].to_numpy() * len(self.tags.categories) ** 2
+
+    def cells(self, column: int) -> pd.Categorical:
+        """A column that only the file's rows hold, such as the lemmas."""
+        return self._of_scored(word_cells(each, column) for each in self.treebank.sentences)
+
+    @cached_property
+    def covariates(self) -> dict[str, NDArray]:
+        """What a word's score may owe to the word alone. Frequency is on the Zipf scale: log₁₀ in 10⁹."""
+        words, codes = self.forms.categories, self.forms.codes
+        frequencies = 9 + np.log10(probabilities(words, treebank_language(self.source)))
+        return {"log_frequency": frequencies.round(2)[codes], "characters": words.str.len().to_numpy()[codes]}
+
     @cached_property
     def forms(self) -> pd.Categorical:
         return self._column("words")
@@ -91,8 +110,10 @@ class Corpus:
         return self._column("xpos") if is_blank(upos) else upos
 
     def _column(self, name: str) -> pd.Categorical:
-        values = chain.from_iterable(getattr(each, name) for each in self.treebank.sentences)
-        return pd.Categorical(np.fromiter(values, object)[self._is_scored])
+        return self._of_scored(getattr(each, name) for each in self.treebank.sentences)
+
+    def _of_scored(self, columns: Iterable[Iterable[str]]) -> pd.Categorical:
+        return pd.Categorical(np.fromiter(chain.from_iterable(columns), object)[self._is_scored])
 
 
 def is_blank(column: pd.Categorical) -> bool:

@@ -22,7 +22,7 @@ ROWS_A_BLOCK = 100_000
 REPEATED_UP_TO = 1000  # rows; a longer table has its signature and notes in the first alone
 SIGNED = frozenset(
     {"margin", "published_margin", "slope", "change", "gain", "uas_gain", "lead", "versus_lead"}
-    | {"difference", "published_difference", "mean_difference", "estimate"}
+    | {"difference", "published_difference", "mean_difference", "estimate", "extra_edges"}
 )
 P_VALUES = frozenset({"p_value", "p_holm"})
 _ACRONYMS = re.compile(r"\b(uuas|uas|ud)\b", re.IGNORECASE)
@@ -30,6 +30,7 @@ _HEADINGS = {
     "uuas": "UUAS",
     "mean_uuas": "Mean UUAS by sentence",
     "other_uuas": "UUAS of the other",
+    "other_separation": "Separation of the other",
     "margin": "Margin over adjacent",
     "near_precision": "Length 1 precision",
     "near_recall": "Length 1 recall",
@@ -117,14 +118,15 @@ def cell(record: dict[Any, Any], column: str) -> Cell:
     signed = column in SIGNED
     if any(pd.isna(each) for each in (value, low, high)) or not high - low > NOISE:
         return Cell(number(value, signed))
-    value, low, high = (number(each, signed, _decimals(value, low, high)) for each in (value, low, high))
-    return Cell(value, f"[{low}, {high}]")
+    decimals = _decimals(value, low, high)
+    low, high = (number(each, signed, decimals) for each in (low, high))
+    return Cell(number(value, signed, 0 if isinstance(value, int) else decimals), f"[{low}, {high}]")
 
 
 def _decimals(value: Any, *ends: Any) -> int:
     """The usual number, or more where rounding would take a sign away or make an interval's ends meet."""
     sizes = [abs(each) for each in (value, *ends) if abs(each) > NOISE]
-    decimals = usual = 1 if abs(value) >= 100 else 3
+    decimals = usual = 1 if abs(value) >= 100 or isinstance(value, int) else 3
     while any(round(size, decimals) == 0 for size in sizes) or (
         ends and round(ends[0], decimals) == round(ends[1], decimals)
     ):

@@ -1,7 +1,7 @@
 """Intervals for shares, which lie between 0 and 1 and stay uncertain when every case agrees."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.stats.estimate import UPPER_QUANTILE, Floats, quotient
 from engine.stats.jackknife import jackknife, left_out_sums
@@ -31,8 +31,7 @@ def jackknifed_share(name: str, hits: Floats, cases: Floats) -> dict[str, Floats
 
     With few hits or few misses, the jackknife's interval is widened to Wilson's over the sentences.
     """
-    has_part = (np.abs(hits[1:] - hits[0]) > NO_CHANGE) | (np.abs(cases[1:] - cases[0]) > NO_CHANGE)
-    estimate = jackknife(quotient(hits, cases), has_part)
+    estimate = jackknife(quotient(hits, cases), has_part(hits, cases))
     share, low, high = estimate.interval(name, 0, 1).values()
     is_thin = np.minimum(hits[0], cases[0] - hits[0]) < FEW
     least, most = _wilson(share, estimate.units)
@@ -41,6 +40,11 @@ def jackknifed_share(name: str, hits: Floats, cases: Floats) -> dict[str, Floats
         f"{name}_low": np.where(is_thin, np.minimum(low, least), low),
         f"{name}_high": np.where(is_thin, np.maximum(high, most), high),
     }
+
+
+def has_part(hits: Floats, cases: Floats) -> NDArray[np.bool_]:
+    """For each sentence, whether leaving it out changes either sum."""
+    return (np.abs(hits[1:] - hits[0]) > NO_CHANGE) | (np.abs(cases[1:] - cases[0]) > NO_CHANGE)
 
 
 def _wilson(share: Floats, count: ArrayLike) -> tuple[Floats, Floats]:

@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from engine.stats.estimate import mean
-from engine.stats.jackknife import ratio
+from engine.stats.jackknife import jackknife, ratio
 from engine.stats.ranks import left_out_wins
+from engine.stats.regression import left_out_slopes
 from engine.stats.shares import jackknifed_share, pooled_share, share_of_items
 
 TRIALS, LEAST = 4000, 0.92
@@ -61,7 +62,30 @@ def separations(random, units):
     return jackknifed_share("x", *map(np.hstack, zip(*tallies, strict=True))), stats.norm.cdf(0.6 / 2**0.5)
 
 
-KINDS = (means, paired_differences, shares_of_items, uuas, recall_of_a_rare_label, margins, separations)
+def arc_effects(random, units):
+    """An arc adds 0.5 on average, and more in some sentences. Its words are also rarer, which adds too."""
+    rows, slopes = np.repeat(np.arange(units), 60), []
+    for _ in range(TRIALS // 4):
+        groups = random.integers(12, size=len(rows))
+        is_gold = random.random(len(rows)) < 0.5 - groups / 30
+        rarity = random.normal(is_gold)
+        scores = (
+            random.normal(0.5, 0.3, units)[rows] * is_gold + rarity - groups + random.normal(0, 1 + is_gold)
+        )
+        slopes.append(left_out_slopes(scores, np.stack([rarity, is_gold]), groups, rows, units))
+    return jackknife(np.column_stack(slopes), np.ones((units, 1))).interval("x"), 0.5
+
+
+KINDS = (
+    means,
+    paired_differences,
+    shares_of_items,
+    uuas,
+    recall_of_a_rare_label,
+    margins,
+    separations,
+    arc_effects,
+)
 
 
 def coverage(kind, units):

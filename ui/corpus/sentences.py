@@ -7,6 +7,7 @@ import streamlit as st
 from engine.report.tables import number, to_csv
 from engine.tasks.evaluate.analyses.common.captions import counted_on
 from engine.tasks.evaluate.analyses.common.focus import Focus
+from engine.tasks.methods import count
 from ui.corpus.downloads import download
 from ui.diagram import show_diagram
 from ui.links import sentence_link, sentence_view
@@ -47,7 +48,7 @@ def show_sentences(focus: Focus, key: str) -> None:
         scores = table.loc[row]
         facts = f"UUAS {number(scores['uuas'])} · margin over adjacent {number(scores['margin'], True)}"
         if len(focus.models) > 1 and focus.arcs is not None:
-            facts = f"{scores['arcs_in_question']} arcs are in only one tree"
+            facts = f"{count(scores['arcs_in_question'], 'arc')} in question"
         if scores["words"] < 2:
             facts = "no score, as an arc needs two words"
         sentence_card(focus, row, f"**{plain(scores['sent_id'])}** · {facts}", f"_{key} {place}")

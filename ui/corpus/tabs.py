@@ -35,10 +35,8 @@ def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) 
 
 
 def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants: Analysis) -> None:
-    for variant in variants:
-        if remembered(variant.name, False):
-            analysis = variant
-        st.toggle(variant.toggle or variant.title, **kept(variant.name))
+    if variants:
+        analysis = _switched_on(variants) or analysis
     if analysis.takes_model_list and policy().may_name_models:
         _model_list(models_key)
     if analysis.comments and (comments := analysis.comments(comparison)):
@@ -47,10 +45,21 @@ def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants:
     if not analysis.suits(comparison):
         st.info("This needs two models or more.", icon=":material/info:")
     elif analysis.chart:
-        comparison = _picked(analysis, comparison)
+        with st.container(horizontal=True):
+            comparison = _picked(analysis, comparison)
         show_part(analysis.part(comparison), analysis.opens_table)
     else:
         _listing(analysis, comparison)
+
+
+def _switched_on(variants: Sequence[Analysis]) -> Analysis | None:
+    """Each switch turns the others off."""
+    on = [each for each in variants if remembered(each.name, False)]
+    with st.container(horizontal=True, gap="medium"):
+        for variant in variants:
+            others = {each.name: None for each in variants if each is not variant}
+            st.toggle(variant.toggle or variant.title, on_change=change, kwargs=others, **kept(variant.name))
+    return on[-1] if on else None
 
 
 def _listing(analysis: Analysis, comparison: Comparison) -> None:
@@ -77,7 +86,7 @@ def _picked(analysis: Analysis, comparison: Comparison) -> Comparison:
     picked: list[str] = []
     for number, label in enumerate(analysis.pickers, 1):
         if len(names) > 1:
-            key = f"{analysis.name}_model{number}"
+            key = f"{analysis.tab.lower() if analysis.toggle else analysis.name}_model{number}"  # one a tab
             name = remembered(key, names[0], names)
             st.selectbox(label, names, format_func=comparison.titles.__getitem__, width=240, **kept(key))
             names = [name]

@@ -147,6 +147,8 @@ def test_every_analysis_survives_a_file_without_tags_or_labels(tmp_path):
     empty = {name for name in ANALYSES if table_of(name, comparison).empty}
     assert empty - {"side_by_side", "difference_of_differences"} == {
         "by_comment",
+        "differences_by_label",
+        "differences_in_separation",
         "recall_by_label",
         "recall_by_label_far",
         "recall_by_mean_length",

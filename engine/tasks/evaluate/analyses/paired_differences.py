@@ -35,9 +35,9 @@ def paired_differences(comparison: Comparison) -> pd.DataFrame:
     )
 
 
-def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend) -> Chart:
+def chart(comparison: Comparison, table: pd.DataFrame, legend: charts.Legend, measure: str = "UUAS") -> Chart:
     ticks = (table["model"].map(legend.title) + " − " + table["other"].map(legend.title)).tolist()
-    figure = charts.intervals(table, ticks, "difference", legend, "Difference in UUAS", 0)
+    figure = charts.intervals(table, ticks, "difference", legend, f"Difference in {measure}", 0)
     return Chart(figure, table[["model", "other"]])
 
 

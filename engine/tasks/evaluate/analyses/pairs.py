@@ -5,24 +5,23 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.corpus.comparison import Comparison, among
-from engine.corpus.corpus import NO_HEAD, Corpus, Indices
+from engine.corpus.corpus import NO_HEAD, Indices
 from engine.report import charts
 from engine.tasks.evaluate.analyses.common.arcs import LONGEST, length_name
 from engine.tasks.evaluate.analyses.common.record import Analysis
 from engine.treebank.blocks import FEATS, LEMMA
-from engine.treebank.writer import word_cells
 
 
 def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
     """A row for each pair of scored words. `low` and `high` are their places in the sentence, from 0."""
     corpus = comparison.corpus
-    pairs = comparison.pairs(int(corpus.sizes[comparison.indices].max())).sort_values(["low", "high"])
+    pairs = comparison.pairs().sort_values(["low", "high"])
     low, high = pairs["low"].to_numpy(), pairs["high"].to_numpy()
     labels = pd.Series(corpus.labels[np.where(corpus.head[low] == high, low, high)])
     low_given_high, high_given_low = comparison.values(name, pairs)
     if comparison.spec(name).left_to_right:  # its matrix mirrors the one direction that it can measure
         low_given_high[:] = np.nan
-    lemmas, features = (_cells(corpus, column) for column in (LEMMA, FEATS))
+    lemmas, features = map(corpus.cells, (LEMMA, FEATS))
     directions = np.array(["head-initial", "head-final"], object)[(corpus.head[low] == high).astype(int)]
     return pd.DataFrame(
         {
@@ -46,6 +45,11 @@ def word_pairs(comparison: Comparison, name: str) -> pd.DataFrame:
             "high_lemma": lemmas[high],
             "low_features": features[low],
             "high_features": features[high],
+            **{
+                f"{end}_{covariate}": values[words]
+                for covariate, values in corpus.covariates.items()
+                for end, words in (("low", low), ("high", high))
+            },
         },
         copy=False,
     )
@@ -64,13 +68,6 @@ def tree_distances(head: Indices, low: Indices, high: Indices) -> pd.arrays.Inte
         ends[deeper, apart] = head[ends[deeper, apart]]
         steps[apart] += 1
     return pd.arrays.IntegerArray(steps, ends[0] != ends[1])
-
-
-def _cells(corpus: Corpus, column: int) -> pd.Categorical:
-    sentences = corpus.treebank.sentences
-    return pd.Categorical(
-        [cell for each in sentences for cell in np.array(word_cells(each, column), object)[list(each.scored)]]
-    )
 
 
 def overview(table: pd.DataFrame, legend: charts.Legend) -> go.Figure:

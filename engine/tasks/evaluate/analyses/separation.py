@@ -33,42 +33,42 @@ _latest: WeakKeyDictionary[Ledger, tuple[object, Tally]] = WeakKeyDictionary()
 
 def separation_columns(comparison: Comparison) -> dict[str, Floats]:
     """For each model and baseline, over all distances."""
-    wins, arcs = np.sum(_tallies(comparison, comparison.names), axis=3).transpose(1, 2, 0)
+    wins, arcs = np.sum(tallies_of(comparison, comparison.names), axis=3).transpose(1, 2, 0)
     return jackknifed_share("separation", wins, arcs)
 
 
 def separation(comparison: Comparison) -> pd.DataFrame:
     parts = []
-    for name, (wins, arcs) in zip(comparison.chosen, _tallies(comparison, comparison.chosen), strict=True):
+    for name, (wins, arcs) in zip(comparison.chosen, tallies_of(comparison, comparison.chosen), strict=True):
         columns = {"model": name, "distance": np.arange(1, LONGEST + 1), "gold_edges": arcs[0].astype(int)}
         parts.append(pd.DataFrame(columns | jackknifed_share("separation", wins, arcs)))
     return pd.concat(parts).query("gold_edges > 0").reset_index(drop=True)
 
 
-def _tallies(comparison: Comparison, names: Sequence[str]) -> list[Tally]:
+def tallies_of(comparison: Comparison, names: Sequence[str]) -> list[Tally]:
     view = (comparison.corpus, tuple(comparison.indices), comparison.decoding.absolute)
     latest = {name: _latest.get(comparison.ledgers[name]) for name in names}
     tallies = {name: kept[1] for name, kept in latest.items() if kept and kept[0] == view}
     if lacking := [name for name in names if name not in tallies]:
-        pairs = _contests(comparison)
+        pairs = contests(comparison)
         for name in lacking:
-            tallies[name] = _tally(pairs.assign(score=comparison.pair_scores(name, pairs)), len(comparison))
+            tallies[name] = tally(pairs.assign(score=comparison.pair_scores(name, pairs)), len(comparison))
             _latest[comparison.ledgers[name]] = view, tallies[name]
     return [tallies[name] for name in names]
 
 
-def _contests(comparison: Comparison) -> pd.DataFrame:
+def contests(comparison: Comparison) -> pd.DataFrame:
     """The pairs, each with its `group`, that share their distance and both tags with a gold pair.
 
     Without tags there are none, since word length alone would then pass for syntax.
     """
     pairs, tags = comparison.pairs(int(comparison.gold["length"].max())), comparison.corpus.tags
-    kinds = comparison.corpus.tag_pairs(pairs) + pairs["length"].to_numpy() * len(tags.categories) ** 2
+    kinds = comparison.corpus.kinds(pairs)
     groups = pd.Index(np.unique(kinds[pairs["gold"]])).get_indexer(pd.Index(kinds))
     return pairs.assign(group=groups)[(groups >= 0) & (not is_blank(tags))]
 
 
-def _tally(pairs: pd.DataFrame, sentences: int) -> Tally:
+def tally(pairs: pd.DataFrame, sentences: int) -> Tally:
     pairs = pairs.dropna(subset="score")
     scores, is_gold, groups, rows = (pairs[column].to_numpy() for column in ("score", "gold", "group", "row"))
     return left_out_wins(scores, is_gold, groups, rows, capped_length(pairs) - 1, (sentences, LONGEST))

@@ -60,13 +60,20 @@ def focus_on(
     return Focus(comparison, (name,), f"{comparison.titles[name]}: {what}", arcs)
 
 
+def focus_on_two(
+    comparison: Comparison, first: str, second: str, arcs: pd.DataFrame, what: str, alike: str
+) -> Focus:
+    """The arcs in which two trees differ. With none, they are `alike`. Either may be the gold tree."""
+    models = tuple(name for name in (first, second) if name != comparison.gold_name)
+    both = f"{comparison.titles[first]} and {comparison.titles[second]}"
+    if arcs.empty:
+        return Focus(comparison, models, f"{both}: {alike} in every sentence")
+    return Focus(comparison, models, f"{both}: {what}", arcs)
+
+
 def unshared(comparison: Comparison, first: str, second: str) -> Focus:
-    """The edges that only one of two trees has. Either may be the gold tree."""
-    trees, titles = comparison.all_trees(), comparison.titles
+    """The edges that only one of two trees has."""
+    trees = comparison.all_trees()
     ours, theirs = trees[first], trees[second]
     arcs = pd.concat([ours[~among(ours, theirs)], theirs[~among(theirs, ours)]])
-    models = tuple(name for name in (first, second) if name != comparison.gold_name)
-    both = f"{titles[first]} and {titles[second]}"
-    if arcs.empty:
-        return Focus(comparison, models, f"{both}: the same arcs in every sentence")
-    return Focus(comparison, models, f"{both}: arcs that only one has", arcs)
+    return focus_on_two(comparison, first, second, arcs, "arcs that only one has", "the same arcs")
