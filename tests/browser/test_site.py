@@ -33,7 +33,8 @@ SHAPES = """arcs => arcs.map(arc => {
   const pen = [line.getAttribute("stroke-width"), line.getAttribute("stroke-dasharray") ?? "none"];
   const centre = word => arc.ownerSVGElement.querySelector(`[data-word="${word}"] text`).getAttribute("x");
   const place = [x - centre(arc.dataset.low), x + width - centre(arc.dataset.high), height];
-  return [arc.getAttribute("class"), arc.dataset.low, arc.dataset.high, pen, place.map(each => Math.round(each * 2))].join();
+  const { low, high } = arc.dataset;
+  return [arc.getAttribute("class"), low, high, pen, place.map(each => Math.round(each * 2))].join();
 }).sort()"""
 
 

@@ -6,11 +6,12 @@ from itertools import combinations
 
 import pytest
 
+import cpmi_explorer as cpmi
 from engine.corpus.study import Analyst, Study
 from engine.errors import CpmiError
 from engine.models.resolve import resolve_model
 from engine.stats.significance import is_real
-from engine.tasks.lesson import worked
+from engine.tasks.lesson import rarity, worked
 from engine.tasks.lesson.counts import STORY_WORDS, partners, story
 from engine.tasks.lesson.gallery import gallery
 from engine.tasks.lesson.text import rounded, steps, times_as_likely, verdict
@@ -70,6 +71,32 @@ def test_the_scheme_step_says_what_happens():
     )
     assert changes.change["case"] == pytest.approx(case.margin - ud.margin)
     assert changes.change["case"] < 0 and is_real(changes.p_holm["case"])  # the baseline gains more
+
+
+def test_the_rare_step_says_what_happens():
+    arcs, rivals = rarity.demo_arcs(), list(rarity.RIVALS)
+    rule, model, near = every = arcs[rivals].mean()
+    assert cpmi.evaluate("demo", rivals).table().set_index("model").uuas[rivals].tolist() == pytest.approx(
+        list(every)
+    )
+    assert rule > model > near and arcs.common_word.mean() > 3 * arcs.common_head.mean()
+    gains = (
+        arcs[rivals]
+        .astype(int)
+        .rsub(arcs.frequency, axis=0)
+        .groupby(arcs.common_word | arcs.common_head)
+        .sum()
+    )
+    assert (gains.loc[False] > gains.loc[True])[rivals[1:]].all()  # most of its lead is between rarer words
+    scores = worked.demo_scores()[rarity.SENTENCE]
+    arcs, words = rarity.by_rule(scores.sentence).arcs, scores.sentence.words
+    assert [words[word] for word, head in arcs.items() if words[head] == "village"] == [
+        "This",
+        "is",
+        "the",
+        "where",
+    ]
+    assert "**5 of 7**. The model gets 3" in rarity.rare(lambda control: 1).words.say
 
 
 def test_each_of_a_teachers_examples_is_scored_in_its_own_language():

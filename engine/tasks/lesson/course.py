@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.tasks.lesson import gallery, measuring, trees
+from engine.tasks.lesson import gallery, measuring, rarity, trees
 from engine.tasks.lesson.scene import Ask, Scene
 
 SCENES: dict[str, Callable[[Ask], Scene]] = {
@@ -13,6 +13,7 @@ SCENES: dict[str, Callable[[Ask], Scene]] = {
     "grow": trees.grow,
     "cross": trees.cross,
     "score": trees.score,
+    "rare": rarity.rare,
     "gold": trees.gold,
     "gallery": gallery.exhibition,
 }

@@ -17,7 +17,7 @@ from engine.tasks.sentence.ticket import Ticket
 from engine.treebank.sentence import Sentence, Treebank
 
 DEMO_MODELS = ("distilbert", "bert-large", "gpt2", "word2vec")  # their scores ship
-BASELINES = ("adjacent",)
+BASELINE = "frequency"
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def scored_entries(
     choices, wanted = own | ours, {}
     for name, choice in choices.items():
         defaults = [default_model(choice.language)] if name in own else DEMO_MODELS
-        specs = (*(models or map(resolve_model, defaults)), *map(resolve_model, BASELINES))
+        specs = (*(models or map(resolve_model, defaults)), resolve_model(BASELINE))
         wanted[name] = list(dict.fromkeys(specs))
 
     # A model at a time, so that each is loaded once.

@@ -18,7 +18,7 @@ from engine.trees.decoding import Decoding
 from engine.trees.metrics import agreement
 
 DECODERS = {"eisner": "Eisner: no crossing", "prim": "Prim: crossing allowed"}
-TERMS = ("CPMI", "Decoder", "UUAS", "Adjacent baseline", "Arc labels", "Gold tree")
+TERMS = ("CPMI", "Decoder", "UUAS", "Adjacent baseline", "Frequency baseline", "Arc labels", "Gold tree")
 MOST_PAIRS = 800  # about 40 words; a longer sentence explains only its arcs
 
 
