@@ -10,9 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.report.diagram import Diagram
 from engine.scoring.scores import Scores
 from engine.tasks.lesson.scene import Ask, Control, Figure, Scene
-from engine.tasks.lesson.text import Slide, told
+from engine.tasks.lesson.text import Slide
 from ui.diagram import show_diagram
-from ui.state import change, kept, remembered, setting
+from ui.state import change, kept, remembered
 
 Explore = Callable[[Scores], None]
 
@@ -30,20 +30,21 @@ class Stage:
 
     def play(self, step: Callable[[Ask], Scene], explore: Explore | None = None) -> None:
         over_figure = st.container(horizontal=True, gap="medium")
-        self.show(step(lambda control: self.ask(control, over_figure)), explore)
+        self.show(step(lambda control: self._ask(control, over_figure)), explore)
 
-    def ask(self, control: Control, place: DeltaGenerator | None = None) -> Any:
+    def _ask(self, control: Control, place: DeltaGenerator) -> Any:
         """Its value. While presenting, it is not drawn."""
         value = linked(control)
         if self.presenting or control.look == "unseen":
             return value
-        shared = kept(control.key) | {
+        shared: dict[str, Any] = {
+            **kept(control.key),
             "label": control.label,
             "options": list(control.options),
             "format_func": control.options.__getitem__,
             "on_change": lambda: change(**dict.fromkeys(control.resets)),
         }
-        with self.settings if control.is_aside or place is None else place:
+        with self.settings if control.is_aside else place:
             if control.look == "menu":
                 st.selectbox(filter_mode=None, **shared)
             else:
@@ -68,9 +69,6 @@ class Stage:
         if words.task and not self.presenting:
             self.words.markdown(words.more)
             self.words.container(key="lesson-task").markdown(words.task)
-
-    def tell(self, which: int | None = None, /, **facts: object) -> None:
-        self.write(told(setting("step"), self.slide if which is None else which, **facts))
 
     def say(self, markdown: str) -> None:
         self.words.container(key="lesson-say").markdown(markdown)

@@ -13,6 +13,7 @@ from engine.models.resolve import resolve_model
 from engine.progress import Progress
 from engine.scoring.request import Request, Settings
 from engine.scoring.service import ScoreService
+from engine.tasks.lesson.rarity import demo_arcs
 from engine.treebank.typed import from_text
 from engine.trees.decoding import DECODERS, Decoding, decode
 from ui.server.policy import Policy
@@ -30,4 +31,5 @@ def load_models(policy: Policy, service: ScoreService, progress: Progress) -> It
             if spec and not hub.needs_download(spec) and spec.runs_model:
                 request = Request(spec, sentence, Settings(precision=policy.precision))
                 next(service.pool.scorer(spec, policy.precision).fill(request.passage, request.wanted))
+    demo_arcs()  # the lesson's one step that takes seconds to work out
     gc.freeze()  # or every full collection would walk torch and spaCy, with all pages stalled

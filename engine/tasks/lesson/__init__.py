@@ -1,1 +1,1 @@
-"""What the lesson says and works out."""
+"""What the lesson says, works out and shows, for the dashboard and the site alike."""
