@@ -12,7 +12,7 @@ from ui.runtime import tab, worker
 from ui.text import plain
 
 POLL_S = 1.0
-IN_LINE_S = 2.0  # between updates of a place in the queue
+FAR_BACK, FAR_BACK_S = 10, 4.0  # from that place in the queue on, a bar is updated less often
 Buttons = Callable[[Job], object]
 
 
@@ -52,7 +52,7 @@ def wait_for(jobs: Sequence[Job], buttons: Buttons = cancel_button) -> None:
             bar = _row(job, buttons)
         while job := _foremost(jobs):
             _bar(bar, job)
-            job.wait(POLL_S if job.state is State.RUNNING else IN_LINE_S)
+            job.wait(POLL_S if worker(job.lane).place(job)[0] < FAR_BACK else FAR_BACK_S)
         place.empty()
 
 
