@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from engine.errors import CpmiError
+from engine.machine import give_way
 from engine.models import hub
 from engine.models.catalogue import parser_for
 from engine.models.resolve import resolve_model
@@ -21,9 +22,11 @@ from ui.server.policy import Policy
 
 def load_models(policy: Policy, service: ScoreService, progress: Progress) -> Iterator[None]:
     """A job that loads what a typed sentence will need, if it is on disk."""
+    if policy.prepares_at_start:
+        give_way()  # to the pages of a class
+        for decoder in DECODERS:  # in a new installation they take seconds to compile
+            decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
     sentence = from_text("Warm up.")
-    for decoder in DECODERS if policy.prepares_at_start else ():  # at first they take seconds to compile
-        decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
     for name in (policy.models[0], parser_for("en")):
         yield
         with suppress(CpmiError):  # whoever asks for this model will be told
