@@ -9,7 +9,5 @@ KEY = "corpus_models"
 QUESTION = "Does the model find the treebank's arcs?"
 
 remembered("analysis", "accuracy")  # a link's tab waits while there is nothing to show
-if comparison := open_comparison(
-    KEY, lambda language: [policy().default_model(language)], lambda _: QUESTION
-):
-    show_analyses("corpus", "analysis", comparison, KEY)
+if report := open_comparison(KEY, lambda language: [policy().default_model(language)], lambda _: QUESTION):
+    show_analyses("corpus", "analysis", report.basis.comparison, KEY)

@@ -8,13 +8,13 @@ import streamlit as st
 from engine.treebank.detect import treebank_language
 from engine.treebank.load import DEMO
 from ui.corpus.display import show_tabs
-from ui.corpus.own_data import collect_parsed_text, own_data_menu
+from ui.corpus.own_data import collect_finished, own_data_menu
 from ui.corpus.settings import treebank_control
 from ui.runtime import policy
 from ui.schemes import parser_study, rules
 from ui.treebanks import needs_download, offer_download, open_treebank
 
-collect_parsed_text()
+collect_finished()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.subheader("What if function words were the heads?", anchor=False, width="stretch")
     with st.container(horizontal=True, width="content", vertical_alignment="bottom"):

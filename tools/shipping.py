@@ -107,7 +107,8 @@ def shipments() -> list[Shipment]:
         "bert-base-uncased:dist",
     ]
     on_demo = others + attention + vector_scores
-    compared = with_layers(model for ready in READY for model in ready.models)
+    ready = with_layers(model for each in READY for model in each.models)
+    compared = [each.name for model in ready for each in resolve_model(model).models]
     on_demo += [model for model in dict.fromkeys((*compared, *FIFTHS)) if model not in first + on_demo]
     english = [
         Shipment(ENGLISH_PUD, "distilbert", every(1)),

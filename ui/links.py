@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.corpus.corpus import AS_ANNOTATED, Scheme
+from engine.models.families.recipe import split_variant
 from engine.models.spec import ModelSpec
 from engine.scoring.scores import Scores
 from engine.tasks.sentence.input import find
@@ -65,7 +66,7 @@ def sentence_view(
 
 def _model_name(spec: ModelSpec) -> str:
     if upload := upload_of(library(), spec):
-        return upload.name
+        return upload.name + split_variant(spec.name)[1]
     return str(spec.weights) if spec.is_imported else spec.name
 
 

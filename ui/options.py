@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from engine.models.families.recipe import split_variant
 from engine.models.spec import ModelSpec
 from engine.report.options import Given, Option, TaskOptions, name_of
 from engine.tasks.options import rules_in
@@ -63,7 +64,7 @@ def reproduction(options: TaskOptions) -> tuple[str, str]:
             return name_of(thing)
         is_taken = files.setdefault(upload.file_name, upload) != upload
         files[name := f"{upload.number}-{upload.file_name}" if is_taken else upload.file_name] = upload
-        return name
+        return name + split_variant(thing.name)[1]
 
     command = options.command(file_name)
     renamed = (f"Save {each.title} as {name}." for name, each in files.items() if name != each.file_name)

@@ -9,6 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.jobs.job import Job, Lane, Priority
 from engine.jobs.worker import Worker
+from engine.models.families.recipe import split_variant, varied
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.paths import library_folder
@@ -98,6 +99,9 @@ def library() -> Library:
 def open_model(name: str) -> ModelSpec:
     """The one way from a visitor's model name to a model."""
     policy().check_model(name)
+    plain, suffix = split_variant(name)
+    if suffix:
+        return varied(open_model(plain), suffix)
     return uploaded_model(library(), name) if named_file(name) else resolve_model(name)
 
 

@@ -104,17 +104,17 @@ class Tuning(_Result[Tuned]):
         self.recipe: Any = self._report.basis.spec  # it stands wherever a model does
         self.gain: pd.DataFrame = self._table("gain")
         self.weights: pd.DataFrame = self._table("weights")
-        self.accuracy: pd.DataFrame = self._table("accuracy")
+        self.scores: pd.DataFrame = self._table("scores")
 
     def figure(self) -> Figure:
         """The recipe's UUAS beside its rivals', as a Plotly figure that also has `save`."""
-        return Figure(self._report.parts["accuracy"].figure())
+        return Figure(self._report.parts["scores"].figure())
 
     def save(self, path: Name, *, width: float = COLUMN_CM) -> None:
         """The recipe as JSON, the figure as PDF, SVG or PNG, its table as LaTeX or CSV, or all as HTML."""
         report = self._report
         recipe = {"json": lambda _: report.attachments[report.options.product]()}
-        save_as(path, width, recipe | report.writers(report.parts["accuracy"]), self._inputs)
+        save_as(path, width, recipe | report.writers(report.parts["scores"]), self._inputs)
 
 
 class Finding(_Result):

@@ -29,9 +29,9 @@ def resolve_model(name: str) -> ModelSpec:
     for family in FAMILIES.values():
         if family.recognise and (spec := family.recognise(name, path)):
             return spec
-    if (parts := recipe.VARIANT.fullmatch(name)) and not path:
-        base, weights = resolve_model(parts["recipe"]), parts["weights"]
-        return recipe.without_models(base) if weights is None else recipe.reweighted(base, weights.split(","))
+    plain, suffix = recipe.split_variant(name)
+    if suffix and not path:
+        return recipe.varied(resolve_model(plain), suffix)
     if (parts := _SUFFIX.fullmatch(name)) and not path:
         base = resolve_model(parts["model"])
         return _with_score(base, name, *parts.group("score", "layer", "file"))

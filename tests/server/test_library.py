@@ -12,7 +12,7 @@ from engine.treebank.writer import to_conllu
 from tests.support import sentence
 from ui.server.library import CLASSROOM_HOURS, UPLOADS_A_BROWSER, ClassroomLibraries, DiskLibrary
 from ui.server.policy import Policy
-from ui.server.uploads import add_matrices, add_treebank, upload_of, uploaded_model, uploaded_treebank
+from ui.server.uploads import add_model, add_treebank, upload_of, uploaded_model, uploaded_treebank
 
 
 @pytest.fixture(params=["disk", "memory"])
@@ -121,7 +121,7 @@ def test_matrices_are_kept_only_if_they_fit():
 
     def add(size):
         np.savez(file := io.BytesIO(), **{"demo-001": np.eye(size)})
-        return add_matrices(library, Policy(), "mine.npz", file.getvalue(), demo)
+        return add_model(library, Policy(), "mine.npz", file.getvalue(), demo)
 
     with pytest.raises(CpmiError, match="3×3"):
         add(3)

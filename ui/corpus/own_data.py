@@ -1,4 +1,4 @@
-"""A visitor's own data: a treebank file, raw text, matrices from elsewhere, or any UD treebank."""
+"""A visitor's own data: a treebank file, raw text, matrices or a recipe, or any UD treebank."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ from ui.library import upload_list
 from ui.runtime import library, open_model, policy, service, submit
 from ui.server.admission import is_long_download
 from ui.server.library import Upload, named_file
-from ui.server.uploads import MATRICES, TREEBANK, add_matrices, add_parsed_text, add_treebank
+from ui.server.uploads import MATRICES, RECIPE, TREEBANK, add_model, add_parsed_text, add_treebank, model_kind
 from ui.state import change, current_link, remembered, setting
 from ui.text import plain, show_error
 from ui.treebanks import add_ud_treebank, open_treebank
@@ -28,7 +28,7 @@ def own_data_menu(second_gold: bool = True) -> None:
     forms: dict[str, Callable[[], None]] = {"Treebank file": lambda: _treebank_form(second_gold)}
     # Parsing text is a corpus run, and imported matrices are a model that is not on the list.
     if policy().may_run_corpora and policy().may_name_models:
-        forms |= {"Raw text": _text_form, "Matrices": _matrices_form}
+        forms |= {"Raw text": _text_form, "Matrices or recipe": _model_form}
     if policy().may_download:
         forms["UD name"] = _name_form
     with st.popover("Use your own data", icon=":material/upload:", width="stretch"), st.container(width=460):
@@ -37,20 +37,21 @@ def own_data_menu(second_gold: bool = True) -> None:
             with tab:
                 form()
         with kept:
-            upload_list({TREEBANK: _use_treebank, MATRICES: _use_matrices})
+            upload_list({TREEBANK: _use_treebank, MATRICES: _use_model, RECIPE: _use_model})
         if refusal := st.session_state.get("_refusal"):
             show_error(f"{refusal} Your earlier choice stays.")
 
 
-def collect_parsed_text() -> None:
-    """Once the parser has been through the text, that becomes the treebank. Call it before the controls."""
-    job = st.session_state.get("_parsing")
-    if job and not job.active:
-        del st.session_state["_parsing"]
-        if job.state is State.DONE:
-            _use_treebank(job.result)
-        elif job.error:
-            show_error(job.error)
+def collect_finished() -> None:
+    """Open the treebank or the recipe that a job has made. Call it before the controls."""
+    for key, use in (("_parsing", _use_treebank), ("_tuning", _use_model)):
+        job = st.session_state.get(key)
+        if job and not job.active:
+            del st.session_state[key]
+            if job.state is State.DONE:
+                use(job.result)
+            elif job.error:
+                show_error(job.error)
 
 
 def imported_models() -> list[ModelSpec]:
@@ -64,13 +65,13 @@ def imported_models() -> list[ModelSpec]:
             on_click=change,
             kwargs={"imported": [each for each in names if each != name]},
         )
-    return [open_model(name) for name in names if library().find(MATRICES, name)]
+    return [open_model(name) for name in names if library().find(model_kind(name), name)]
 
 
 def require_imported() -> None:
     """Call it after the controls are drawn, so that a missing file can be uploaded again."""
     for name in setting("imported"):
-        library().require(MATRICES, name)
+        library().require(model_kind(name), name)
 
 
 def _treebank_form(second_gold: bool) -> None:
@@ -89,9 +90,9 @@ def _text_form() -> None:
     st.button(label, "_parse", on_click=_attempt, args=(_start_parsing,), type="primary")
 
 
-def _matrices_form() -> None:
-    _uploader("An npz file, to use as a model", "_matrices", _take_matrices)
-    st.caption("One words × words array for each sentence, named by the sentence's id.")
+def _model_form() -> None:
+    _uploader("An npz file or a recipe's JSON file, to use as a model", "_matrices", _take_model)
+    st.caption("An npz file has one words × words array for each sentence, named by the sentence's id.")
 
 
 def _name_form() -> None:
@@ -151,15 +152,15 @@ def _start_parsing() -> None:
     st.session_state["_parsing"] = submit(corpus_job(scores, text, requests, "Your text", finish=keep))
 
 
-def _take_matrices() -> None:
+def _take_model() -> None:
     if (file := st.session_state.get("_matrices")) is not None:
         treebank = open_treebank(setting("treebank"))
-        _use_matrices(add_matrices(library(), policy(), file.name, file.getvalue(), treebank))
+        _use_model(add_model(library(), policy(), file.name, file.getvalue(), treebank))
 
 
 def _use_treebank(upload: Upload) -> None:
     change(treebank=upload.name, second_gold=None)
 
 
-def _use_matrices(upload: Upload) -> None:
+def _use_model(upload: Upload) -> None:
     change(imported=list(dict.fromkeys((*current_link().get("imported", ()), upload.name))))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.corpus.comparison import Comparison
 from engine.corpus.study import Analyst, Survey, left_out_note
 from engine.errors import CpmiError
 from engine.jobs.job import Job
@@ -14,10 +13,11 @@ from engine.tasks.evaluate import task
 from engine.treebank.sentence import Origin
 from engine.treebank.writer import to_conllu
 from ui.corpus.downloads import download
-from ui.corpus.own_data import collect_parsed_text, imported_models, require_imported
+from ui.corpus.own_data import collect_finished, imported_models, require_imported
 from ui.corpus.quicker import offer_runs
 from ui.corpus.runs import watch
 from ui.corpus.settings import data_controls, language_of_treebank, study_controls
+from ui.corpus.sliders import as_adjusted
 from ui.model_picker import models_picker
 from ui.options import reproduction, show_command
 from ui.runtime import admission, service
@@ -37,13 +37,13 @@ def analyst() -> Analyst:
 
 def open_comparison(
     models_key: str, default_models: Callable[[str], Sequence[str]], question: Callable[[str], str]
-) -> Comparison | None:
+) -> Report[task.Counted] | None:
     """Draw the controls and the state of the scoring. None, with the reason shown, if there is no result.
 
     Both functions take the code of the treebank's language.
     """
     runs = admission().active_runs()
-    collect_parsed_text()
+    collect_finished()
     side, name = data_controls()
     language = language_of_treebank(name)
     title = question(language)
@@ -51,6 +51,7 @@ def open_comparison(
     top.subheader(title, anchor=False, width="stretch")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         models = [*models_picker("Models", models_key, default_models(language)), *imported_models()]
+    models = list(map(as_adjusted, models))
     status = st.container(gap="xsmall")
     with st.container():
         watch(runs)
@@ -71,7 +72,7 @@ def open_comparison(
         _show_summary(report)
     with top:
         _export_menu(report)
-    return report.basis.comparison
+    return report
 
 
 def _show_coverage(surveys: Sequence[Survey], runs: Sequence[Job]) -> None:

@@ -1,6 +1,6 @@
 """The analyses of one comparison as tabs, with the controls that their records ask for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +21,9 @@ from ui.text import plain
 ROWS_SHOWN = 50
 
 
-def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) -> None:
+def show_analyses(
+    page: str, key: str, comparison: Comparison, models_key: str, more: Mapping[str, Callable[[], None]] = {}
+) -> None:
     """`key` is the tabs' link parameter. The Models page puts its own analyses first."""
     analyses = [
         each
@@ -31,7 +33,8 @@ def show_analyses(page: str, key: str, comparison: Comparison, models_key: str) 
     tabs: dict[str, list[Analysis]] = {}
     for analysis in sorted(analyses, key=lambda each: "corpus" in each.pages or each.needs_versus):
         tabs.setdefault(analysis.tab, []).append(analysis)
-    show_tabs(key, {tab: partial(_tab, comparison, models_key, *tabs[tab]) for tab in tabs})
+    first, *rest = ((tab, partial(_tab, comparison, models_key, *tabs[tab])) for tab in tabs)
+    show_tabs(key, dict([first, *more.items(), *rest]))
 
 
 def _tab(comparison: Comparison, models_key: str, analysis: Analysis, *variants: Analysis) -> None:

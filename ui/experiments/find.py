@@ -22,7 +22,7 @@ from engine.tasks.find.finding import Finding, Question, look
 from engine.tasks.find.options import Options
 from ui.controls import chosen_rules, scheme_control
 from ui.corpus.display import show_table
-from ui.corpus.own_data import collect_parsed_text, imported_models, own_data_menu, require_imported
+from ui.corpus.own_data import collect_finished, imported_models, own_data_menu, require_imported
 from ui.corpus.page import analyst
 from ui.corpus.runs import watch
 from ui.corpus.settings import (
@@ -66,7 +66,7 @@ WHOLE_HELP = (
 
 def find_tab(top: DeltaGenerator) -> None:
     runs = admission().active_runs()
-    collect_parsed_text()
+    collect_finished()
     with st.container(horizontal=True, gap="medium", key="experiment"):
         asking, answer = st.container(key="asking"), st.container(key="answer")
     with asking:

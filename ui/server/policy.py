@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.errors import CpmiError
 from engine.launch import FOR_A_CLASS, Launch, launch_for
 from engine.models.catalogue import BASELINES, CATALOGUE
+from engine.models.families.recipe import split_variant
 from engine.paths import APP_ROOT, cache_folder
 from engine.treebank.unpack import MAX_UNPACKED_BYTES
 
@@ -59,7 +60,7 @@ class Policy(Launch):
         return self.max_upload_mb * 10**6 if self.classroom else MAX_UNPACKED_BYTES
 
     def offers(self, model: str) -> bool:
-        return self.may_name_models or model in self.listed_models
+        return self.may_name_models or split_variant(model)[0] in self.listed_models
 
     def check_model(self, name: str) -> None:
         """Before the name is resolved, which could touch the disk or the hub."""

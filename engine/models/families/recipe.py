@@ -20,7 +20,7 @@ from engine.trees.ingredients import INGREDIENTS
 FORMAT_VERSION = 1
 SUFFIX = ".json"
 WITHOUT_MODELS = "without-models"
-VARIANT = re.compile(rf"(?P<recipe>.+):(?:{WITHOUT_MODELS}|weights=(?P<weights>[^:]*))")
+_VARIANT = re.compile(rf":(?:{WITHOUT_MODELS}|weights=[^:]*)$")
 HEAVIEST = 1e4
 Weight = Annotated[float, Field(ge=-HEAVIEST, le=HEAVIEST)]
 
@@ -133,6 +133,16 @@ def recipe_of(spec: ModelSpec) -> Recipe:
     if spec.recipe is None:
         raise CpmiError(f"{spec.title} is no recipe.")
     return spec.recipe
+
+
+def split_variant(name: str) -> tuple[str, str]:
+    """A recipe's name, and the suffix that changes its weights, if there is one."""
+    return (name[: found.start()], found[0]) if (found := _VARIANT.search(name)) else (name, "")
+
+
+def varied(spec: ModelSpec, suffix: str) -> ModelSpec:
+    _, equals, weights = suffix.partition("=")
+    return reweighted(spec, weights.split(",")) if equals else without_models(spec)
 
 
 def without_models(spec: ModelSpec) -> ModelSpec:

@@ -19,15 +19,14 @@ _VERSUS = {
 }  # and the columns that a terminal leaves out
 
 
-def facts(survey: Survey, comparison: Comparison, parts: Mapping[str, Part]) -> dict[str, Any]:
-    study, rows = survey.study, {row["model"]: row for row in records(parts["accuracy"].table)}
+def counted(survey: Survey, comparison: Comparison) -> dict[str, Any]:
+    study = survey.study
     return {
         "treebank": study.treebank.name,
         "split": study.treebank.split,
         "trees": comparison.corpus.treebank.origin,
         "rewritten": comparison.corpus.treebank.is_rewritten,
         "scheme": study.scheme.names,
-        "decoding": asdict(study.decoding),
         "precision": precisions(survey, comparison),
         "left_out": survey.left_out,
         "selection": asdict(survey.selection),
@@ -35,6 +34,13 @@ def facts(survey: Survey, comparison: Comparison, parts: Mapping[str, Part]) -> 
         "normalized": study.treebank.normalized,
         "unknown_words": survey.unknown_shares,
         "word_counts": source_of(treebank_language(study.treebank)),
+    }
+
+
+def facts(survey: Survey, comparison: Comparison, parts: Mapping[str, Part]) -> dict[str, Any]:
+    study, rows = survey.study, {row["model"]: row for row in records(parts["accuracy"].table)}
+    return counted(survey, comparison) | {
+        "decoding": asdict(study.decoding),
         "results": [rows[spec.name] for spec in study.models],
         "baselines": [row for name, row in rows.items() if name not in comparison.chosen],
         **{name: records(parts[name].table) for name in _VERSUS if comparison.versus},

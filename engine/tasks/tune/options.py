@@ -8,7 +8,7 @@ class Options(Selected, Compared, Encoded, Clustered):
     """Tune a recipe on half of a treebank: what do the models add, on the rest, to cues that need none?"""
 
     task = "tune"
-    tables = ("gain", "weights", "accuracy")
+    tables = ("gain", "weights", "scores")
     product = "recipe.json"
 
     ingredients: Names = option(

@@ -1,26 +1,68 @@
-"""What a tuning shows: the gain, and the weights."""
+"""What a tuning shows: the scores, the gain, and the weights."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from engine.corpus.comparison import Comparison
+from engine.models.families.recipe import recipe_of
 from engine.models.recipe import Recipe, Term
+from engine.report import compact
+from engine.report.tables import cell, records
 from engine.stats.jackknife import ratio
+from engine.tasks.evaluate.analyses import accuracy
 from engine.tasks.evaluate.analyses.common.uuas import count_correct, uas_columns, uuas_columns
 from engine.trees.ingredients import INGREDIENTS
 
+_GAINS = (("uuas", "correct", "gain"), ("uas", "right_head", "uas_gain"))
 
-def gain(comparison: Comparison, recipe: str, rival: str) -> pd.DataFrame:
-    """One row: the recipe, the same without its models, and the paired differences."""
-    tables = [comparison.edges(name) for name in (recipe, rival)]
-    both = pd.DataFrame(uuas_columns(comparison, tables) | uas_columns(comparison, (recipe, rival)))
+
+def scores(comparison: Comparison) -> pd.DataFrame:
+    """The start of the accuracy table, which is quick enough to follow a slider."""
+    tables = [comparison.edges(name) for name in comparison.names]
+    columns = uuas_columns(comparison, tables) | uas_columns(comparison, comparison.names)
+    return pd.DataFrame({"model": comparison.names} | columns)
+
+
+SCORES = replace(
+    accuracy.ANALYSIS,
+    title="A recipe and its rivals",
+    explanation="The dashed line is the adjacent baseline.",
+    table=scores,
+    citation="",
+    compact=compact.columns("uuas", "uas"),
+    name="scores",
+)
+
+
+def gain(comparison: Comparison) -> pd.DataFrame:
+    """One row: the first model, and its paired lead over the second, which is the same without its models."""
+    tables = [comparison.edges(name) for name in comparison.names[:2]]
+    both = scores(comparison)
     columns = {name: both[name][:1] for name in ("sentences", "gold_edges")}
     gold = comparison.by_sentence(comparison.gold)[:, None]
-    for score, how, lead in (("uuas", "correct", "gain"), ("uas", "right_head", "uas_gain")):
+    for score, how, lead in _GAINS:
         columns |= {score + end: both[score + end][:1] for end in ("", "_low", "_high")}
         columns[f"{score}_without_models"] = both[score][1]
         columns |= ratio(-np.diff(count_correct(comparison, tables, how)), gold).interval(lead, -1, 1)
     return pd.DataFrame(columns)
+
+
+def verdict(comparison: Comparison) -> str:
+    [row], has_rival = (
+        records(gain(comparison)),
+        recipe_of(comparison.spec(comparison.names[0])).without_models,
+    )
+    return " ".join(
+        f"{score.upper()} {row[score]:.3f}"
+        + (
+            f", against {row[f'{score}_without_models']:.3f} without models: {cell(row, lead)}."
+            if has_rival
+            else "."
+        )
+        for score, _, lead in _GAINS
+    )
 
 
 def weights(recipe: Recipe) -> pd.DataFrame:

@@ -19,12 +19,11 @@ from engine.models.trained.parser_facts import fingerprints
 from engine.progress import Progress, silent
 from engine.report.part import Part
 from engine.report.report import Record, Report
-from engine.report.tables import cell, records, titled, to_text
+from engine.report.tables import records, titled, to_text
 from engine.scoring.request import treebank_requests
 from engine.tasks import methods as said
 from engine.tasks.evaluate import summary
 from engine.tasks.evaluate.analyses.common.captions import counted_on
-from engine.tasks.evaluate.analyses.registry import analysis_named
 from engine.tasks.options import OnTreebank
 from engine.tasks.studies import settled, study_of
 from engine.tasks.tune import tables
@@ -56,13 +55,12 @@ def run(options: Options, analyst: Analyst, progress: Progress = silent) -> Repo
         announce_wait(analyst.service, analyst.survey(study))
     survey = analyst.survey(study) if options.cached else analyst.complete(study, progress)
     spec = _tuned(analyst, survey, draft, progress)
-    rival = without_models(spec)
-    rest = analyst.survey(replace(study, models=(spec, rival, *study.models), selection=survey.selection))
-    comparison = analyst.compare(rest)
+    rest = analyst.survey(replace(study, models=(spec, *study.models), selection=survey.selection))
+    comparison = beside_rivals(analyst, rest, spec)
     parts = {
-        "gain": Part("What the models add", partial(tables.gain, comparison, spec.name, rival.name)),
+        "gain": Part("What the models add", partial(tables.gain, comparison)),
         "weights": Part("Weights", partial(tables.weights, recipe_of(spec))),
-        "accuracy": analysis_named("accuracy").part(comparison),
+        "scores": tables.SCORES.part(comparison),
     }
     return Report(
         settled(options, study, survey.selection),
@@ -70,7 +68,7 @@ def run(options: Options, analyst: Analyst, progress: Progress = silent) -> Repo
         f"Held out from tuning, in {summary.describe(rest, comparison, says_decoding=False)}",
         parts,
         partial(_facts, rest, comparison, parts),
-        partial(_text, parts, comparison.titles),
+        partial(_text, comparison, parts),
         methods,
         survey.notes,
         [each.for_record() for each in study.models],
@@ -79,6 +77,13 @@ def run(options: Options, analyst: Analyst, progress: Progress = silent) -> Repo
         comparison.titles,
         attachments={Options.product: lambda: recipe_json(spec).encode()},
     )
+
+
+def beside_rivals(analyst: Analyst, survey: Survey, spec: ModelSpec) -> Comparison:
+    """On the survey's sentences: this recipe of it, the same without models if it has that, and the rest."""
+    rival = [without_models(spec)] if recipe_of(spec).without_models else []
+    models = tuple(dict.fromkeys((spec, *rival, *survey.study.models)))
+    return analyst.compare(analyst.survey(replace(survey.study, models=models, selection=survey.selection)))
 
 
 def _draft(models: Sequence[ModelSpec], names: Sequence[str]) -> Recipe:
@@ -133,27 +138,22 @@ def _tuned(analyst: Analyst, survey: Survey, draft: ModelSpec, progress: Progres
 
 
 def _facts(survey: Survey, comparison: Comparison, parts: dict[str, Part]) -> dict[str, Any]:
-    [row], evaluation = records(parts["gain"].table), summary.facts(survey, comparison, parts)
+    [row] = records(parts["gain"].table)
     rival = {score: row.pop(f"{score}_without_models") for score in ("uuas", "uas")}
     more = {
         "without_models": rival,
         "tuning_sentences": len(recipe_of(survey.study.models[0]).seen),
         "weights": records(parts["weights"].table.drop(columns="meaning")),
+        "scores": records(parts["scores"].table),
     }
-    return row | more | {key: value for key, value in evaluation.items() if key != "decoding"}
+    return row | more | summary.counted(survey, comparison)
 
 
-def _text(parts: dict[str, Part], titles: dict[str, str]) -> str:
-    [row] = records(parts["gain"].table)
-    lines = [
-        f"{score.upper()} {cell(row, score)}, and {row[f'{score}_without_models']:.3f} without models: "
-        f"a gain of {cell(row, gain)}."
-        for score, gain in (("uuas", "gain"), ("uas", "uas_gain"))
-    ]
-    accuracy = parts["accuracy"].table.filter(regex="^(model|uu?as)")
+def _text(comparison: Comparison, parts: dict[str, Part]) -> str:
+    scores = titled(parts["scores"].table.filter(regex="^(model|uu?as)"), comparison.titles)
     blocks = (
-        "\n".join(lines),
-        to_text(titled(accuracy, titles)),
+        tables.verdict(comparison),
+        to_text(scores),
         to_text(parts["weights"].table.drop(columns="meaning")),
     )
     return "\n\n".join((*blocks, "In brackets: 95% jackknife intervals over the held-out sentences."))

@@ -18,6 +18,7 @@ READY = (
         ("distilbert", "bert-base", "mbert", "distilgpt2"),
         "overlap",
     ),
+    Ready("Recipe", "What does a model add to simple cues?", ("recipe-en", "distilbert"), "recipe"),
     Ready(
         "Masked or left to right",
         "Does reading both ways help?",
