@@ -9,7 +9,8 @@ from engine.corpus.selection import Selection
 from engine.corpus.study import Study
 from engine.report.report import signature_of
 from engine.scoring.request import Settings
-from engine.tasks.replication.language_chart import language_part
+from engine.tasks.replication.gains import language_gains
+from engine.tasks.replication.language_chart import Setting, language_part
 from engine.tasks.replication.languages import (
     CREDIT,
     ENGLISH_PUD,
@@ -35,6 +36,8 @@ with sidebar():
     sample = sample_control(f"One sentence in {SAMPLE_STEP}")
     precision = precision_control()
     decoding, context = reading_controls([spec], PUBLISHED_CONTEXT)
+selection = Selection(sample=sample) if sample else Selection(every=SAMPLE_STEP)
+setting = Setting(spec, decoding, Settings(context, precision=precision), selection)
 top = st.container(horizontal=True, vertical_alignment="center")
 top.subheader("Is it the same in other languages?", anchor=False, width="stretch")
 here = languages.at_hand(measured)
@@ -43,9 +46,7 @@ with st.container():
 
 
 def english() -> Study:
-    selection = Selection(sample=sample) if sample else Selection(every=SAMPLE_STEP)
-    settings = Settings(context, precision=precision)
-    return Study(open_treebank(ENGLISH_PUD), (spec,), decoding, settings, selection)
+    return Study(open_treebank(ENGLISH_PUD), (spec,), decoding, setting.settings, selection)
 
 
 def study_of(language: str) -> Study:
@@ -55,7 +56,7 @@ def study_of(language: str) -> Study:
 def all_languages() -> None:
     progress, meanwhile = st.container(), st.empty()
     if here and not st.session_state.get("_languages_read"):  # reading 20 treebanks takes some seconds
-        meanwhile.plotly_chart(language_part({}, spec, decoding).figure(), config={"displayModeBar": False})
+        meanwhile.plotly_chart(language_part({}, setting).figure(), config={"displayModeBar": False})
     with progress:
         surveys = languages.survey_all(here, study_of)
     meanwhile.empty()
@@ -65,7 +66,7 @@ def all_languages() -> None:
     comparisons = {name: analyst().compare(each) for name, each in ready.items()}
     options = languages.options_for(english(), ready) if ready else None
     signature = signature_of(options, [spec.for_record()]) if options else ""
-    part = language_part(comparisons, spec, decoding, signature)
+    part = language_part(comparisons, setting, signature)
     show_part(part)
     st.caption(CREDIT)
     with top:
@@ -73,4 +74,5 @@ def all_languages() -> None:
 
 
 one_sentence = partial(languages.parallel_sentence, here, study_of, runs)
-show_tabs("across", {"All languages": all_languages, "One sentence across languages": one_sentence})
+tabs = {"All languages": all_languages, "One sentence across languages": one_sentence}
+show_tabs("across", tabs | {"Gain over simple cues": lambda: show_part(language_gains())})

@@ -12,6 +12,7 @@ show_tabs(
         "Same data": replication.same_data_tab,
         "English models": replication.english_tab,
         "Length and label": replication.breakdown_tab,
+        "Gain over simple cues": replication.gain_tab,
         "During training": replication.training_tab,
         "20 languages": replication.language_tab,
         "Parser study": replication.parser_tab,

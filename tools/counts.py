@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.corpus.comparison import Comparison
+from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
-from engine.models.catalogue import BASELINES, CATALOGUE
+from engine.models.catalogue import BASELINES, CATALOGUE, ENGLISH_RECIPE
+from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Settings
@@ -20,9 +21,10 @@ from engine.tasks.evaluate.analyses.recall_by_label import recall_by_label
 from engine.tasks.evaluate.analyses.recall_by_length import recall_by_length
 from engine.tasks.evaluate.analyses.separation import separation_columns
 from engine.tasks.replication.counts import ALL, FOLDER, SHORT, TABLES, shipped_counts
-from engine.tasks.replication.languages import ENGLISH_PUD
+from engine.tasks.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, our_figures
+from engine.tasks.tune import task as tuning
 from engine.trees.decoding import ALL_DECODINGS, DEFAULT_DECODING
-from tools.shipping import load_once, matches, pud_treebanks, shipments
+from tools.shipping import fair_parallel, load_once, matches, pud_treebanks, shipments
 
 SHORT_SENTENCE = 10  # the paper's WSJ10
 
@@ -39,7 +41,8 @@ def rebuild(cache: ScoreCache, patterns: Sequence[str] = ()) -> None:
 
     Runs that match no pattern keep the rows they have.
     """
-    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in TABLES}
+    tables = (*TABLES, "gains")
+    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in tables}
     analyst = Analyst(ScoreService(cache))
     for run in _runs():
         where = {"treebank": run.treebank, "context": run.context, "model": run.model}
@@ -47,8 +50,9 @@ def rebuild(cache: ScoreCache, patterns: Sequence[str] = ()) -> None:
             for table, rows in _counts(analyst, run):
                 parts[table].append(_led_by(rows, where))
         else:
-            for table, old in ((name, shipped_counts(name)) for name in TABLES):
+            for table, old in ((name, shipped_counts(name)) for name in tables):
                 parts[table].append(old[(old[list(where)] == list(where.values())).all(axis=1)])
+    parts["languages"] = [_language(analyst, *each) for each in pud_treebanks().items()]
     for table, frames in parts.items():
         text = pd.concat(frames).to_csv(index=False, float_format="%.8g", lineterminator="\n")
         write_whole(FOLDER / f"{table}.csv", text)
@@ -61,7 +65,9 @@ def _runs() -> Iterator[_Run]:
             packed = shipment.choose(load_once(shipment.treebank))
             yield _Run(shipment.treebank, shipment.model, shipment.context, packed)
     yield from (
-        _Run(ENGLISH_PUD, name) for name, row in CATALOGUE.items() if row.weights and row.language == "en"
+        _Run(ENGLISH_PUD, name)
+        for name, row in CATALOGUE.items()
+        if row.weights and row.language == "en" and name != ENGLISH_RECIPE
     )
     yield from (_Run(ENGLISH_PUD, name) for name in BASELINES)
     yield from (_Run(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD)
@@ -74,7 +80,12 @@ def _counts(analyst: Analyst, run: _Run) -> Iterator[tuple[str, pd.DataFrame]]:
     if run.packed:
         study = replace(study, selection=Selection(tuple(sentence_id(whole, index) for index in run.packed)))
     comparison = analyst.compare(analyst.survey(study) if run.packed else analyst.complete(study))
-    scores = _scores(comparison, run.model, ALL)
+    scores, [spec] = _scores(comparison, run.model, ALL), study.models
+    if not (spec.is_baseline or spec.is_parser or spec.predicts_tags):
+        chosen = {"ids": study.selection.ids, "context": run.context}
+        options = tuning.Options(treebank=whole, models=study.models, normalize=False, cached=True, **chosen)
+        gain = tuning.run(options, analyst).parts["gain"].table
+        yield "gains", _led_by(gain, {"language": pud_treebanks()[run.treebank]})
     if run.treebank != ENGLISH_PUD:
         yield "scores", scores
         return
@@ -87,6 +98,19 @@ def _counts(analyst: Analyst, run: _Run) -> Iterator[tuple[str, pd.DataFrame]]:
         yield table, rows[rows["model"] == run.model]
     short = replace(study, selection=replace(study.selection, max_words=SHORT_SENTENCE))
     yield "scores", _scores(analyst.compare(analyst.survey(short)), run.model, SHORT)
+
+
+def _language(analyst: Analyst, name: str, language: str) -> pd.DataFrame:
+    """Its row on the Languages page. Where the model's scores do not ship, it has only the baselines."""
+    treebank, model = load_once(name), resolve_model(MULTILINGUAL_MODEL)
+    ids = tuple(sentence_id(treebank, index) for index in fair_parallel(treebank))
+    study = Study(treebank, (model,), settings=Settings(PUBLISHED_CONTEXT), selection=Selection(ids))
+    if not (survey := analyst.survey(study)).pending:
+        return our_figures(language, analyst.compare(survey))
+    row = our_figures(
+        language, analyst.compare(analyst.survey(replace(study, models=(CATALOGUE[ADJACENT],))))
+    )
+    return row.drop(columns=row.filter(regex="^(correct|uuas|margin|separation)").columns)
 
 
 def _scores(comparison: Comparison, name: str, subset: str) -> pd.DataFrame:

@@ -16,7 +16,11 @@ from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 from engine.tasks.parser_study import paper
 from engine.tasks.parser_study.shipped import shipped_studies
 from engine.tasks.replication.charts import titled
+from engine.tasks.replication.gains import language_gains, model_gains
+from engine.tasks.replication.languages import by_language, treebank_name
 from engine.tasks.replication.tables import english_tables, other_models
+from engine.trees.decoding import DEFAULT_DECODING
+from engine.trees.ingredients import INGREDIENTS
 
 DOCS = sorted((APP_ROOT / "docs").glob("*.md"))
 _MARKED_TABLE = re.compile(r"<!-- table: (\w+) -->\n(?:\|.*\n)*")
@@ -82,6 +86,36 @@ def others() -> Rows:
         yield [cell(row, column).value for column in ("model", "margin", "separation", "sentences")]
 
 
+def gains() -> Rows:
+    yield "Model", "UUAS", "UAS", "Gain in UUAS", "Held-out sentences"
+    for row in records(model_gains().readable):
+        model = row["model"] + (f", context {row['context']}" if row["context"] else "")
+        yield (
+            model,
+            *(cell(row, each).value for each in ("uuas", "uas")),
+            *(str(cell(row, each)) for each in ("gain", "sentences")),
+        )
+
+
+def ingredients() -> Rows:
+    yield "Name", "Its value for a head and a dependent"
+    for name, each in INGREDIENTS.items():
+        yield f"`{name}`{' of a model' * each.reads_model}", each.explanation
+
+
+def languages() -> Rows:
+    yield "Language", "Published UUAS", "Our UUAS", "Separation", "`adjacent`", "`frequency`", "Gain"
+    table = by_language({}, DEFAULT_DECODING, with_shipped=True)
+    gains = language_gains().table[["language", "gain", "gain_low", "gain_high"]]
+    for row in records(table.merge(gains, how="left")):
+        release = treebank_name(row["language"]).partition("@")[2]
+        columns = ("published_uuas", "uuas", "separation", "adjacent", "frequency", "gain")
+        yield (
+            row["language"] + f" (ours: {release})" * bool(release),
+            *(str(cell(row, each)) for each in columns),
+        )
+
+
 def scheme_wins() -> Rows:
     studies = shipped_studies()
     ours, theirs = records(paper.summary(studies))
@@ -93,7 +127,19 @@ def scheme_wins() -> Rows:
         yield [form.format_map(row) for form in forms]
 
 
-TABLES = (terms, scores, rules, analyses, options, hoover1, others, scheme_wins)
+TABLES = (
+    terms,
+    scores,
+    rules,
+    analyses,
+    options,
+    hoover1,
+    others,
+    gains,
+    ingredients,
+    languages,
+    scheme_wins,
+)
 
 
 def _described(option: Option) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from engine.corpus.parallel import translations
 from engine.models.catalogue import CATALOGUE
 from engine.models.resolve import resolve_model, score_suffixes, with_layers
 from engine.scoring.disk_store import Entry
@@ -13,7 +14,13 @@ from engine.scoring.request import WORDS, Request, Settings, treebank_requests
 from engine.scoring.scores import Scores
 from engine.scoring.service import ScoreService
 from engine.tasks.evaluate.analyses.ready import READY
-from engine.tasks.replication.languages import ENGLISH_PUD, PUBLISHED_CONTEXT, published, treebank_name
+from engine.tasks.replication.languages import (
+    ENGLISH_PUD,
+    PUBLISHED_CONTEXT,
+    SAMPLE_STEP,
+    published,
+    treebank_name,
+)
 from engine.tasks.stimuli.design import EXAMPLE, FACTORIAL_EXAMPLE, load_stimuli
 from engine.tasks.stimuli.measures import requests_for
 from engine.treebank.load import DEMO, load_treebank, parallel_id
@@ -24,6 +31,8 @@ from engine.trees.decoding import DEFAULT_DECODING
 PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
+# Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
+SAMPLED_LANGUAGES = ()
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # Each with whether its sentences ship whole, or only with the entries that the tab shows.
 FACTORIAL_MODELS = {
@@ -35,7 +44,15 @@ FACTORIAL_MODELS = {
 # These ship without their other scores.
 LARGER_DECODERS = ("pythia-160m", "pythia-410m", "smollm2-135m", "smollm2-360m")
 LEFT_TO_RIGHT = ("distilgpt2", "gpt2", "pythia-70m", *LARGER_DECODERS)
-FIFTHS = ("bert-base", "mbert", "roberta", "modernbert", "bart-base", *LEFT_TO_RIGHT)
+FIFTHS = (
+    "bert-base",
+    "mbert",
+    "roberta",
+    "modernbert",
+    "bart-base",
+    *LEFT_TO_RIGHT,
+    "distilbert:attention-5",
+)
 NORMALIZED, SHORT = "normalized", "short"
 load_once = cache(load_treebank)
 
@@ -82,8 +99,14 @@ def short_parallel(treebank: Treebank) -> Sequence[int]:
     return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
 
 
-def pud_treebanks() -> list[str]:
-    return [treebank_name(language) for language in published(DEFAULT_DECODING)["language"]]
+def fair_parallel(treebank: Treebank) -> Sequence[int]:
+    places = translations(load_once(ENGLISH_PUD), treebank)
+    return sorted(place for english, place in places.items() if english % SAMPLE_STEP == 0)
+
+
+def pud_treebanks() -> dict[str, str]:
+    """Each with its language."""
+    return {treebank_name(language): language for language in published(DEFAULT_DECODING)["language"]}
 
 
 def shipments() -> list[Shipment]:
@@ -120,6 +143,10 @@ def shipments() -> list[Shipment]:
         *(Shipment(DEMO, model, every(1)) for model in first + trained + on_demo),
         *english,
         *(replace(shipment, variant=NORMALIZED) for shipment in english),
+        *(
+            Shipment(treebank_name(each), "mbert", fair_parallel, PUBLISHED_CONTEXT)
+            for each in SAMPLED_LANGUAGES
+        ),
         *(
             Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT, SHORT)
             for name in pud_treebanks()

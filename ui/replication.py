@@ -8,6 +8,7 @@ from engine.report.part import Part
 from engine.tasks.parser_study.charts import shipped_source
 from engine.tasks.parser_study.shipped import published, shipped_studies
 from engine.tasks.replication import charts, languages, tables
+from engine.tasks.replication.gains import model_gains
 from engine.tasks.replication.languages import ENGLISH_SOURCE
 from engine.tasks.replication.training_curve import training_curve
 from ui.corpus.display import show_part
@@ -69,6 +70,10 @@ def breakdown_tab() -> None:
         return
     for part in charts.breakdowns(chosen):
         show_part(part)
+
+
+def gain_tab() -> None:
+    show_part(model_gains())
 
 
 def training_tab() -> None:

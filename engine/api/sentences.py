@@ -90,7 +90,14 @@ class ScoredSentence:
         matrix = shown_matrix(scores, export.decoding, export.symmetrised)
         caption = caption_of(scores, export.decoding)
         svg = heatmap_svg(
-            self._sentence, matrix, scores.spec.score_name, edges, None, export.symmetrised, caption
+            self._sentence,
+            matrix,
+            scores.spec.score_name,
+            edges,
+            None,
+            export.symmetrised,
+            caption,
+            scores.spec.is_directed,
         )
         return _drawing(svg, export, print_heatmap)
 

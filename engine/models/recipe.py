@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.trees.ingredients import INGREDIENTS
+
 if TYPE_CHECKING:
     from engine.models.spec import ModelSpec
 
@@ -17,6 +19,11 @@ class Term:
     weight: float
     model: ModelSpec | None = None
     without_models: float | None = None  # a cue's weight when it was tuned with no model
+
+    @property
+    def title(self) -> str:
+        title = INGREDIENTS[self.ingredient].title
+        return f"{self.model.title}: {title.lower()}" if self.model else title
 
 
 @dataclass(frozen=True)

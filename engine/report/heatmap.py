@@ -59,9 +59,10 @@ def heatmap_svg(
     chosen: Edge | None = None,
     symmetric: bool = False,
     caption: str = "",
+    directed: bool = False,
 ) -> str:
     """For the screen. Rows and columns go by position, so a word that stands twice has two of each."""
-    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption)
+    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption, directed)
     reach = float(np.nanmax(np.abs(grid.matrix), initial=1e-6))
     cell = max(SMALLEST_CELL, min(LARGEST_CELL, GRID // len(sentence)))
     tick = min(TEXT_SIZE, cell - 2)
@@ -79,9 +80,10 @@ def printed_heatmap(
     symmetric: bool = False,
     caption: str = "",
     width_cm: float = COLUMN_CM,
+    directed: bool = False,
 ) -> str:
     """Words without a score are left out."""
-    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption, only_scored=True)
+    grid = _Grid(sentence, matrix, score_name, edges, symmetric, caption, directed, only_scored=True)
     room = points(width_cm) - grid.margin(TYPE_SIZE, TYPE_SIZE) - 2
     cell = max(TYPE_SIZE, min(LARGEST_PRINTED_CELL, room / len(grid.words)))
     known = grid.matrix[np.isfinite(grid.matrix)].tolist() or [0]
@@ -104,13 +106,14 @@ def heatmap_data(
     chosen: Edge | None,
     symmetric: bool,
     caption: str,
+    directed: bool,
 ) -> dict[str, Any]:
     """What `assets/web/heatmap.js` draws and reads out."""
     return {
-        "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, caption),
+        "svg": heatmap_svg(sentence, matrix, score_name, edges, chosen, symmetric, caption, directed),
         "words": [visible(word) for word in sentence.words],
         "values": [[None if isnan(value) else value for value in row] for row in matrix.round(3).tolist()],
-        "link": "–" if symmetric else "with and without",
+        "link": "–" if symmetric else "under" if directed else "with and without",
     }
 
 
@@ -123,10 +126,12 @@ class _Grid:
         edges: frozenset[Edge],
         symmetric: bool,
         caption: str,
+        directed: bool,
         only_scored: bool = False,
     ) -> None:
         self.sentence, self.score_name, self.edges = sentence, score_name, edges
         self.symmetric, self.caption = symmetric, caption
+        self.axes = ("dependent", "head") if directed else ("target word", "hidden word")
         self.description = f"Heatmap of {score_name} for each pair of words in: {' '.join(sentence.words)}"
         matrix = np.where(np.eye(len(matrix), dtype=bool), np.nan, matrix)
         scored = np.flatnonzero(~(np.isnan(matrix) & np.isnan(matrix.T)).all(axis=0)).tolist()
@@ -158,9 +163,9 @@ class _Grid:
             for word, middle in places
         )
         if not self.symmetric:
-            ticks += svg_text("hidden word", side / 2, text - top, text, ' text-anchor="middle"')
+            ticks += svg_text(self.axes[1], side / 2, text - top, text, ' text-anchor="middle"')
             ticks += svg_text(
-                "target word", -side / 2, text - margin, text, ' text-anchor="middle" transform="rotate(-90)"'
+                self.axes[0], -side / 2, text - margin, text, ' text-anchor="middle" transform="rotate(-90)"'
             )
         marks = (
             _squares(self._marked(self.sentence.edges), 0.12, palette.PAPER, 0.22 * text / cell, "rim")

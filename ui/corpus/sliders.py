@@ -10,13 +10,13 @@ from engine.trees.ingredients import INGREDIENTS
 from ui.state import change, is_default, remembered
 from ui.text import plain
 
-WIDTH, REACHES = 178, (1.5, 10.0, 100.0, HEAVIEST)
+WIDTH, REACHES = 170, (1.5, 10.0, 100.0, HEAVIEST)
 
 
 def as_adjusted(spec: ModelSpec) -> ModelSpec:
     if not has_sliders(spec):
         return spec
-    own = recipe_of(spec).weights
+    own = st.session_state[f"_own {_key(spec)}"] = recipe_of(spec).weights
     return reweighted(spec, remembered(_key(spec), own, lambda all_: all(abs(w) <= HEAVIEST for w in all_)))
 
 
@@ -28,15 +28,15 @@ def show_sliders(spec: ModelSpec) -> None:
     recipe, state = recipe_of(spec), st.session_state
     keys = [f"_weight {place}" for place in range(len(recipe.terms))]
     with st.container(horizontal=True, gap="small"):
-        for key, term in zip(keys, recipe.terms, strict=True):
-            ingredient, state[key] = INGREDIENTS[term.ingredient], float(term.weight)
-            reach = next(each for each in REACHES if each >= abs(term.weight))
+        for key, term, own in zip(keys, recipe.terms, state[f"_own {_key(spec)}"], strict=True):
+            state[key] = float(term.weight)
+            reach = next(each for each in REACHES if each >= max(abs(term.weight), abs(own)))
             st.slider(
-                f"**{plain(term.model.title)}**: {ingredient.title}" if term.model else ingredient.title,
+                plain(term.title),
                 -reach,
                 reach,
                 step=0.01,
-                help=ingredient.explanation,
+                help=INGREDIENTS[term.ingredient].explanation,
                 width=WIDTH,
                 key=key,
                 on_change=lambda: change(**{_key(spec): tuple(state[each] for each in keys)}),

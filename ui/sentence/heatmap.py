@@ -26,7 +26,8 @@ def heatmap_panel(sentence: Sentence, scores: Scores, decoding: Decoding, symmet
         help="Show the one score for each pair that the tree is built from.",
         **kept("symmetrised"),
     )
-    data = heatmap_data(sentence, matrix, scores.spec.score_name, edges, pair, symmetric, caption)
+    spec = scores.spec
+    data = heatmap_data(sentence, matrix, spec.score_name, edges, pair, symmetric, caption, spec.is_directed)
     show_component("heatmap", key="_heatmap", data=data, on_cell_change=clicked)
-    if scores.spec.left_to_right and not symmetric:
+    if spec.left_to_right and not symmetric:
         st.caption("This model reads from left to right, so only the scores below the diagonal are measured.")

@@ -28,6 +28,8 @@ class Tab(NamedTuple):
 
 def _guide(result: Result, jobs: Jobs) -> None:
     st.markdown(GUIDE)
+    if result.spec.recipe:
+        st.markdown(f"{result.spec.family.explanation} So its arcs have arrows, and no numbers.")
 
 
 def _about(result: Result, jobs: Jobs) -> None:

@@ -14,7 +14,15 @@ from engine.tasks.find.constructions import construction_like
 from engine.tasks.sentence.result import Result
 from engine.tasks.sentence.shown import context_read, writing_direction
 from engine.tasks.sentence.trees import number
-from engine.tasks.sentence.why import Direction, Reading, Role, explain, near_pair, pair_formula
+from engine.tasks.sentence.why import (
+    Direction,
+    Reading,
+    Role,
+    contributions,
+    explain,
+    near_pair,
+    pair_formula,
+)
 from engine.treebank.sentence import Edge, Sentence
 from engine.trees.decoding import Decoding
 from ui.jobs import Jobs
@@ -114,7 +122,10 @@ def _direction(sentence: Sentence, scores: Scores, direction: Direction, guesses
     target, other = (_word(sentence.words[word]) for word in (direction.target, direction.other))
     if not direction.readings:
         meaning = spec.score.meaning.format(other=other)
-        return f"<p class='why direction'><b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>.</p>"
+        said = f"<b>{target}</b>: {meaning} is <b>{number(direction.score)}</b>."
+        return (
+            f"<p class='why direction'>{said} <small>{escape(contributions(scores, direction))}</small></p>"
+        )
     pieces = scores.pieces(direction.target)
     listed = _in_order(" + ", [piece or "…" for piece in pieces])
     split = f" <small>in pieces: {listed}</small>" if len(pieces) > 1 else ""

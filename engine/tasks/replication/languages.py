@@ -1,6 +1,7 @@
 """The 20 PUD languages: our scores beside the counts that Hoover et al. published."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ from engine.corpus.comparison import ADJACENT, Comparison
 from engine.paths import ASSETS
 from engine.report.tables import Source
 from engine.tasks.evaluate.analyses.common.uuas import uuas_columns
+from engine.tasks.evaluate.analyses.separation import separation_columns
+from engine.tasks.replication.counts import shipped_counts
 from engine.trees.decoding import Decoding
 
 ENGLISH_PUD = "UD_English-PUD"
@@ -20,7 +23,13 @@ CREDIT = (
     "Published counts: Hoover, Du, Sordoni and O’Donnell (2021), Linguistic Dependencies and Statistical "
     "Dependence; multilingual BERT, 30 words of context, 1,000 sentences a language of PUD r2.7."
 )
-BASELINE_COLUMNS = {ADJACENT: "adjacent", "random": "random", "lengthmatched": "length_matched"}
+BASELINE_COLUMNS = {
+    ADJACENT: "adjacent",
+    "random": "random",
+    "lengthmatched": "length_matched",
+    "frequency": "frequency",
+}
+FEWEST_CORRELATED = 4  # languages; fewer give a correlation no interval
 
 
 def treebank_name(language: str) -> str:
@@ -45,16 +54,45 @@ def published(decoding: Decoding) -> pd.DataFrame:
     )
 
 
-def by_language(comparisons: Mapping[str, Comparison], decoding: Decoding) -> pd.DataFrame:
-    """All 20 languages. Ours, for each comparison's first model, is NaN where there is no comparison."""
-    rows = []
-    for language, comparison in comparisons.items():
-        names = (comparison.chosen[0], *BASELINE_COLUMNS)
-        scores = pd.DataFrame(uuas_columns(comparison, [comparison.edges(name) for name in names]))
-        baselines = dict(zip(BASELINE_COLUMNS.values(), scores["uuas"][1:], strict=True))
-        rows.append(scores[:1].assign(language=language, **baselines))
+def our_figures(language: str, comparison: Comparison) -> pd.DataFrame:
+    """One row, for the comparison's first model."""
+    names = (comparison.chosen[0], *BASELINE_COLUMNS)
+    scores = pd.DataFrame(uuas_columns(comparison, [comparison.edges(name) for name in names]))
+    baselines = dict(zip(BASELINE_COLUMNS.values(), scores["uuas"][1:], strict=True))
+    own = replace(comparison, ledgers={names[0]: comparison.ledgers[names[0]]})
+    margin = baselines["frequency"] - baselines["adjacent"]
+    return scores[:1].assign(
+        **separation_columns(own), **baselines, frequency_margin=margin, language=language
+    )
+
+
+def by_language(
+    comparisons: Mapping[str, Comparison], decoding: Decoding, with_shipped: bool
+) -> pd.DataFrame:
+    """All 20 languages. Ours is NaN where there is neither a comparison nor a shipped count."""
+    rows = [our_figures(*each) for each in comparisons.items()]
     table = published(decoding)
+    if with_shipped:
+        rows.append(shipped_counts("languages"))
     if not rows:
         return table
-    ours = pd.concat(rows).astype(dict.fromkeys(("sentences", "gold_edges", "correct"), "Int64"))
+    ours = pd.concat(rows).drop_duplicates("language")
+    ours = ours.astype(dict.fromkeys(("sentences", "gold_edges", "correct"), "Int64"))
     return table[["language"]].merge(ours, how="left").merge(table)
+
+
+def agreement(table: pd.DataFrame) -> str:
+    """How well a table of `by_language` bears out the published one, leaving out Japanese for its words."""
+    from scipy.stats import pearsonr
+
+    both = table.dropna(subset=["uuas", "published_uuas"]) if "uuas" in table else table[:0]
+    both = both[~both["language"].map(treebank_name).str.contains("@")] if len(both) else both
+    if len(both) < 2:
+        return ""
+    held = both["published_uuas"].between(both["uuas_low"], both["uuas_high"]).sum()
+    said = f"Our interval holds the published UUAS in {held} of {len(both)} languages."
+    if len(both) < FEWEST_CORRELATED:
+        return said
+    found = (pearsonr(both[name], both[f"published_{name}"]) for name in ("uuas", "margin"))
+    uuas, margin = ("{:.2f} [{:.2f}, {:.2f}]".format(r.statistic, *r.confidence_interval()) for r in found)
+    return f"{said} Across them, ours and theirs correlate at {uuas} in UUAS, and {margin} in the margin."

@@ -111,6 +111,8 @@ def arcs_text(sentence: Sentence, scores: Scores, decoding: Decoding) -> str:
     edges = scores.edges(decoding)
     arcs, signs = scores.arcs, dict.fromkeys(edges, "–")
     signs |= {(min(arc), max(arc)): "←" if arc[0] < arc[1] else "→" for arc in arcs.items()}
+    for word, head in arcs.items() if scores.spec.recipe else ():  # not the larger direction, but the chosen
+        pairs[word, head] = pairs[head, word] = scores.matrix[word, head]
     links = {edge: f"{words[edge[0]]} {signs[edge]} {words[edge[1]]}" for edge in sorted(edges)}
     width = max(map(len, links.values()), default=0)
     lines = [" ".join(words), f"{scores.title}, {decoding_for(scores.spec, decoding)}"]
@@ -189,7 +191,7 @@ def _matrix_rows(
 ) -> Iterator[list[str]]:
     """The remarks go into the corner, since a further row or column would be read as a word's."""
     matrix = shown_matrix(scores, export.decoding, export.symmetrised)
-    axes = "target \\ hidden"
+    axes = "dependent \\ head" if scores.spec.is_directed else "target \\ hidden"
     if export.symmetrised:
         axes = f"symmetrised ({decoding_for(scores.spec, export.decoding).symmetrize})"
     words = [csv_cell(word) for word in sentence.words]
@@ -262,7 +264,9 @@ def print_heatmap(export: Export, kind: str) -> str | bytes:
     scores, decoding, symmetrised = export.scored[0], export.decoding, export.symmetrised
     matrix, name = shown_matrix(scores, decoding, symmetrised), scores.spec.score_name
     edges, caption = scores.edges(decoding), caption_of(scores, decoding)
-    svg = printed_heatmap(export.sentence, matrix, name, edges, symmetrised, caption, export.width_cm)
+    svg = printed_heatmap(
+        export.sentence, matrix, name, edges, symmetrised, caption, export.width_cm, scores.spec.is_directed
+    )
     return CONVERTERS[kind](svg)
 
 

@@ -63,7 +63,9 @@ def figure_data(
     for scores in part.scored:
         spec, edges, totals = scores.spec, scores.edges(decoding), scores.pair_scores(decoding)
         matrix, caption = shown_matrix(scores, decoding, symmetrised), caption_of(scores, decoding)
-        heatmap = heatmap_data(sentence, matrix, spec.score_name, edges, None, symmetrised, caption)
+        heatmap = heatmap_data(
+            sentence, matrix, spec.score_name, edges, None, symmetrised, caption, spec.is_directed
+        )
         models.append(
             {
                 "title": spec.title,

@@ -44,6 +44,20 @@ def explain(scores: Scores, pair: Edge) -> list[Direction]:
     ]
 
 
+def contributions(scores: Scores, direction: Direction) -> str:
+    """What a recipe's ingredients add to that score, largest first. Empty for any other model."""
+    recipe, scored = scores.spec.recipe, scores.sentence.scored
+    if recipe is None:
+        return ""
+    values = scores.ingredients[:, scored.index(direction.target), scored.index(direction.other)]
+    shares = sorted(
+        zip((values * recipe.weights).tolist(), recipe.terms, strict=True), key=lambda each: -abs(each[0])
+    )
+    return ", ".join(
+        f"{term.title} {'+' * (share > 0)}{number(share)}" for share, term in shares if round(share, 2)
+    )
+
+
 def pair_formula(scores: Scores, pair: Edge, decoding: Decoding) -> tuple[str, str]:
     """How the directions give the pair's score: in words, and as the part of an equation before the score."""
     decoding = decoding_for(scores.spec, decoding)

@@ -5,7 +5,7 @@ import numpy as np
 from engine.trees.ingredients.record import Ingredient
 
 INGREDIENT = Ingredient(
-    "Head leans on the next word",
+    "Leaning head",
     "The head's tie with the word after it.",
     lambda words, model: np.append(model.ties.diagonal(1), 0)[: len(model.ties)],
     reads_model=True,
