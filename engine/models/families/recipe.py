@@ -158,7 +158,8 @@ def reweighted(spec: ModelSpec, weights: Sequence[float | str]) -> ModelSpec:
         numbers = _File(format=1, ingredients=[_Entry(name="", weight=float(each)) for each in weights])
         changed = recipe.weighted([entry.weight for entry in numbers.ingredients])
     except ValueError as error:
-        raise CpmiError(f"{spec.title} takes {len(recipe.terms)} weights, with commas between.") from error
+        count = f"{len(recipe.terms)} weight{'s' * (len(recipe.terms) > 1)}"
+        raise CpmiError(f"{spec.title} takes {count} within ±{HEAVIEST:g}, with commas between.") from error
     listed = ",".join(str(weight).removesuffix(".0") for weight in changed.weights)
     return spec if changed == recipe else _variant(spec, f"weights={listed}", "adjusted", changed)
 
