@@ -1,4 +1,4 @@
-"""Corpus analyses from a full cache: python -m benchmarks.corpus_redraw [engine] [browser]
+"""Corpus analyses from a full cache: python -m benchmarks.corpus_redraw [engine] [browser] [sliders]
 
 The sentences are English PUD's, repeated with a changed last word, and the tables are random: no model runs.
 
@@ -6,14 +6,16 @@ With five models and 1,000 sentences, a click on a decoding control takes 0.38 t
 Chromium, on 2 cores of an Intel Xeon at 2.6 GHz.
 """
 
+import json
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
@@ -21,6 +23,8 @@ import psutil
 from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
+from engine.models.catalogue import ENGLISH_RECIPE
+from engine.models.families.recipe import recipe_json
 from engine.models.protocol import ScoreTable
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
@@ -123,35 +127,59 @@ def cpu_seconds(process: psutil.Process) -> float:
 
 
 def browser(folder: Path, treebank: Treebank) -> None:
-    """From the click until the page shows other numbers."""
+    def click(label: str, page: Any) -> None:
+        page.get_by_text(label, exact=True).click()
+
+    models = "&".join(f"corpus_models={spec.name}" for spec in MODELS)
+    labels = ("Max", "Upper", "Prim", "Absolute value", "Eisner")
+    in_chromium(folder, f"corpus?treebank={Path(treebank.name).stem}&{models}", labels, click)
+
+
+def sliders(folder: Path, treebank: Treebank) -> None:
+    """Those of the English recipe, without the fingerprints that would leave half of the sentences out."""
+
+    def move(label: str, page: Any) -> None:
+        page.get_by_role("slider", name=label).press("End")
+
+    shipped = resolve_model(ENGLISH_RECIPE)
+    cached_treebank(folder, 1, shipped.models)
+    content = json.loads(recipe_json(shipped)) | {"fingerprints": ""}
+    (path := folder / "recipe.json").write_text(json.dumps(content), encoding="utf-8")
+    link = f"models?treebank={Path(treebank.name).stem}&compared={path}&comparison=recipe"
+    in_chromium(
+        folder, link, ("Rare head", "Neighbours", "Within a run", "Head ends a run", "Distance"), move
+    )
+
+
+def in_chromium(folder: Path, link: str, labels: Sequence[str], use: Callable[[str, Any], None]) -> None:
+    """From the use of each control until the page shows other numbers."""
     from playwright.sync_api import sync_playwright
 
     from tests.browser.server import QUIET_BROWSER, chromium_path, running_server
 
-    models = "&".join(f"corpus_models={spec.name}" for spec in MODELS)
     running = running_server(folder, CPMI_TREEBANKS=folder / "treebanks", HF_HOME=folder / "no models")
     with running as (address, process), sync_playwright() as playwright:
         server = psutil.Process(process.pid)
         page = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER).new_page()
-        page.goto(f"{address}/corpus?treebank={Path(treebank.name).stem}&{models}")
+        page.goto(f"{address}/{link}")
         page.wait_for_selector(".scatterlayer .point", timeout=120_000)
         page.wait_for_timeout(5000)  # the server's warm-up
-        for control in ("Max", "Upper", "Prim", "Absolute value", "Eisner"):
+        for label in labels:
             shown = page.locator(".scores").inner_text()
             started, cpu = time.perf_counter(), cpu_seconds(server)
-            page.get_by_text(control, exact=True).click()
+            use(label, page)
             page.wait_for_function(
                 """shown => document.querySelector('.scores').innerText != shown
                     && document.querySelector('.scatterlayer .point')""",
                 arg=shown,
             )
             taken, used = time.perf_counter() - started, cpu_seconds(server) - cpu
-            print(f"In Chromium, {control}: {taken:.2f} s; server CPU {used:.2f} s")
+            print(f"In Chromium, {label}: {taken:.2f} s; server CPU {used:.2f} s")
             page.wait_for_timeout(500)
 
 
 def main() -> None:
-    parts = {"engine": engine, "browser": browser}
+    parts = {"engine": engine, "browser": browser, "sliders": sliders}
     with tempfile.TemporaryDirectory() as name:
         treebank = cached_treebank(Path(name), 1)
         for part in sys.argv[1:] or parts:

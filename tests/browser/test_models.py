@@ -3,7 +3,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.corpus_pages import click_mark, open_tab, see, settle, upload
+from tests.browser.corpus_pages import click_mark, downloaded, open_tab, see, settle, upload
 
 
 def test_the_page_is_full_at_first_launch_and_a_cell_leads_to_its_sentences(page, server):
@@ -35,9 +35,9 @@ def test_imported_matrices_join_on_the_sentences_that_all_have_scored(page, serv
     np.savez(tmp_path / "<b>mine.npz", **{"demo-001": np.eye(10)})
     page.goto(f"{server}/models?compared=distilbert&comparison=differences")
     see(page, "This needs two models")
-    upload(page, tmp_path / "wrong.npz", "Matrices")
+    upload(page, tmp_path / "wrong.npz", "Matrices or recipe")
     see(page, "sentence demo-001: the matrix is 3×3, but the sentence has 10 words")
-    upload(page, tmp_path / "<b>mine.npz", "Matrices")
+    upload(page, tmp_path / "<b>mine.npz", "Matrices or recipe")
     page.wait_for_url(re.compile("mine.npz"))
     page.reload()
     see(page, "1 of 120 sentences")
@@ -61,3 +61,34 @@ def test_a_ready_comparison_is_one_click_and_one_step_back(page, server):
     see(page, "Do the models agree with each other?")
     page.get_by_text("Dist by layer").click()
     expect(page.locator(".xtick")).to_have_text([f"DistilBERT dist {layer}" for layer in range(1, 7)])
+
+
+def test_a_slider_moves_a_recipes_figures_and_tuning_makes_one_of_ones_own(page, server, tmp_path):
+    page.goto(f"{server}/models?max_words=8")
+    page.get_by_role("radio", name="Recipe").click()
+    verdict = page.get_by_text(re.compile("^UUAS 0"))
+    expect(verdict).to_contain_text("without models")
+    settle(page)
+    first = verdict.inner_text()
+    page.get_by_role("slider", name="Rare head").press("Home")
+    expect(verdict).not_to_have_text(first)
+    page.wait_for_url(re.compile("weights_"))
+    page.reload()
+    see(page, "English recipe (tuned, adjusted)")
+    page.get_by_role("button", name="Export").click()
+    see(page, "--model recipe-en:weights=")
+    page.keyboard.press("Escape")
+    page.go_back()
+    expect(verdict).to_have_text(first)
+
+    page.get_by_role("button", name="Tune here").click()
+    page.wait_for_url(re.compile("imported=recipe.json"))
+    see(page, "was tuned on them")
+    settle(page)
+    mine = tmp_path / "mine.json"
+    mine.write_text(downloaded(page, page.get_by_role("button", name="download Recipe")))
+    upload(page, mine, "Matrices or recipe")
+    see(page, "mine (tuned, without models)")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Open on the Sentence page").click()
+    see(page, "with the right head")

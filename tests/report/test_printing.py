@@ -9,17 +9,19 @@ from PIL import Image
 from plotly.subplots import make_subplots
 
 import cpmi_explorer as cpmi
+from engine.corpus.selection import Selection
 from engine.report.fonts import as_pdf
 from engine.report.html_page import to_report
 from engine.report.part import Part
 from engine.report.printing.chart import printed_chart
 from engine.report.svg import printed_diagrams
 from engine.report.tables import Source
+from engine.scoring.request import Settings
 from engine.tasks.evaluate.analyses.registry import ANALYSES, analysis_named
 from engine.tasks.lesson.worked import demo_scores
 from engine.tasks.parser_study import charts as scheme_charts
 from engine.tasks.parser_study.shipped import shipped_studies
-from engine.tasks.replication.language_chart import language_part
+from engine.tasks.replication.language_chart import Setting, language_part
 from engine.tasks.replication.training_curve import training_curve
 from engine.tasks.sentence.files import FORMATS, Export
 from engine.tasks.sentence.trees import diagram_of
@@ -53,7 +55,9 @@ def test_the_other_pages_charts_fit_too_and_their_tables_say_what_was_counted(ev
     comparison, studies = evaluation._report.basis.comparison, shipped_studies()
     for part, counted in (
         (
-            language_part({}, comparison.spec("distilbert"), Decoding("prim")),
+            language_part(
+                {}, Setting(comparison.spec("distilbert"), Decoding("prim"), Settings(), Selection())
+            ),
             "PUD, split test, decoding prim",
         ),
         (training_curve(), "UD_English-PUD, split test, spelling as written"),

@@ -177,7 +177,7 @@ def test_drilling_finds_the_arcs_behind_a_bar(worked):
 
 
 def test_languages_stand_beside_the_published_counts(worked):
-    table = languages.by_language({"English": worked}, Decoding()).set_index("language")
+    table = languages.by_language({"English": worked}, Decoding(), False).set_index("language")
     english = table.loc["English"]
     assert (len(table), table["uuas"].count()) == (20, 1)
     assert list(english[["uuas", "adjacent", "published_uuas"]]) == [4 / 5, 3 / 5, 7686 / 17725]
