@@ -74,5 +74,11 @@ def all_languages() -> None:
 
 
 one_sentence = partial(languages.parallel_sentence, here, study_of, runs)
-tabs = {"All languages": all_languages, "One sentence across languages": one_sentence}
-show_tabs("across", tabs | {"Gain over simple cues": lambda: show_part(language_gains())})
+show_tabs(
+    "across",
+    {
+        "All languages": all_languages,
+        "One sentence across languages": one_sentence,
+        "Gain over simple cues": lambda: show_part(language_gains()),
+    },
+)

@@ -82,8 +82,8 @@ def _counts(analyst: Analyst, run: _Run) -> Iterator[tuple[str, pd.DataFrame]]:
     comparison = analyst.compare(analyst.survey(study) if run.packed else analyst.complete(study))
     scores, [spec] = _scores(comparison, run.model, ALL), study.models
     if not (spec.is_baseline or spec.is_parser or spec.predicts_tags):
-        chosen = {"ids": study.selection.ids, "context": run.context}
-        options = tuning.Options(treebank=whole, models=study.models, normalize=False, cached=True, **chosen)
+        options = tuning.Options(treebank=whole, models=study.models, normalize=False, cached=True)
+        options = options.changed(ids=study.selection.ids, context=run.context)
         gain = tuning.run(options, analyst).parts["gain"].table
         yield "gains", _led_by(gain, {"language": pud_treebanks()[run.treebank]})
     if run.treebank != ENGLISH_PUD:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from engine.models.families import FAMILIES
-from engine.models.recipe import FREQUENCY
-from engine.models.spec import ModelSpec
+from engine.models.spec import ModelSpec, Recipe, Term
 from engine.paths import SHIPPED_WEIGHTS
 
 BASELINES = ("adjacent", "random", "lengthmatched", "frequency")
 ENGLISH_RECIPE = "recipe-en"
+# The 2 is the best of 1, 2, 4 and 8 on English EWT's development file. A tie goes to the later head.
+FREQUENCY = Recipe((Term("distance", -1), Term("rarity", 2), Term("side", 1e-4)))
 
 
 def _hub(

@@ -1,17 +1,18 @@
-"""What a model is, known without loading it: its family's record, its score's record, and its files."""
+"""What a model is, known without loading it: its family's record, its score's record, its files or recipe."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from engine.treebank.typed import languages
+from engine.trees.ingredients import INGREDIENTS
 
 if TYPE_CHECKING:
     from engine.models.protocol import Scorer, ScoreTable, Side
-    from engine.models.recipe import Recipe
     from engine.models.transformer.pretrained import Pretrained
     from engine.models.transformer.ways import Transformer
     from engine.treebank.sentence import Edge, Sentence
@@ -59,10 +60,7 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class Family:
-    """Models that are run the same way. It has a `transformer`, `load`, `stored`, `tree` or `matrix`.
-
-    With none of them, its models are recipes.
-    """
+    """Models that are run alike. It has a `transformer`, `load`, `stored`, `tree`, `matrix` or `mixes`."""
 
     name: str  # in cache keys; also the kind of its weights file, if `cpmi train` writes one
     title: str
@@ -82,6 +80,7 @@ class Family:
     stored: Callable[[ModelSpec, Sentence], ScoreTable | None] | None = None
     tree: Callable[[Sentence, int], frozenset[Edge]] | None = None  # a baseline's, from a seed
     matrix: Callable[[Sentence, int], Matrix] | None = None  # the same, if it is to be decoded
+    mixes: bool = False  # its specs have a `recipe`
     operations: float = 5e9  # for one sentence, where its size does not tell
 
     @property
@@ -181,7 +180,7 @@ class ModelSpec:
     @property
     def is_directed(self) -> bool:
         """Whether its trees tell a head from its dependent."""
-        return bool(self.recipe or self.is_parser)
+        return self.family.mixes or self.is_parser
 
     @property
     def models(self) -> tuple[ModelSpec, ...]:
@@ -200,7 +199,7 @@ class ModelSpec:
 
     @property
     def runs_model(self) -> bool:
-        return not (self.is_baseline or self.is_imported or self.recipe)
+        return not (self.is_baseline or self.is_imported or self.family.mixes)
 
     @property
     def learning(self) -> str:
@@ -268,3 +267,56 @@ class ModelSpec:
         if self.recipe and not self.is_baseline:
             family = self.recipe.description
         return {"name": self.name, "family": family, "score": self.score.name, **files}
+
+
+@dataclass(frozen=True)
+class Term:
+    ingredient: str
+    weight: float
+    model: ModelSpec | None = None
+    without_models: float | None = None  # a cue's weight when it was tuned with no model
+
+    @property
+    def title(self) -> str:
+        title = INGREDIENTS[self.ingredient].title
+        return f"{self.model.title}: {title.lower()}" if self.model else title
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A weighted sum of ingredients that scores each head for each dependent."""
+
+    terms: tuple[Term, ...]
+    tuned_on: str = ""  # the treebank
+    seen: frozenset[str] = frozenset()  # the fingerprints of the sentences that tuned it
+
+    @cached_property
+    def models(self) -> tuple[ModelSpec, ...]:
+        return tuple(dict.fromkeys(term.model for term in self.terms if term.model))
+
+    @cached_property
+    def ingredients(self) -> tuple[tuple[str, int | None], ...]:
+        """Each term's ingredient, and the place of its model in `models`."""
+        return tuple((t.ingredient, self.models.index(t.model) if t.model else None) for t in self.terms)
+
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        return tuple(term.weight for term in self.terms)
+
+    @property
+    def without_models(self) -> Recipe | None:
+        """Its cues as they were tuned on their own, if they were."""
+        cues = (Term(t.ingredient, t.without_models) for t in self.terms if t.without_models is not None)
+        return replace(self, terms=terms) if (terms := tuple(cues)) else None
+
+    @property
+    def description(self) -> str:
+        terms = (
+            f"{t.weight:+g} × {t.ingredient}{f' of {t.model.name}' if t.model else ''}" for t in self.terms
+        )
+        tuned = f", tuned on {len(self.seen):,} other sentences, from {self.tuned_on}" if self.seen else ""
+        return f"the best projective tree of heads under the recipe {' '.join(terms)}{tuned}"
+
+    def weighted(self, weights: Sequence[float]) -> Recipe:
+        terms = (replace(term, weight=weight) for term, weight in zip(self.terms, weights, strict=True))
+        return replace(self, terms=tuple(terms))

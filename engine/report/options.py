@@ -101,6 +101,11 @@ class TaskOptions(BaseModel):
         arguments = [each for each in reversed(options) if each.is_argument]
         return {each.name: each for each in (*arguments, *options)}
 
+    @classmethod
+    def taken_from(cls, other: "TaskOptions") -> Self:
+        """With the values of the options that the two have in common."""
+        return cls(**{name: value for name, value in other if name in cls.model_fields})
+
     def changed(self, **values: Any) -> Self:
         return type(self)(**dict(self) | values)
 

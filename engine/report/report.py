@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
-from engine import __version__
+from engine import METHOD_VERSION, __version__
 from engine.errors import CpmiError, log
 from engine.extras import require_extra
 from engine.files.run_folder import Content, RunFolder
@@ -158,8 +158,8 @@ def bibtex() -> str:
     return (ASSETS / "references.bib").read_text(encoding="utf-8").replace("VERSION", __version__)
 
 
-def versions() -> dict[str, str | None]:
+def versions() -> dict[str, object]:
     """None for a library that is not installed, as gensim need not be."""
     found = {library: next(iter(metadata.distributions(name=library)), None) for library in LIBRARIES}
-    own = {"python": platform.python_version(), "cpmi-explorer": __version__}
+    own = {"python": platform.python_version(), "cpmi-explorer": __version__, "method": METHOD_VERSION}
     return own | {library: each.version if each else None for library, each in found.items()}

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from engine import METHOD_VERSION
 from engine.errors import CpmiError, TooLongError
 from engine.models.passage import ENOUGH_WORDS, context_of, padded, span_of
 from engine.models.protocol import Passage, Span
@@ -19,8 +20,6 @@ from engine.treebank.detect import treebank_language
 from engine.treebank.sentence import BLANK, Sentence, Treebank
 
 MAX_WORDS = 200
-# Raise it when a change alters the numbers for the same input. Older tables then stay, unused.
-METHOD_VERSION = 1
 WORDS, PIECES = "words", "pieces"  # the two kinds of surprisal
 
 

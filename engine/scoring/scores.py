@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from engine.errors import CpmiError
 from engine.models.protocol import ScoreTable, Wanted
-from engine.models.recipe import Recipe
-from engine.models.spec import EXACT, INT8, ModelSpec
+from engine.models.spec import EXACT, INT8, ModelSpec, Recipe
 from engine.scoring.request import PIECES, Request
 from engine.treebank.detect import language_of
 from engine.treebank.sentence import ROOT, Edge, Origin, Sentence

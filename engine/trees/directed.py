@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from engine.compiled import compiled
 from engine.treebank.sentence import ROOT
 
-Floats, Indices = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 GRID = 2.0**24  # scores are rounded to it, so that sums are exact and ties fall alike on every machine
 
 

@@ -52,7 +52,7 @@ def test_results_keep_the_order_given_and_the_text_has_table_one(cpmi, save, tmp
     assert counts(cpmi(*command, "--json")) == [(3, 5, 3), (3, 5, 4), (3, 5, 3)]
     lines = [" ".join(line.split()) for line in cpmi(*command).out.splitlines()]
     assert lines[0] == "my bank.conllu: 3 sentences, 5 gold arcs, decoding eisner/sum/signed."
-    table_one = f"{one} 4 0.800 [0.000, 1.000] +0.200 [-1.000, +1.000] – 0.750 | 1.000 1.000 | 0.500"
+    table_one = f"{one} 4 0.800 [0.000, 1.000] +0.200 [-1.000, +1.000] – – 0.750 | 1.000 1.000 | 0.500"
     assert lines[4] == table_one
 
 
@@ -152,7 +152,9 @@ def test_out_holds_sentences_pairs_matrices_and_a_record(cpmi, save, tmp_path):
     assert list(pairs.loc[one, "s1", 1, 3])[:9] == ["b", "c", "NOUN", "AUX", 1, 2, 0, True, False]
     assert list(pairs.loc[one, "s1", 1, 4])[7:10] == [False, True, "nsubj"]
     record = json.loads((out / "record.json").read_text())
-    assert record["results"] == json.loads(first.out)["results"] and "torch" in record["versions"]
+    assert record["results"] == json.loads(first.out)["results"] and {"torch", "method"} <= {
+        *record["versions"]
+    }
     again = cpmi("eval", file, "--model", out / record["models"][0]["matrices"], "--json")
     assert counts(again) == counts(first)[:1]
 

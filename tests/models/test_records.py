@@ -46,7 +46,7 @@ def test_every_score_has_its_own_numbers_key_and_explanation(name, by_score, cpm
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_every_family_has_one_way_to_its_scores_and_an_explanation(family):
-    ways = (family.transformer, family.load, family.stored, family.tree, family.matrix)
+    ways = (family.transformer, family.load, family.stored, family.tree, family.matrix, family.mixes or None)
     assert sum(way is not None for way in ways) == 1
     assert family.explanation.endswith(".")
 

@@ -70,12 +70,8 @@ def _offer_tuning(report: Report[Counted]) -> Job | None:
     models = tuple(dict.fromkeys(each for spec in specs if not spec.is_baseline for each in spec.models))
     if not (models and policy().may_run_corpora):
         return None
-    shared = {name: value for name, value in report.options if name in Options.model_fields}
-    options, kept_in, shared_analyst = (
-        Options(**shared | {"models": models, "cached": True}),
-        library(),
-        analyst(),
-    )
+    options = Options.taken_from(report.options).changed(models=models, cached=True)
+    kept_in, shared_analyst = library(), analyst()
 
     def tune(progress: Progress) -> Iterator[Upload]:
         """The job stores the recipe, so that a reload on the way loses nothing."""

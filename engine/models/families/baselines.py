@@ -37,4 +37,5 @@ FREQUENCY = _baseline(
     name="frequency",
     explanation="The `frequency` baseline gives each word a near and rare word as its head.",
     score=AS_HEAD,
+    mixes=True,
 )

@@ -1,4 +1,4 @@
-"""Recipes as models, and their files. docs/recipes.md describes the format."""
+"""Recipes as models, and their files. docs/recipes.md#the-file describes the format."""
 
 import hashlib
 import json
@@ -11,8 +11,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.errors import CpmiError
-from engine.models.recipe import Recipe, Term
-from engine.models.spec import Family, ModelSpec, Score
+from engine.models.spec import Family, ModelSpec, Recipe, Score, Term
 from engine.paths import ASSETS
 from engine.treebank.unpack import file_bytes
 from engine.trees.ingredients import INGREDIENTS
@@ -35,6 +34,7 @@ RECIPE = Family(
     title="recipe",
     explanation="A recipe adds models' scores to simple cues, with weights tuned on linguists' trees.",
     score=AS_HEAD,
+    mixes=True,
     operations=1e7,
 )
 
@@ -112,7 +112,7 @@ def recipe_json(spec: ModelSpec) -> str:
     entries = [
         _Entry(
             name=t.ingredient,
-            model=t.model and _name(t.model),
+            model=_name(t.model) if t.model else None,
             weight=t.weight,
             without_models=t.without_models,
         )

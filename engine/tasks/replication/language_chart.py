@@ -78,7 +78,7 @@ def language_part(comparisons: Mapping[str, Comparison], setting: Setting, signa
     spec, table = setting.spec, by_language(comparisons, setting.decoding, setting.is_shipped)
     table = table.assign(treebank=table["language"].map(treebank_name))
     ours = table.dropna(subset="sentences") if "sentences" in table else table[:0]
-    releases = {row.language: row.treebank.partition("@")[2] for row in ours.itertuples()}
+    releases = {name: treebank_name(name).partition("@")[2] for name in ours["language"]}
     ticks = [f"{name} (ours: {releases[name]})" if releases.get(name) else name for name in table["language"]]
     sentences = [
         "Right of the first dashed line, a tree beats linking each word to the next.",

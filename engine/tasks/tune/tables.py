@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.corpus.comparison import Comparison
 from engine.models.families.recipe import recipe_of
-from engine.models.recipe import Recipe, Term
+from engine.models.spec import Recipe, Term
 from engine.report import compact
 from engine.report.tables import cell, records
 from engine.stats.jackknife import ratio
@@ -40,7 +40,7 @@ def gain(comparison: Comparison) -> pd.DataFrame:
     """One row: the first model, and its paired lead over the second, which is the same without its models."""
     tables = [comparison.edges(name) for name in comparison.names[:2]]
     both = scores(comparison)
-    columns = {name: both[name][:1] for name in ("sentences", "gold_edges")}
+    columns: dict[str, object] = {name: both[name][:1] for name in ("sentences", "gold_edges")}
     gold = comparison.by_sentence(comparison.gold)[:, None]
     for score, how, lead in _GAINS:
         columns |= {score + end: both[score + end][:1] for end in ("", "_low", "_high")}

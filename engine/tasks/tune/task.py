@@ -12,9 +12,9 @@ from engine.corpus.comparison import Comparison
 from engine.corpus.study import NOT_SCORED, Analyst, Survey, left_out_note
 from engine.corpus.waits import announce_wait
 from engine.errors import CpmiError
+from engine.models.catalogue import FREQUENCY
 from engine.models.families.recipe import recipe_json, recipe_of, recipe_spec, without_models
-from engine.models.recipe import FREQUENCY, Recipe, Term
-from engine.models.spec import ModelSpec
+from engine.models.spec import ModelSpec, Recipe, Term
 from engine.models.trained.parser_facts import fingerprints
 from engine.progress import Progress, silent
 from engine.report.part import Part
@@ -48,8 +48,7 @@ class Tuned(NamedTuple):
 
 
 def run(options: Options, analyst: Analyst, progress: Progress = silent) -> Report[Tuned]:
-    shared = {name: value for name, value in options if name in OnTreebank.model_fields}
-    study = study_of(OnTreebank(**shared), analyst, progress)
+    study = study_of(OnTreebank.taken_from(options), analyst, progress)
     draft = recipe_spec(NAME, "Recipe (tuned)", _draft(study.models, options.ingredients))
     if not options.cached:
         announce_wait(analyst.service, analyst.survey(study))
@@ -164,7 +163,7 @@ def methods(record: Record) -> str:
     return " ".join(
         [
             f"{said.program(record)}, on {said.treebank(record)}, which has {record['trees']} trees.",
-            *said.choices(record | {"left_out": {}}),
+            *said.choices({**record, "left_out": {}}),
             *said.scores(record),
             f"We scored each head for each dependent by a weighted sum ({names}), with word counts from "
             f"{record['word_counts']}, and decoded the best projective tree. Its {len(record['weights'])} "

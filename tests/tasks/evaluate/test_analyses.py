@@ -43,7 +43,7 @@ def rows(table, model, *columns):
 def test_table_one(worked):
     table = table_of("accuracy", worked).set_index("model")
     one, adjacent = table.loc[worked.chosen[0]], table.loc["adjacent"]
-    assert list(table.index[2:]) == ["adjacent", "random", "lengthmatched"]
+    assert list(table.index[2:]) == ["adjacent", "random", "lengthmatched", "frequency"]
     assert list(one[["sentences", "gold_edges", "correct"]]) == [3, 5, 4]
     assert list(one[["uuas", "margin", "mean_uuas"]]) == approx([4 / 5, 1 / 5, (2 / 3 + 1) / 2])
     assert list(one[["near_precision", "near_recall", "far_precision", "far_recall"]]) == [3 / 4, 1, 1, 1 / 2]

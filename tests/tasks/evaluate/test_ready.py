@@ -14,4 +14,4 @@ def test_a_ready_comparison_needs_no_model_and_opens_a_tab_that_exists(ready):
     for name in with_layers(ready.models):
         assert not service.unfinished(treebank_requests(resolve_model(name), demo, range(len(demo))))
     tabs = {each.tab.split()[0].lower() for each in map(analysis_named, ANALYSES) if "models" in each.pages}
-    assert ready.tab in tabs
+    assert ready.tab in (*tabs, "recipe")  # the page adds that one
