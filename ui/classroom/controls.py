@@ -62,7 +62,8 @@ def _offered() -> list[str]:
     own = (sentence for file in files for sentence in file.sentences[:MOST_EXAMPLES])
     lesson = [worked.demo_scores()[name] for name in (*worked.DRAWING_SENTENCES, *worked.WORKED_SENTENCES)]
     lesson += (exhibit.scores for example in gallery() for exhibit in example.exhibits)
-    sentences = (*own, *(each.sentence for each in (*lesson, *BOARD.questions.values())))
+    earlier = (question.sentence for question in BOARD.questions.values())
+    sentences = (*own, *(scores.sentence for scores in lesson), *earlier)
     return list(dict.fromkeys(sentence.text for sentence in sentences))
 
 
