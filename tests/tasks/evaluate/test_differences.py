@@ -26,6 +26,7 @@ def test_the_worked_case(tmp_path):
     assert "one finds as many arcs as two" in by_length.explanation
     for focus in (by_label.focus(one, two, "nsubj"), by_length.focus(one, two, 2)):
         assert focus.sentences()["sent_id"].tolist() == ["s1"] and focus.arcs_in(0) == {(1, 4)}
+    assert "\nlength 2 & " in by_length.compact_latex()
     assert "the same det arcs" in by_label.focus(one, two, "det").title
 
 
@@ -36,6 +37,7 @@ def test_the_rows_add_up_to_the_lead_whoever_else_is_chosen(name):
     for (first, second), rows in table.groupby(["model", "other"]):
         assert rows["extra_edges"].sum() == correct[first] - correct[second]
         assert rows["p_holm"].tolist() == holm(rows["p_value"]).tolist()
+    assert three._part(name).compact_latex().count("DistilGPT-2") > 2
     two = cpmi.evaluate("demo", ["frequency", "distilgpt2"], every=3).table(name)
     pd.testing.assert_frame_equal(table.tail(len(two)).reset_index(drop=True), two)
 

@@ -1,16 +1,19 @@
 """In which relations does one model find more arcs than another?"""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from engine.corpus.comparison import Comparison
 from engine.corpus.corpus import is_blank
-from engine.report import charts, compact
+from engine.report import charts
 from engine.report.charts import Chart
 from engine.tasks.evaluate.analyses import recall_by_label
 from engine.tasks.evaluate.analyses.common.differences import (
     PICKERS,
+    condensed,
     differences,
     differences_chart,
     found_by_one,
@@ -57,5 +60,5 @@ ANALYSIS = Analysis(
     pages=("models",),
     pickers=PICKERS,
     toggle="By label",
-    compact=compact.columns("extra_edges", "p_holm", rows="{model} − {other}: {label}", title="Label"),
+    compact=partial(condensed, column="label"),
 )

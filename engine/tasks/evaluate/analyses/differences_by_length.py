@@ -3,11 +3,12 @@
 import pandas as pd
 
 from engine.corpus.comparison import Comparison
-from engine.report import charts, compact
+from engine.report import charts
 from engine.report.charts import Chart
 from engine.tasks.evaluate.analyses.common.arcs import capped_length, length_name
 from engine.tasks.evaluate.analyses.common.differences import (
     PICKERS,
+    condensed,
     differences,
     differences_chart,
     found_by_one,
@@ -35,7 +36,6 @@ def _focus(comparison: Comparison, first: str, second: str, length: int) -> Focu
     return found_by_one(comparison, first, second, kept, ARCS.format(_name(length)))
 
 
-_condense = compact.columns("extra_edges", "p_holm", rows="{model} − {other}: {length}", title="Length")
 ANALYSIS = Analysis(
     "Differences by arc length",
     "How many more {noun} arcs of each length the first model finds. " + charts.FILLED_DOTS,
@@ -47,5 +47,7 @@ ANALYSIS = Analysis(
     pages=("models",),
     pickers=PICKERS,
     toggle="By length",
-    compact=lambda table, *more: _condense(table.assign(length=table["length"].map(length_name)), *more),
+    compact=lambda table, noun, models: condensed(
+        table.assign(length=table["length"].map(_name)), noun, models, "length"
+    ),
 )

@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.corpus.comparison import Comparison
-from engine.report import charts
+from engine.report import charts, compact
 from engine.report.charts import Chart
+from engine.report.tables import number
 from engine.report.text import plotly_text, shortened
 from engine.stats.jackknife import ratio
 from engine.stats.significance import holm, permutation_p
@@ -51,7 +52,10 @@ def differences_chart(
     extra = rows["extra_edges"]
     largest = extra.abs().nlargest(ROWS_DRAWN).index
     drawn = rows.loc[largest.sort_values()]
-    ticks = [f"{plotly_text(shortened(names[row], LONGEST_TICK))} ({extra[row]:+,})" for row in drawn.index]
+    ticks = [
+        f"{plotly_text(shortened(names[row], LONGEST_TICK))} ({number(int(extra[row]), signed=True)})"
+        for row in drawn.index
+    ]
     title = f"Extra arcs:<br>{legend.title(first)} − {legend.title(second)}"
     note = f" In all, {comparison.titles[first]} finds {_lead(extra.sum())} {comparison.titles[second]}."
     if most := extra[largest[0]]:
@@ -65,6 +69,17 @@ def differences_chart(
 def _lead(extra: int) -> str:
     arcs = "arc" if abs(extra) == 1 else "arcs"
     return f"{abs(extra):,} {'more' if extra > 0 else 'fewer'} {arcs} than" if extra else "as many arcs as"
+
+
+def condensed(table: pd.DataFrame, noun: str, models: list[str], column: str) -> compact.Compact:
+    """Two models are named once, in the heading."""
+    names = table["model"] + " − " + table["other"]
+    rows, title = (
+        (f"{{{column}}}", names.iloc[0]) if names.nunique() == 1 else (f"{{two}}: {{{column}}}", "Models")
+    )
+    return compact.columns("extra_edges", "p_holm", rows=rows, title=title)(
+        table.assign(two=names), noun, models
+    )
 
 
 def found_by_one(
