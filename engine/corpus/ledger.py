@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -63,7 +63,8 @@ class Ledger:
             elif lacking := [s for s in scores.parts or (scores,) if s.spec.is_imported and not s.complete]:
                 skipped[index] = f"no matrix in {lacking[0].spec.title}"
             else:
-                pending[index] = scores.request
+                done = tuple(part.spec for part in scores.parts if part.complete)
+                pending[index] = replace(scores.request, done=done) if done else scores.request
         return Coverage(self, [index for index in indices if index in self.scores], skipped, pending)
 
     def edges(self, indices: Sequence[int], decoding: Decoding) -> tuple[NDArray[np.int16], list[int]]:

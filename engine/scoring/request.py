@@ -54,6 +54,7 @@ class Request:
     surprisal: str = ""  # the kind that will be read, if any. It is no part of the key
     opened: bool = True  # as in `Passage`
     language: str = ""  # for a recipe's word counts. Without it, the language is told from the sentence
+    done: tuple[ModelSpec, ...] = ()  # a recipe's models that are known to need no more work
 
     @cached_property
     def parts(self) -> tuple["Request", ...]:
@@ -160,10 +161,9 @@ def tables_of(requests: Iterable[Request]) -> list[Request]:
     asked = {request.key for request in requests if request.entries is None}
     found = []
     for request in requests:
-        found += (
-            [part for part in request.parts if part.key not in asked] if request.spec.recipe else [request]
-        )
-        asked.update(part.key for part in request.parts)
+        parts = [part for part in request.parts if part.key not in asked and part.spec not in request.done]
+        found += parts if request.spec.recipe else [request]
+        asked.update(part.key for part in parts)
     return found
 
 

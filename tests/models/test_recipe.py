@@ -6,7 +6,8 @@ import pytest
 import cpmi_explorer
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
-from engine.scoring.request import Request
+from engine.scoring.request import Request, tables_of
+from engine.corpus.study import Analyst, Study
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
 from engine.treebank.reader import read_bytes
@@ -121,3 +122,10 @@ def test_bad_names_and_text_are_refused(cpmi, recipe):
         assert cause in cpmi("parse", TEXT, "--model", name).refusal()
     path.write_text("{\n oops")
     assert "line 2" in cpmi("parse", TEXT, "--model", path).refusal()
+
+
+def test_a_model_that_has_its_scores_adds_nothing_to_the_wait(recipe):
+    spec = resolve_model(str(recipe(TIE, TIE | {"model": "distilbert:kl"})))
+    analyst = Analyst()
+    pending = analyst.survey(Study(load_treebank("demo"), (spec,))).pending
+    assert {each.spec.name for each in tables_of(pending)} == {"distilbert:kl"}

@@ -40,7 +40,7 @@ def recipe_tab(report: Report[Counted], models_key: str) -> None:
         verdict = st.container()
         if spec:
             reset_button(spec)
-            download("Recipe", lambda: recipe_json(spec), Options.product, "application/json")
+            download("JSON", lambda: recipe_json(spec), Options.product, "application/json")
         elif policy().offers(ENGLISH_RECIPE):
             models = {models_key: [*setting(models_key), ENGLISH_RECIPE]}
             st.button("Add the English recipe", icon=":material/add:", on_click=change, kwargs=models)
