@@ -7,6 +7,7 @@ from engine.tasks.lesson.course import WIDE_STEPS
 from engine.tasks.lesson.text import steps
 from ui.lesson import course
 from ui.lesson.stage import Stage
+from ui.runtime import policy
 from ui.state import remembered
 from ui.text import errors_shown
 
@@ -36,6 +37,7 @@ if not presenting:
     with heading.container(horizontal=True, width="content", gap="xsmall", key="lesson-buttons"):
         with st.popover("Terms", icon=":material/help:"):
             st.markdown(step.glossary)
-        course.teacher_menu()
+        if not policy().answers_teacher:
+            course.teacher_menu()
         course.move_buttons(name, slide)
 course.listen_for_keys(name, slide, presenting)

@@ -4,7 +4,7 @@ from ui.components import show_component
 from ui.runtime import visitor
 from ui.server.board import BOARD
 
-ASK_EVERY_S = 4
+ASK_EVERY_S = 6
 
 
 def show_notice() -> None:
