@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.jobs.estimates import status
 from engine.jobs.job import Job, State
 from ui.runtime import tab, worker
+from ui.server.turns import stepping_aside
 from ui.text import plain
 
 POLL_S = 1.0
@@ -50,9 +51,10 @@ def wait_for(jobs: Sequence[Job], buttons: Buttons = cancel_button) -> None:
     if job := _foremost(jobs):
         with place:
             bar = _row(job, buttons)
-        while job := _foremost(jobs):
-            _bar(bar, job)
-            job.wait(POLL_S if worker(job.lane).place(job)[0] < FAR_BACK else FAR_BACK_S)
+        with stepping_aside():
+            while job := _foremost(jobs):
+                _bar(bar, job)
+                job.wait(POLL_S if worker(job.lane).place(job)[0] < FAR_BACK else FAR_BACK_S)
         place.empty()
 
 

@@ -1,5 +1,7 @@
 """What surrounds every page: navigation, styles, and one place where errors become messages."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 
 from engine.errors import CpmiError
@@ -8,6 +10,7 @@ from ui import state
 from ui.classroom.notice import show_notice
 from ui.components import show_component
 from ui.runtime import policy, service, warm_up
+from ui.server.turns import in_turn
 from ui.text import show_error
 
 PAGES = {
@@ -37,7 +40,8 @@ def run_page() -> None:
     st.html(ASSETS / "web" / "page.css")
     state.begin_page(page.title)
     try:
-        page.run()
+        with in_turn() if rules.classroom and page.title == PAGES["sentence"] else nullcontext():
+            page.run()
     except CpmiError as error:
         show_error(error)
     state.end_page()

@@ -8,7 +8,7 @@ from tests.browser.corpus_pages import click_mark, downloaded, open_tab, see, se
 
 def test_the_page_is_full_at_first_launch_and_a_cell_leads_to_its_sentences(page, server):
     page.goto(f"{server}/models")
-    dialog = click_mark(page, ".bars .point", 7)
+    dialog = click_mark(page, ".bars .point", 8)
     expect(dialog).to_contain_text("DistilBERT and BERT base: arcs that only one has")
     page.keyboard.press("Escape")
     expect(dialog).to_have_count(0)

@@ -152,9 +152,8 @@ def test_out_holds_sentences_pairs_matrices_and_a_record(cpmi, save, tmp_path):
     assert list(pairs.loc[one, "s1", 1, 3])[:9] == ["b", "c", "NOUN", "AUX", 1, 2, 0, True, False]
     assert list(pairs.loc[one, "s1", 1, 4])[7:10] == [False, True, "nsubj"]
     record = json.loads((out / "record.json").read_text())
-    assert record["results"] == json.loads(first.out)["results"] and {"torch", "method"} <= {
-        *record["versions"]
-    }
+    assert record["results"] == json.loads(first.out)["results"]
+    assert {"torch", "method"} <= set(record["versions"])
     again = cpmi("eval", file, "--model", out / record["models"][0]["matrices"], "--json")
     assert counts(again) == counts(first)[:1]
 
