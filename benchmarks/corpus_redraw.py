@@ -46,6 +46,7 @@ CHANGES: dict[str, dict] = {
     "length filter": {"selection": Selection(max_words=25)},
     "scheme": {"scheme": Scheme(("case",))},
 }
+NUMBERS = "document.querySelector('.scores, .st-key-verdict').innerText"
 TABS = ("recall_by_label", "perplexity_fit", "score_by_distance", "decoding_grid", "jaccard")
 
 
@@ -165,12 +166,12 @@ def in_chromium(folder: Path, link: str, labels: Sequence[str], use: Callable[[s
         page.wait_for_selector(".scatterlayer .point", timeout=120_000)
         page.wait_for_timeout(5000)  # the server's warm-up
         for label in labels:
-            shown = page.locator(".scores").inner_text()
+            shown = page.evaluate(NUMBERS)
             started, cpu = time.perf_counter(), cpu_seconds(server)
             use(label, page)
             page.wait_for_function(
-                """shown => document.querySelector('.scores').innerText != shown
-                    && document.querySelector('.scatterlayer .point')""",
+                f"""shown => {NUMBERS} != shown && document.querySelector('.scatterlayer .point')
+                    && document.querySelector('[data-test-script-state=notRunning]')""",
                 arg=shown,
             )
             taken, used = time.perf_counter() - started, cpu_seconds(server) - cpu

@@ -37,7 +37,7 @@ def recipe_tab(report: Report[Counted], models_key: str) -> None:
     else:
         st.markdown(GLOSSARY["Recipe"])
     with st.container(horizontal=True, vertical_alignment="center"):
-        verdict = st.container()
+        verdict = st.container(key="verdict")
         if spec:
             reset_button(spec)
             download("JSON", lambda: recipe_json(spec), Options.product, "application/json")

@@ -1,6 +1,7 @@
 """Getting models ready before a visitor needs them."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -24,6 +25,7 @@ def load_models(policy: Policy, service: ScoreService, progress: Progress) -> It
     """A job that loads what a typed sentence will need, if it is on disk."""
     if policy.prepares_at_start:
         give_way()  # to the pages of a class
+        sys.setswitchinterval(0.001)  # the thread that answers browsers waits this long after each send
         gc.set_threshold(50_000)  # each collection stalls all pages, and walks more with every student
         for decoder in DECODERS:  # in a new installation they take seconds to compile
             decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
