@@ -3,7 +3,8 @@
 The sentences are English PUD's, repeated with a changed last word, and the tables are random: no model runs.
 
 With five models and 1,000 sentences, a click on a decoding control takes 0.38 to 0.57 s to new numbers in
-Chromium, on 2 cores of an Intel Xeon at 2.6 GHz.
+Chromium, on 2 cores of an Intel Xeon at 2.6 GHz. A move of a recipe's slider takes 0.44 to 0.60 s, on 2 cores
+of an AMD EPYC with AVX2.
 """
 
 import json

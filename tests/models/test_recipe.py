@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import cpmi_explorer
+from engine.corpus.study import Analyst, Study
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
 from engine.scoring.request import Request, tables_of
-from engine.corpus.study import Analyst, Study
 from engine.scoring.service import ScoreService
 from engine.treebank.load import load_treebank
 from engine.treebank.reader import read_bytes

@@ -26,7 +26,7 @@ def load_models(policy: Policy, service: ScoreService, progress: Progress) -> It
     if policy.prepares_at_start:
         give_way()  # to the pages of a class
         sys.setswitchinterval(0.001)  # the thread that answers browsers waits this long after each send
-        gc.set_threshold(10_000, 10, 100)  # a collection stalls all pages: keep most small, and full ones rare
+        gc.set_threshold(10_000, 10, 100)  # a collection stalls all pages, so most must be small
         for decoder in DECODERS:  # in a new installation they take seconds to compile
             decode(np.zeros((2, 2)), (0, 1), Decoding(decoder))
     sentence = from_text("Warm up.")
