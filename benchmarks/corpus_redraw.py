@@ -25,8 +25,8 @@ from engine.corpus.corpus import Scheme
 from engine.corpus.selection import Selection
 from engine.corpus.study import Analyst, Study
 from engine.models.catalogue import ENGLISH_RECIPE
-from engine.models.families.recipe import recipe_json
 from engine.models.protocol import ScoreTable
+from engine.models.recipe_file import recipe_json
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.scoring.cache import ScoreCache

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.errors import CpmiError
 from engine.files import file_hash
-from engine.models import hub
+from engine.models import hub, recipe_file
 from engine.models.architecture import describe
 from engine.models.catalogue import CATALOGUE
 from engine.models.defaults import DEFAULT_MODEL
@@ -101,7 +101,7 @@ def _plain_model(name: str) -> ModelSpec:
         raise CpmiError(f"The model name is empty; try {DEFAULT_MODEL}.")
     row = CATALOGUE.get(name)
     if row and row.family is recipe.RECIPE:
-        return recipe.read_recipe(name, row.weights_file, resolve_model, row.title)
+        return recipe_file.read_recipe(name, row.weights_file, resolve_model, row.title)
     if row and row.weights:
         return replace(
             _trained(name, row.weights),
@@ -112,8 +112,8 @@ def _plain_model(name: str) -> ModelSpec:
     if row:
         is_open = row.source and not row.revision
         return replace(row, revision=hub.find(row.source, exists=True)[0]) if is_open else row
-    if (path := _existing_path(name)) and path.suffix.lower() == recipe.SUFFIX and not path.is_dir():
-        return recipe.read_recipe(name, path, resolve_model)
+    if (path := _existing_path(name)) and path.suffix.lower() == recipe_file.SUFFIX and not path.is_dir():
+        return recipe_file.read_recipe(name, path, resolve_model)
     if path:
         return _folder(name, path) if path.is_dir() else _trained(name, path)
     return _hub_model(name)
@@ -137,7 +137,7 @@ def _hub_model(name: str) -> ModelSpec:
             commit, config = hub.find(row.source, revision, exists=True)
             spec = describe(name, config, source=row.source, revision=commit)
             return replace(spec, language=row.language, language_count=row.language_count)
-    if not _HUB_ID.fullmatch(hub_id) or hub_id.endswith((".safetensors", ".npz", recipe.SUFFIX)):
+    if not _HUB_ID.fullmatch(hub_id) or hub_id.endswith((".safetensors", ".npz", recipe_file.SUFFIX)):
         raise CpmiError(
             f"Unknown model {name!r}: not a catalogue name, a Hugging Face id, a folder or a file."
         )

@@ -8,7 +8,7 @@ from engine.corpus.comparison import Comparison
 from engine.glossary import GLOSSARY
 from engine.jobs.job import Job, Lane, Priority
 from engine.models.catalogue import ENGLISH_RECIPE
-from engine.models.families.recipe import recipe_json
+from engine.models.recipe_file import recipe_json
 from engine.progress import Progress
 from engine.report.report import Report
 from engine.tasks.evaluate.analyses.common.focus import focus_on

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from engine.errors import CpmiError
 from engine.models.families.imported import imported_table
-from engine.models.families.recipe import SUFFIX
+from engine.models.recipe_file import SUFFIX
 from engine.models.resolve import resolve_model
 from engine.models.spec import ModelSpec
 from engine.schemes.second_gold import with_trees_from
