@@ -19,18 +19,18 @@ SUFFIX = ".json"
 Weight = Annotated[float, Field(ge=-HEAVIEST, le=HEAVIEST)]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
+class _Record(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
 
-class _Entry(_Strict):
+class _Entry(_Record):
     name: str
     model: str | None = None
     weight: Weight
     without_models: Weight | None = None
 
 
-class _File(_Strict):
+class _File(_Record):
     format: int
     language: str = ""
     ingredients: list[_Entry] = Field(min_length=1, max_length=100)
@@ -61,7 +61,7 @@ def read_recipe(name: str, path: Path, resolve: Callable[[str], ModelSpec], titl
         place, message = (error.errors()[0][key] for key in ("loc", "msg"))
         where = " ".join(str(part + 1) if isinstance(part, int) else part for part in place)
         raise CpmiError(
-            f"{path.name} is no recipe. {f'{where}: {message}' if where else 'It needs { }'}."
+            f"{path.name} is no recipe. {f'{where}: {message}' if where else 'It has no keys'}."
         ) from error
     except (ValueError, RecursionError) as error:
         raise CpmiError(f"{path.name} is no recipe, as it is not JSON: {error}.") from error

@@ -86,6 +86,13 @@ def test_a_new_sentence_is_scored_model_by_model_and_fills_their_cache(recipe, t
     assert all(each.complete for each in service.lookup([*first.parts, *second.parts, second]))
 
 
+def test_a_file_as_people_save_it_gives_the_same_scores(recipe):
+    path = recipe({"name": " distance ", "weight": "-1", "note": "é"}, TIE, format=1.0)
+    path.write_text(path.read_text(), encoding="utf-16")
+    edited = cpmi_explorer.score(TEXT, path).cpmi
+    np.testing.assert_array_equal(edited, cpmi_explorer.score(TEXT, recipe(DISTANCE, TIE)).cpmi)
+
+
 def test_a_name_can_change_the_weights(recipe):
     changed = cpmi_explorer.score(TEXT, f"{recipe(DISTANCE, TIE)}:weights=-1,0")
     assert changed.edges == cpmi_explorer.score(TEXT, "adjacent").edges
@@ -97,7 +104,7 @@ def test_a_name_can_change_the_weights(recipe):
         ([], {}, "at least 1 item"),
         ([DISTANCE], {"format": 2}, "newer release"),
         ([{"name": "distanse", "weight": 1}], {}, "Unknown ingredient 'distanse'"),
-        ([DISTANCE, DISTANCE | {"weight": "1"}], {}, "ingredients 2 weight"),
+        ([DISTANCE, DISTANCE | {"weight": "heavy"}], {}, "ingredients 2 weight"),
         ([DISTANCE | {"weight": float("nan")}], {}, "ingredients 1 weight"),
         ([DISTANCE | {"model": "distilbert"}], {}, "takes no model"),
         ([{"name": "tie", "weight": 1}], {}, "takes a model"),
