@@ -10,7 +10,7 @@ from engine.corpus.comparison import ADJACENT, Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
-from engine.models.catalogue import BASELINES, CATALOGUE, ENGLISH_RECIPE
+from engine.models.catalogue import BASELINES, CATALOGUE
 from engine.models.defaults import MULTILINGUAL_MODEL
 from engine.models.resolve import resolve_model
 from engine.scoring.cache import ScoreCache
@@ -67,7 +67,7 @@ def _runs() -> Iterator[_Run]:
     yield from (
         _Run(ENGLISH_PUD, name)
         for name, row in CATALOGUE.items()
-        if row.weights and row.language == "en" and name != ENGLISH_RECIPE
+        if row.weights and row.language == "en" and row.runs_model
     )
     yield from (_Run(ENGLISH_PUD, name) for name in BASELINES)
     yield from (_Run(name, "adjacent") for name in pud_treebanks() if name != ENGLISH_PUD)

@@ -32,7 +32,7 @@ PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 # Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
-SAMPLED_LANGUAGES: tuple[str, ...] = ()
+SAMPLED_LANGUAGES: tuple[str, ...] = ("German", "Indonesian")
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # Each with whether its sentences ship whole, or only with the entries that the tab shows.
 FACTORIAL_MODELS = {
@@ -121,7 +121,9 @@ def shipments() -> list[Shipment]:
     ]
     first = ["distilbert", "bert-base", "mbert", "distilgpt2"]
     others = [row.name for row in pinned if row.name not in first]
-    trained = [row.name for row in CATALOGUE.values() if row.weights and row.language == "en"]
+    trained = [
+        row.name for row in CATALOGUE.values() if row.weights and row.language == "en" and row.runs_model
+    ]
     tenths = [
         "bert-large",
         "bert-base:pos",

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from engine.report.tables import records
 from engine.treebank.load import load_treebank
 from engine.treebank.writer import to_conllu
 from tests.browser.corpus_pages import click_mark, downloaded, open_tab, see, settle, upload
@@ -36,7 +37,7 @@ def test_downloads_and_the_command_line_give_the_numbers_on_the_page(page, serve
         printed["results"],
         {"treebank": "demo", "scheme": "case", "decoding": "prim/sum/signed"},
     )
-    assert result | source | {"signature": printed["signature"]} == pytest.approx(table.iloc[0].to_dict())
+    assert result | source | {"signature": printed["signature"]} == pytest.approx(records(table)[0])
     expect(page.locator(".scores")).to_contain_text(f"[{result['uuas_low']:.3f}, {result['uuas_high']:.3f}]")
 
     report = downloaded(page, page.get_by_role("button", name="Report"))
@@ -165,7 +166,7 @@ def test_a_classroom_runs_no_corpus_and_opens_no_path(page, tmp_path, no_models)
         expect(page.get_by_role("button", name="Score the rest")).to_have_count(0)
         expect(page.get_by_role("tab", name="Raw text")).to_have_count(0)
         page.goto(f"{address}/languages?language_model={tmp_path}")
-        see(page, "published figures only: 20")
+        see(page, "try other settings: 20")
         expect(page.get_by_role("button", name="Download them")).to_have_count(0)
 
 

@@ -86,7 +86,7 @@ def test_a_slider_moves_a_recipes_figures_and_tuning_makes_one_of_ones_own(page,
     see(page, "was tuned on them")
     settle(page)
     mine = tmp_path / "mine.json"
-    mine.write_text(downloaded(page, page.get_by_role("button", name="JSON")))
+    mine.write_text(downloaded(page, page.get_by_role("tabpanel").get_by_role("button", name="JSON")))
     upload(page, mine, "Matrices or recipe")
     see(page, "mine (tuned, without models)")
     page.keyboard.press("Escape")

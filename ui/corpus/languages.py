@@ -64,9 +64,7 @@ def at_hand(languages: Sequence[str]) -> list[str]:
     missing = [name for name in needed if not is_at_hand(name)]
     if missing:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                f"To see the sentences or try other settings, this machine lacks {len(missing)} treebanks."
-            )
+            st.caption(f"Treebanks missing here, to see sentences or try other settings: {len(missing)}.")
             if policy().may_download:
                 licences = ", ".join(sorted({listings()[name].licence for name in missing}))
                 if st.button(f"Download them ({licences})", icon=":material/download:"):

@@ -66,5 +66,5 @@ def test_neither_word_length_nor_chance_can_fake_it(shared):
         lengths = np.array([len(word) for word in words], float)
         return lengths[np.maximum.outer(*[np.arange(len(words))] * 2)]
 
-    by_length, adjacent, random, _ = cpmi_explorer.evaluate(shared / ENGLISH, letters).table()["separation"]
+    by_length, adjacent, random, *_ = cpmi_explorer.evaluate(shared / ENGLISH, letters).table()["separation"]
     assert [round(by_length, 2), adjacent, round(random, 2)] == [0.51, 0.5, 0.49]

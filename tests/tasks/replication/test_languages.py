@@ -1,0 +1,33 @@
+import pandas as pd
+import pytest
+
+import cpmi_explorer
+from engine.tasks.replication.gains import language_gains
+from engine.tasks.replication.languages import agreement, by_language
+from engine.trees.decoding import DEFAULT_DECODING
+from tools.shipping import SAMPLED_LANGUAGES
+
+SHIPPED = by_language({}, DEFAULT_DECODING, with_shipped=True).set_index("language")
+
+
+def test_every_language_has_its_baselines_and_each_sampled_one_the_models_figures():
+    assert list(SHIPPED["sentences"]) == [50] * 20 and SHIPPED["frequency"].notna().all()
+    scored = set(SHIPPED.dropna(subset=["uuas", "separation"]).index)
+    assert scored == {"English", *SAMPLED_LANGUAGES} == set(language_gains().table["language"])
+
+
+def test_the_shipped_figures_are_those_of_the_command(shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    evaluation = cpmi_explorer.evaluate("UD_German-PUD", every=20, context=30, normalize=False, cached=True)
+    table, columns = evaluation.table().set_index("model"), ["uuas", "uuas_low", "margin", "separation"]
+    assert list(SHIPPED.loc["German", columns]) == pytest.approx(list(table.loc["mbert", columns]))
+    assert SHIPPED["frequency"]["German"] == pytest.approx(table["uuas"]["frequency"])
+
+
+def test_agreement_counts_intervals_and_correlates_without_japanese():
+    ours = pd.Series([0.3, 0.4, 0.5, 0.6, 0.9])
+    theirs = pd.Series([0.3, 0.4, 0.5, 0.7, 0.1])
+    table = pd.DataFrame({"language": ["Czech", "Thai", "Hindi", "Polish", "Japanese"], "uuas": ours})
+    table = table.assign(uuas_low=ours - 0.05, uuas_high=ours + 0.05, published_uuas=theirs)
+    said = agreement(table.assign(margin=-ours, published_margin=theirs))
+    assert "in 3 of 4 languages" in said and "at 0.98 [" in said and "and -0.98 [" in said
