@@ -215,7 +215,7 @@ def to_text(table: pd.DataFrame) -> str:
 TABLE_STYLE = """
 .scores { overflow-x: auto; }
 .scores table { border-collapse: collapse; width: 100%; font-size: .9rem; }
-.scores th, .scores td { padding: .3rem .6rem; text-align: left; border-bottom: 1px solid #8884; }
+.scores th, .scores td { padding: .3rem .45rem; text-align: left; border-bottom: 1px solid #8884; }
 .scores th { vertical-align: bottom; font-weight: 600; }
 .scores .words { white-space: nowrap; }
 .scores .number { text-align: right; font-variant-numeric: tabular-nums; }
