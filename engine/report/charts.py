@@ -1,5 +1,6 @@
 """Plotly figures from tidy tables. A mark's `customdata` is its row's index, so a click finds the row."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -232,13 +233,14 @@ def heatmap(
     }
     # On a narrow screen the columns' names stand upright, and need their length in height.
     longest = max(len(line) for name in column_names for line in name.split("<br>"))
-    widest_word = max(text_width(word, FONT["size"]) for name in column_names for word in name.split())
+    words = [re.split(" |(?<=[a-z]-)(?=[a-z])", name) for name in column_names]
+    widest_word = max(text_width(word, FONT["size"]) for name in words for word in name)
     column_width = max(_DIGIT_WIDTH * (digits + 2), widest_word + _DIGIT_WIDTH)
     return figure(
         [cells, cover | {"marker": {"color": UNSEEN, "line": {"width": 0}}, **legend.marks(table)}],
         80 + 6 * longest + 36 * len(row_names),
         xaxis=axis(
-            ticks=[name.replace(" ", "<br>") for name in column_names],
+            ticks=["<br>".join(name) for name in words],
             side="top",
             showgrid=False,
             zeroline=False,
