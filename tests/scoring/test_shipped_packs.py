@@ -56,3 +56,16 @@ def test_a_seeded_few_distilbert_entries_equal_a_fresh_computation(name, request
         again = fresh.score(scores.request)
         np.testing.assert_allclose(scores.table.values, again.table.values, atol=1e-3, rtol=0)
         np.testing.assert_array_equal(scores.table.pieces, again.table.pieces)
+
+
+@pytest.mark.full
+def test_a_seeded_few_entries_in_each_language_equal_a_fresh_computation(shared, monkeypatch):
+    monkeypatch.setenv("CPMI_TREEBANKS", str(shared / "treebanks"))
+    service, chance = ScoreService(), np.random.default_rng(0)
+    for _, requests in shipping.planned([f"{name}/mbert" for name in shipping.pud_treebanks()]):
+        if requests[0].settings.context:
+            request = min(requests, key=lambda each: len(each.sentence))
+            [shipped], few = service.lookup([request]), np.zeros_like(request.wanted)
+            few.flat[chance.choice(np.flatnonzero(request.wanted), 2)] = True
+            *_, fresh = service.pool.scorer(request.spec).fill(request.passage, few)
+            np.testing.assert_allclose(shipped.table.values[few], fresh.values[few], atol=1e-3, rtol=0)

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import cpmi_explorer
+from engine.tasks.replication import tables
 from engine.tasks.replication.gains import language_gains
 from engine.tasks.replication.languages import agreement, by_language
 from engine.trees.decoding import DEFAULT_DECODING
@@ -14,6 +15,12 @@ def test_every_language_has_its_baselines_and_each_sampled_one_the_models_figure
     assert list(SHIPPED["sentences"]) == [50] * 20 and SHIPPED["frequency"].notna().all()
     scored = set(SHIPPED.dropna(subset=["uuas", "separation"]).index)
     assert scored == {"English", *SAMPLED_LANGUAGES} == set(language_gains().table["language"])
+
+
+def test_japanese_is_of_other_data_and_the_sampled_languages_say_that_they_are():
+    statuses = tables.language_table().set_index(["model", "language"])["status"]
+    assert (statuses["adjacent", "Japanese"], statuses["mbert", "English"]) == (tables.DIFFERENT, tables.SAME)
+    assert {statuses["mbert", each] for each in set(SAMPLED_LANGUAGES) - {"Japanese"}} == {tables.SAMPLED}
 
 
 def test_the_shipped_figures_are_those_of_the_command(shared, monkeypatch):
