@@ -64,6 +64,15 @@ def test_a_model_that_knows_the_trees_gains_the_rest_but_no_file_can_name_it(tmp
         tuned.save(tmp_path / "recipe.json")
 
 
+def test_a_model_that_is_of_no_use_gets_no_weight_and_the_verdict_says_so(tuning):
+    def blank(words):
+        return [[0] * len(words)] * len(words)
+
+    tuned = cpmi_explorer.tune("demo", blank, limit=12)
+    assert list(tuned.weights.query("model == 'blank'")["weight"]) == [0, 0]
+    assert "no weight" in tuned._report.text() and "no weight" not in tuning._report.text()
+
+
 def test_more_models_never_mean_more_than_ten_weights():
     models = ["distilbert", "bert-base", "gpt2", "word2vec"]
     weights = cpmi_explorer.tune("demo", models, limit=12).weights

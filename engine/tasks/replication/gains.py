@@ -13,7 +13,8 @@ from engine.tasks.replication.languages import ENGLISH_PUD, ENGLISH_SOURCE, PUBL
 
 _AID = (
     "A recipe was tuned on half of the sentences whose scores ship, with the model and without it. The gain "
-    "is what the model adds to its UUAS on the other half."
+    "is what the model adds to its UUAS on the other half. It is exactly 0 where tuning found no use for "
+    "the model."
 )
 
 

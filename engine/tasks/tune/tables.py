@@ -50,19 +50,18 @@ def gain(comparison: Comparison) -> pd.DataFrame:
 
 
 def verdict(comparison: Comparison) -> str:
-    [row], has_rival = (
-        records(gain(comparison)),
-        recipe_of(comparison.spec(comparison.names[0])).without_models,
-    )
-    return " ".join(
+    [row], recipe = records(gain(comparison)), recipe_of(comparison.spec(comparison.names[0]))
+    weights = [term.weight for term in recipe.terms if term.model]
+    said = " ".join(
         f"{score.upper()} {row[score]:.3f}"
         + (
             f", against {row[f'{score}_without_models']:.3f} without models: {cell(row, lead)}."
-            if has_rival
+            if recipe.without_models
             else "."
         )
         for score, _, lead in _GAINS
     )
+    return f"{said} The recipe gives its models no weight." if weights and not any(weights) else said
 
 
 def weights(recipe: Recipe) -> pd.DataFrame:
