@@ -59,14 +59,14 @@ def all_languages() -> None:
         meanwhile.plotly_chart(language_part({}, setting).figure(), config={"displayModeBar": False})
     with progress:
         surveys = languages.survey_all(here, study_of)
-    meanwhile.empty()
-    st.session_state["_languages_read"] = True
-    languages.offer_scoring(surveys, runs, "The PUD treebanks")
+        st.session_state["_languages_read"] = True
+        languages.offer_scoring(surveys, runs, "The PUD treebanks")
     ready = {name: each for name, each in surveys.items() if each.shared and not each.pending}
     comparisons = {name: analyst().compare(each) for name, each in ready.items()}
     options = languages.options_for(english(), ready) if ready else None
     signature = signature_of(options, [spec.for_record()]) if options else ""
     part = language_part(comparisons, setting, signature)
+    meanwhile.empty()
     show_part(part)
     st.caption(CREDIT)
     with top:
