@@ -32,7 +32,15 @@ PARALLEL_SENTENCES = 25
 PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 # Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
-SAMPLED_LANGUAGES: tuple[str, ...] = ("French", "German", "Indonesian", "Italian", "Portuguese", "Spanish")
+SAMPLED_LANGUAGES: tuple[str, ...] = (
+    "French",
+    "German",
+    "Indonesian",
+    "Italian",
+    "Portuguese",
+    "Spanish",
+    "Swedish",
+)
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # Each with whether its sentences ship whole, or only with the entries that the tab shows.
 FACTORIAL_MODELS = {
