@@ -38,6 +38,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "German",
     "Indonesian",
     "Italian",
+    "Korean",
     "Portuguese",
     "Spanish",
     "Swedish",
