@@ -42,6 +42,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Portuguese",
     "Spanish",
     "Swedish",
+    "Turkish",
 )
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # Each with whether its sentences ship whole, or only with the entries that the tab shows.
