@@ -17,7 +17,7 @@ from engine.tasks.parser_study import paper
 from engine.tasks.parser_study.shipped import shipped_studies
 from engine.tasks.replication.charts import titled
 from engine.tasks.replication.gains import language_gains, model_gains
-from engine.tasks.replication.languages import by_language, treebank_name
+from engine.tasks.replication.languages import by_language, other_release
 from engine.tasks.replication.tables import english_tables, other_models
 from engine.trees.decoding import DEFAULT_DECODING
 from engine.trees.ingredients import INGREDIENTS
@@ -108,7 +108,7 @@ def languages() -> Rows:
     table = by_language({}, DEFAULT_DECODING, with_shipped=True)
     gains = language_gains().table[["language", "gain", "gain_low", "gain_high"]]
     for row in records(table.merge(gains, how="left")):
-        release = treebank_name(row["language"]).partition("@")[2]
+        release = other_release(row["language"])
         columns = ("published_uuas", "uuas", "separation", "adjacent", "frequency", "gain")
         yield (
             row["language"] + f" (ours: {release})" * bool(release),

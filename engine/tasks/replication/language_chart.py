@@ -23,6 +23,7 @@ from engine.tasks.replication.languages import (
     SAMPLE_STEP,
     agreement,
     by_language,
+    other_release,
     treebank_name,
 )
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
@@ -78,7 +79,7 @@ def language_part(comparisons: Mapping[str, Comparison], setting: Setting, signa
     spec, table = setting.spec, by_language(comparisons, setting.decoding, setting.is_shipped)
     table = table.assign(treebank=table["language"].map(treebank_name))
     ours = table.dropna(subset="sentences") if "sentences" in table else table[:0]
-    releases = {name: treebank_name(name).partition("@")[2] for name in ours["language"]}
+    releases = {name: other_release(name) for name in ours["language"]}
     ticks = [f"{name} (ours: {releases[name]})" if releases.get(name) else name for name in table["language"]]
     sentences = [
         "Right of the first dashed line, a tree beats linking each word to the next.",

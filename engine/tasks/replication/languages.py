@@ -32,9 +32,14 @@ BASELINE_COLUMNS = {
 FEWEST_CORRELATED = 4  # languages; fewer give a correlation no interval
 
 
-def treebank_name(language: str) -> str:
+def other_release(language: str) -> str:
     """Our Japanese scores are of r2.5, whose words differ from those of the paper's r2.7."""
-    return f"UD_{language}-PUD{'@r2.5' if language == 'Japanese' else ''}"
+    return "r2.5" if language == "Japanese" else ""
+
+
+def treebank_name(language: str) -> str:
+    release = other_release(language)
+    return f"UD_{language}-PUD@{release}" if release else f"UD_{language}-PUD"
 
 
 def published(decoding: Decoding) -> pd.DataFrame:
@@ -86,7 +91,7 @@ def agreement(table: pd.DataFrame) -> str:
     from scipy.stats import pearsonr
 
     both = table.dropna(subset=["uuas", "published_uuas"]) if "uuas" in table else table[:0]
-    both = both[~both["language"].map(treebank_name).str.contains("@")] if len(both) else both
+    both = both[both["language"].map(other_release) == ""]
     if len(both) < 2:
         return ""
     held = both["published_uuas"].between(both["uuas_low"], both["uuas_high"]).sum()

@@ -60,7 +60,8 @@ def language_table() -> pd.DataFrame:
         for model, context, figure in (("adjacent", 0, "adjacent"), ("mbert", PUBLISHED_CONTEXT, "uuas")):
             ours = _ours(languages.treebank_name(paper["language"]), model, context)
             row = {"language": paper["language"], "model": model, "published": paper[f"published_{figure}"]}
-            rows.append(row | _figures(ours) | _pud_status(ours))
+            status = _pud_status(ours, paper["language"], paper["published_gold_edges"])
+            rows.append(row | _figures(ours) | status)
     return _frame(rows)
 
 
@@ -72,7 +73,7 @@ def decoding_table() -> pd.DataFrame:
     rows = []
     for decoding in (column for column in map(str, paper) if "/" in column):
         ours = _ours(ENGLISH_PUD, "mbert", PUBLISHED_CONTEXT, decoding=decoding)
-        status = _pud_status(ours)
+        status = _pud_status(ours, "English", paper["gold_edges"])
         correct = ours["correct"] if status["status"] == SAME else None  # a sample's count would mislead
         rows.append({"decoding": decoding, "published": paper[decoding], "ours": correct} | status)
     table = pd.DataFrame(rows).astype({"ours": "Int64"})
@@ -137,11 +138,13 @@ def _why_not(model: str) -> str:
     return "no probe ships for this encoder" if base == "bert-large" and score else "no scores ship for it"
 
 
-def _pud_status(ours: Row) -> dict[str, str]:
+def _pud_status(ours: Row, language: str, published_edges: int) -> dict[str, str]:
     if not ours:
         return {"status": NOT_RUN, "reason": "no scores ship for it"}
-    if release := ours["treebank"].partition("@")[2]:
+    if release := languages.other_release(language):
         return {"status": DIFFERENT, "reason": f"PUD {release}, whose words differ from r2.7's"}
     if ours["sentences"] < PUD_SENTENCES:
         return {"status": SAMPLED, "reason": f"{ours['sentences']} sentences, taken at even steps"}
+    if ours["gold_edges"] != published_edges:
+        return {"status": DIFFERENT, "reason": f"{ours['treebank']}, whose words differ from r2.7's"}
     return {"status": SAME, "reason": "all 1,000 sentences of PUD r2.7"}

@@ -51,7 +51,7 @@ def gain(comparison: Comparison) -> pd.DataFrame:
 
 def verdict(comparison: Comparison) -> str:
     [row], recipe = records(gain(comparison)), recipe_of(comparison.spec(comparison.names[0]))
-    weights = [term.weight for term in recipe.terms if term.model]
+    is_unused = {term.weight for term in recipe.terms if term.model} == {0}
     said = " ".join(
         f"{score.upper()} {row[score]:.3f}"
         + (
@@ -61,7 +61,7 @@ def verdict(comparison: Comparison) -> str:
         )
         for score, _, lead in _GAINS
     )
-    return f"{said} The recipe gives its models no weight." if weights and not any(weights) else said
+    return f"{said} The recipe gives its models no weight." if is_unused else said
 
 
 def weights(recipe: Recipe) -> pd.DataFrame:
