@@ -90,12 +90,13 @@ def agreement(table: pd.DataFrame) -> str:
     """How well a table of `by_language` bears out the published one, leaving out Japanese for its words."""
     from scipy.stats import pearsonr
 
-    both = table.dropna(subset=["uuas", "published_uuas"]) if "uuas" in table else table[:0]
-    both = both[both["language"].map(other_release) == ""]
+    scored = table.dropna(subset=["uuas", "published_uuas"]) if "uuas" in table else table[:0]
+    both = scored[scored["language"].map(other_release) == ""]
     if len(both) < 2:
         return ""
     held = both["published_uuas"].between(both["uuas_low"], both["uuas_high"]).sum()
-    said = f"Our interval holds the published UUAS in {held} of {len(both)} languages."
+    aside = "".join(f", leaving out {name}" for name in scored["language"] if other_release(name))
+    said = f"Our interval holds the published UUAS in {held} of {len(both)} languages{aside}."
     if len(both) < FEWEST_CORRELATED:
         return said
     found = (pearsonr(both[name], both[f"published_{name}"]) for name in ("uuas", "margin"))

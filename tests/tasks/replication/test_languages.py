@@ -37,4 +37,6 @@ def test_agreement_counts_intervals_and_correlates_without_japanese():
     table = pd.DataFrame({"language": ["Czech", "Thai", "Hindi", "Polish", "Japanese"], "uuas": ours})
     table = table.assign(uuas_low=ours - 0.05, uuas_high=ours + 0.05, published_uuas=theirs)
     said = agreement(table.assign(margin=-ours, published_margin=theirs))
-    assert "in 3 of 4 languages" in said and "at 0.98 [" in said and "and -0.98 [" in said
+    assert "in 3 of 4 languages, leaving out Japanese." in said
+    assert "at 0.98 [" in said and "and -0.98 [" in said
+    assert agreement(table[:3]).endswith("in 3 of 3 languages.")
