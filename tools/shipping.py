@@ -40,6 +40,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Italian",
     "Korean",
     "Portuguese",
+    "Russian",
     "Spanish",
     "Swedish",
     "Turkish",
