@@ -39,6 +39,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Indonesian",
     "Italian",
     "Korean",
+    "Polish",
     "Portuguese",
     "Russian",
     "Spanish",
