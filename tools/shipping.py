@@ -34,6 +34,7 @@ SENTENCES_A_PACK = 120
 # Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
 SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Chinese",
+    "Czech",
     "French",
     "German",
     "Indonesian",
