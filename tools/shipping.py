@@ -35,6 +35,7 @@ SENTENCES_A_PACK = 120
 SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Chinese",
     "Czech",
+    "Finnish",
     "French",
     "German",
     "Indonesian",
