@@ -33,6 +33,7 @@ PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
 # Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
 SAMPLED_LANGUAGES: tuple[str, ...] = (
+    "Arabic",
     "Chinese",
     "Czech",
     "Finnish",
