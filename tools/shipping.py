@@ -39,6 +39,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Finnish",
     "French",
     "German",
+    "Hindi",
     "Indonesian",
     "Italian",
     "Korean",
