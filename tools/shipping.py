@@ -42,6 +42,7 @@ SAMPLED_LANGUAGES: tuple[str, ...] = (
     "Hindi",
     "Indonesian",
     "Italian",
+    "Japanese",
     "Korean",
     "Polish",
     "Portuguese",
