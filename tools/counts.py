@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.corpus.comparison import ADJACENT, Comparison
+from engine.corpus.comparison import Comparison
 from engine.corpus.selection import Selection, sentence_id
 from engine.corpus.study import Analyst, Study
 from engine.files import write_whole
@@ -101,16 +101,11 @@ def _counts(analyst: Analyst, run: _Run) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def _language(analyst: Analyst, name: str, language: str) -> pd.DataFrame:
-    """Its row on the Languages page. Where the model's scores do not ship, it has only the baselines."""
+    """Its row on the Languages page."""
     treebank, model = load_once(name), resolve_model(MULTILINGUAL_MODEL)
     ids = tuple(sentence_id(treebank, index) for index in fair_parallel(treebank))
     study = Study(treebank, (model,), settings=Settings(PUBLISHED_CONTEXT), selection=Selection(ids))
-    if not (survey := analyst.survey(study)).pending:
-        return our_figures(language, analyst.compare(survey))
-    row = our_figures(
-        language, analyst.compare(analyst.survey(replace(study, models=(CATALOGUE[ADJACENT],))))
-    )
-    return row.drop(columns=row.filter(regex="^(correct|uuas|margin|separation)").columns)
+    return our_figures(language, analyst.compare(analyst.survey(study)))
 
 
 def _scores(comparison: Comparison, name: str, subset: str) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from engine.tasks.parser_study import paper
 from engine.tasks.parser_study.shipped import shipped_studies
 from engine.tasks.replication.charts import titled
 from engine.tasks.replication.gains import language_gains, model_gains
-from engine.tasks.replication.languages import by_language, other_release
+from engine.tasks.replication.languages import by_language, our_label
 from engine.tasks.replication.tables import english_tables, other_models
 from engine.trees.decoding import DEFAULT_DECODING
 from engine.trees.ingredients import INGREDIENTS
@@ -107,13 +107,9 @@ def languages() -> Rows:
     yield "Language", "Published UUAS", "Our UUAS", "Separation", "`adjacent`", "`frequency`", "Gain"
     table = by_language({}, DEFAULT_DECODING, with_shipped=True)
     gains = language_gains().table[["language", "gain", "gain_low", "gain_high"]]
-    for row in records(table.merge(gains, how="left")):
-        release = other_release(row["language"])
-        columns = ("published_uuas", "uuas", "separation", "adjacent", "frequency", "gain")
-        yield (
-            row["language"] + f" (ours: {release})" * bool(release),
-            *(str(cell(row, each)) for each in columns),
-        )
+    columns = ("published_uuas", "uuas", "separation", "adjacent", "frequency", "gain")
+    for row in records(table.merge(gains)):
+        yield our_label(row["language"]), *(str(cell(row, each)) for each in columns)
 
 
 def scheme_wins() -> Rows:

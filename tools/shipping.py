@@ -23,34 +23,12 @@ from engine.tasks.replication.languages import (
 )
 from engine.tasks.stimuli.design import EXAMPLE, FACTORIAL_EXAMPLE, load_stimuli
 from engine.tasks.stimuli.measures import requests_for
-from engine.treebank.load import DEMO, load_treebank, parallel_id
+from engine.treebank.load import DEMO, load_treebank
 from engine.treebank.normalize import normalize_treebank
 from engine.treebank.sentence import Treebank
 from engine.trees.decoding import DEFAULT_DECODING
 
-PARALLEL_SENTENCES = 25
-PARALLEL_WORDS = range(6, 10)
 SENTENCES_A_PACK = 120
-# Those whose fair sample is scored. Another takes one core from half an hour to an hour, and Thai five hours.
-SAMPLED_LANGUAGES: tuple[str, ...] = (
-    "Arabic",
-    "Chinese",
-    "Czech",
-    "Finnish",
-    "French",
-    "German",
-    "Hindi",
-    "Indonesian",
-    "Italian",
-    "Japanese",
-    "Korean",
-    "Polish",
-    "Portuguese",
-    "Russian",
-    "Spanish",
-    "Swedish",
-    "Turkish",
-)
 STIMULI_MODELS = ("distilbert", "bert-base", "gpt2", "reference")
 # Each with whether its sentences ship whole, or only with the entries that the tab shows.
 FACTORIAL_MODELS = {
@@ -71,7 +49,6 @@ FIFTHS = (
     *LEFT_TO_RIGHT,
     "distilbert:attention-5",
 )
-NORMALIZED, SHORT = "normalized", "short"
 load_once = cache(load_treebank)
 
 
@@ -81,13 +58,12 @@ class Shipment:
     model: str
     choose: Callable[[Treebank], Sequence[int]]
     context: int = 0
-    # NORMALIZED: just the tables that normalising changes. SHORT: sentences to look at, which are no sample.
-    variant: str = ""
+    normalized: bool = False  # just the tables that normalising changes
 
     @property
     def is_counted(self) -> bool:
         """Whether it has rows in `assets/results`, which are of the words as written."""
-        return self.treebank != DEMO and not self.variant
+        return self.treebank != DEMO and not self.normalized
 
     def parts(self) -> Iterator[tuple[str, list[Request]]]:
         """Each pack's file name and requests."""
@@ -96,25 +72,18 @@ class Shipment:
         requests = treebank_requests(spec, treebank, chosen, settings)
         if self.treebank == DEMO:
             requests = [replace(request, surprisal=WORDS) for request in requests]
-        if self.variant == NORMALIZED:
+        if self.normalized:
             respelled = treebank_requests(spec, normalize_treebank(treebank), chosen, settings)
             requests = [new for new, old in zip(respelled, requests, strict=True) if new.key != old.key]
         size = SENTENCES_A_PACK if len(requests) <= SENTENCES_A_PACK else 100
-        names = (self.model.replace(":", "."), f"context{self.context}" if self.context else "", self.variant)
+        context = f".context{self.context}" if self.context else ""
+        stem = self.model.replace(":", ".") + context + (".normalized" if self.normalized else "")
         for part, start in enumerate(range(0, len(requests), size)):
-            name = f"{self.treebank}/{'.'.join(filter(None, names))}.{part}{SUFFIX}"
-            yield name, requests[start : start + size]
+            yield f"{self.treebank}/{stem}.{part}{SUFFIX}", requests[start : start + size]
 
 
 def every(step: int) -> Callable[[Treebank], Sequence[int]]:
     return lambda treebank: range(0, len(treebank), step)
-
-
-def short_parallel(treebank: Treebank) -> Sequence[int]:
-    """The translations of the first short sentences of English PUD."""
-    short = [parallel_id(s) for s in load_once(ENGLISH_PUD).sentences if len(s.scored) in PARALLEL_WORDS]
-    wanted = set(short[:PARALLEL_SENTENCES])
-    return [index for index, sentence in enumerate(treebank.sentences) if parallel_id(sentence) in wanted]
 
 
 def fair_parallel(treebank: Treebank) -> Sequence[int]:
@@ -162,13 +131,9 @@ def shipments() -> list[Shipment]:
     return [
         *(Shipment(DEMO, model, every(1)) for model in first + trained + on_demo),
         *english,
-        *(replace(shipment, variant=NORMALIZED) for shipment in english),
+        *(replace(shipment, normalized=True) for shipment in english),
         *(
-            Shipment(treebank_name(each), "mbert", fair_parallel, PUBLISHED_CONTEXT)
-            for each in SAMPLED_LANGUAGES
-        ),
-        *(
-            Shipment(name, "mbert", short_parallel, PUBLISHED_CONTEXT, SHORT)
+            Shipment(name, "mbert", fair_parallel, PUBLISHED_CONTEXT)
             for name in pud_treebanks()
             if name != ENGLISH_PUD
         ),

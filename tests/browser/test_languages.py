@@ -36,4 +36,4 @@ def test_ours_stands_beside_the_published_and_translations_are_aligned_by_id(pag
         expect(page.get_by_label(re.compile("Arc diagram of: (. 5,000|5 tys)"))).to_have_count(2)
 
         page.goto(f"{address}/languages?across=one&shown=German&shown=French")
-        expect(page.get_by_role("combobox", name="Sentence")).to_have_value(re.compile("^n01080039: "))
+        expect(page.get_by_role("combobox", name="Sentence")).to_have_value(re.compile("^w01080129: "))

@@ -55,10 +55,8 @@ def test_an_empty_cache_and_a_full_one_give_the_same_json(tiny_model, cpmi):
 def test_parallel_treebanks_are_counted_on_the_same_sentences(cpmi, shared):
     english, thai, icelandic = (shared / PUD.format(name) for name in ("English", "Thai", "Icelandic"))
     command = ("eval", english, "--model", "mbert", "--context", "30", "--no-normalize", "--cached")
-    rows = printed(
-        cpmi(*command, "--min-words", "6", "--max-words", "9", "--limit", "25", "--versus", thai, "--json")
-    )
-    assert {row["sentences"] for row in rows["side_by_side"]} == {25}
+    rows = printed(cpmi(*command, "--versus", thai, "--json"))  # all of English is scored, and 50 of Thai
+    assert {row["sentences"] for row in rows["side_by_side"]} == {50}
 
     # Icelandic has another order, and a length filter would pick other sentences in it.
     short = load_treebank(english).sentences
@@ -71,9 +69,10 @@ def test_parallel_treebanks_are_counted_on_the_same_sentences(cpmi, shared):
     assert [row["uuas"] for row in both["side_by_side"] if row["model"] == "adjacent"][1] == alone["uuas"]
 
 
-def test_a_few_short_translations_are_never_set_against_a_whole_treebank(cpmi, shared):
-    english, thai = (shared / PUD.format(name) for name in ("English", "Thai"))
-    run = cpmi("eval", english, "--model", "mbert", "--context", "30", "--cached", "--versus", thai)
+def test_the_translations_that_happen_to_be_scored_are_never_set_against_a_whole_treebank(cpmi, shared):
+    english, german = (shared / PUD.format(name) for name in ("English", "German"))
+    # Normalising respells some of the German sample, and only the rest is scored.
+    run = cpmi("eval", english, "--model", "mbert", "--context", "30", "--cached", "--versus", german)
     assert "No fair sample" in run.refusal()
 
 

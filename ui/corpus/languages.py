@@ -30,7 +30,7 @@ from ui.text import plain
 from ui.treebanks import download_treebanks, is_at_hand, listings, open_treebank
 
 FIRST_SHOWN = ("English", "German", "Korean")
-FIRST_SENTENCE = "n01080039"  # the same whatever is chosen, since a link leaves a default out
+FIRST_SENTENCE = "w01080129"  # the same whatever is chosen, since a link leaves a default out
 
 
 def model_control() -> ModelSpec:

@@ -9,7 +9,7 @@ from engine.report.charts import Chart
 from engine.report.part import Part
 from engine.report.tables import Source
 from engine.tasks.replication.counts import shipped_counts
-from engine.tasks.replication.languages import ENGLISH_PUD, ENGLISH_SOURCE, PUBLISHED_CONTEXT
+from engine.tasks.replication.languages import ENGLISH_PUD, ENGLISH_SOURCE, PUBLISHED_CONTEXT, our_label
 
 _AID = (
     "A recipe was tuned on half of the sentences whose scores ship, with the model and without it. The gain "
@@ -35,7 +35,7 @@ def language_gains() -> Part:
     table = table.drop(columns=["context"]).sort_values("language", ignore_index=True)
     source = ENGLISH_SOURCE._replace(treebank="PUD", context=f"{PUBLISHED_CONTEXT} words")
     title = "What multilingual BERT adds to simple cues"
-    return _part("language_gains", title, table, list(table["language"]), source)
+    return _part("language_gains", title, table, list(map(our_label, table["language"])), source)
 
 
 def _part(name: str, title: str, table: pd.DataFrame, ticks: list[str], source: Source) -> Part:

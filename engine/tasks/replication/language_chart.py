@@ -24,6 +24,7 @@ from engine.tasks.replication.languages import (
     agreement,
     by_language,
     other_release,
+    our_label,
     treebank_name,
 )
 from engine.trees.decoding import DEFAULT_DECODING, Decoding
@@ -80,7 +81,7 @@ def language_part(comparisons: Mapping[str, Comparison], setting: Setting, signa
     table = table.assign(treebank=table["language"].map(treebank_name))
     ours = table.dropna(subset="sentences") if "sentences" in table else table[:0]
     releases = {name: other_release(name) for name in ours["language"]}
-    ticks = [f"{name} (ours: {releases[name]})" if releases.get(name) else name for name in table["language"]]
+    ticks = [our_label(name) if name in releases else name for name in table["language"]]
     sentences = [
         "Right of the first dashed line, a tree beats linking each word to the next.",
         *(

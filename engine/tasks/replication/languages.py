@@ -37,6 +37,11 @@ def other_release(language: str) -> str:
     return "r2.5" if language == "Japanese" else ""
 
 
+def our_label(language: str) -> str:
+    release = other_release(language)
+    return f"{language} (ours: {release})" if release else language
+
+
 def treebank_name(language: str) -> str:
     release = other_release(language)
     return f"UD_{language}-PUD@{release}" if release else f"UD_{language}-PUD"

@@ -139,8 +139,6 @@ def _why_not(model: str) -> str:
 
 
 def _pud_status(ours: Row, language: str, published_edges: int) -> dict[str, str]:
-    if not ours:
-        return {"status": NOT_RUN, "reason": "no scores ship for it"}
     if release := languages.other_release(language):
         return {"status": DIFFERENT, "reason": f"PUD {release}, whose words differ from r2.7's"}
     if ours["sentences"] < PUD_SENTENCES:

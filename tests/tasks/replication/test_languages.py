@@ -6,21 +6,21 @@ from engine.tasks.replication import tables
 from engine.tasks.replication.gains import language_gains
 from engine.tasks.replication.languages import agreement, by_language
 from engine.trees.decoding import DEFAULT_DECODING
-from tools.shipping import SAMPLED_LANGUAGES
 
 SHIPPED = by_language({}, DEFAULT_DECODING, with_shipped=True).set_index("language")
 
 
-def test_every_language_has_its_baselines_and_each_sampled_one_the_models_figures():
-    assert list(SHIPPED["sentences"]) == [50] * 20 and SHIPPED["frequency"].notna().all()
-    scored = set(SHIPPED.dropna(subset=["uuas", "separation"]).index)
-    assert scored == {"English", *SAMPLED_LANGUAGES} == set(language_gains().table["language"])
+def test_every_language_has_the_models_figures_and_its_baselines():
+    assert list(SHIPPED["sentences"]) == [50] * 20
+    assert SHIPPED[["uuas", "separation", "frequency"]].notna().all(axis=None)
+    assert set(language_gains().table["language"]) == set(SHIPPED.index)
 
 
 def test_japanese_is_of_other_data_and_the_sampled_languages_say_that_they_are():
     statuses = tables.language_table().set_index(["model", "language"])["status"]
     assert (statuses["adjacent", "Japanese"], statuses["mbert", "English"]) == (tables.DIFFERENT, tables.SAME)
-    assert {statuses["mbert", each] for each in set(SAMPLED_LANGUAGES) - {"Japanese"}} == {tables.SAMPLED}
+    assert set(statuses["mbert"].drop(["English", "Japanese"])) == {tables.SAMPLED}
+    assert "Japanese (ours: r2.5)" in language_gains().figure().layout.yaxis.ticktext
 
 
 def test_the_shipped_figures_are_those_of_the_command(shared, monkeypatch):
