@@ -77,6 +77,8 @@ def test_a_student_joins_uploads_downloads_and_outlasts_a_dropped_connection(sit
         )
         see(page, "ann.conllu (yours): 100 sentences")
         page.keyboard.press("Escape")
+        # The browser fetches a widget's script after the run has ended, and never tries a second time.
+        expect(page.get_by_role("button", name="CSV").first).to_be_visible()
         settle(page)
     expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     with site.proxy():
